@@ -26,10 +26,16 @@ function(truelap_expose_folder target scope)
   target_include_directories(${target} ${scope} "${root}")
 endfunction()
 
-# truelap_library(name [PUBLIC targets...] [PRIVATE targets...]): all sources in and below this folder.
+# truelap_library(name [PUBLIC targets...] [PRIVATE targets...]): all sources in and below this folder, but for
+# folders that are targets themselves.
 function(truelap_library name)
   cmake_parse_arguments(ARG "" "" "PUBLIC;PRIVATE" ${ARGN})
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
+  file(GLOB_RECURSE sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS *.cpp *.h)
+  file(GLOB inner RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
+  foreach(list IN LISTS inner)
+    get_filename_component(folder "${list}" DIRECTORY)
+    list(FILTER sources EXCLUDE REGEX "^${folder}/")
+  endforeach()
   add_library(${name} STATIC ${sources})
   truelap_expose_folder(${name} PUBLIC)
   target_link_libraries(${name} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE} truelap_warnings)

@@ -1,1 +1,2 @@
-truelap_folders(records model store import analysis index runs cycles report)
+truelap_folders(records model statistics store import analysis index runs cycles report wording gate
+  document sections writers exports)

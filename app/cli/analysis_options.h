@@ -7,11 +7,12 @@
 #include "app/cli/commands.h"
 #include "core/analysis/analysis.h"
 
-namespace truelap {
+namespace truelap::cli {
 
 /// Adds --pair and --unpair. `options` must outlive the parser.
-inline void add_analysis_options(CLI::App& parser, AnalysisOptions& options) {
-  const auto add = [&parser](const std::string& flag, std::vector<SitePair>& pairs, const std::string& help) {
+inline void add_analysis_options(CLI::App& parser, spans::Overrides& options) {
+  const auto add = [&parser](const std::string& flag, std::vector<spans::SitePair>& pairs,
+                             const std::string& help) {
     const auto take = [flag, &pairs](const std::vector<std::string>& values) {
       for (const std::string& value : values) {
         const std::size_t comma = value.find(',');
@@ -33,4 +34,4 @@ inline bool wants_colour(int descriptor) {
   return isatty(descriptor) != 0 && std::getenv("NO_COLOR") == nullptr;
 }
 
-}  // namespace truelap
+}  // namespace truelap::cli

@@ -6,7 +6,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-namespace truelap {
+namespace truelap::cli {
 
 namespace exit_code {
 constexpr int fine = 0;
@@ -32,4 +32,4 @@ Command compare_command(CLI::App& app);
 Command cycles_command(CLI::App& app);
 Command doctor_command(CLI::App& app);
 
-}  // namespace truelap
+}  // namespace truelap::cli

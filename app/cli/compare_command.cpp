@@ -5,25 +5,27 @@
 #include "app/cli/format_option.h"
 #include "app/cli/progress_bar.h"
 #include "core/import/open_file.h"
+#include "core/sections/sections.h"
 
-namespace truelap {
+namespace truelap::cli {
 namespace {
 
 struct CompareArguments {
   std::string a;
   std::string b;
-  CompareOptions options;
+  runs::CompareOptions options;
   Format format = Format::text;
   std::string fail_on = "wrong";
   std::string suppressions;
 };
 
-Report read_side(const std::string& path) {
+report::Report read_side(const std::string& path) {
   ProgressBar bar("Reading");
-  return make_report(open_file(path, bar.progress().part(0, 0.5)), {}, bar.progress().part(0.5, 1));
+  return report::make_report(importers::open_file(path, bar.progress().part(0, 0.5)), {},
+                             bar.progress().part(0.5, 1));
 }
 
-CLI::Option* add_threshold_option(CLI::App& parser, CompareOptions& options) {
+CLI::Option* add_threshold_option(CLI::App& parser, runs::CompareOptions& options) {
   const auto set = [&options](std::string text) {
     if (text.ends_with('%')) text.pop_back();
     double percent = 0;
@@ -38,16 +40,18 @@ CLI::Option* add_threshold_option(CLI::App& parser, CompareOptions& options) {
 }
 
 int run_check(const CompareArguments& arguments, bool has_baseline, bool has_suppressions) {
-  CheckOptions options{.fail_on = arguments.fail_on == "mixed" ? Verdict::mixed : Verdict::wrong};
-  if (has_suppressions) options.suppressions = read_suppressions(arguments.suppressions);
-  const Report report = read_side(arguments.b);
-  std::optional<Comparison> comparison;
-  if (has_baseline) comparison = compare(runs_of(read_side(arguments.a)), runs_of(report), arguments.options);
-  const CheckResult result = check(runs_of(report), std::move(comparison), options);
-  write_check(std::cout, result, arguments.format);
+  gate::CheckOptions options{.fail_on = arguments.fail_on == "mixed" ? Verdict::mixed : Verdict::wrong};
+  if (has_suppressions) options.suppressions = gate::read_suppressions(arguments.suppressions);
+  const report::Report report = read_side(arguments.b);
+  std::optional<runs::Comparison> comparison;
+  if (has_baseline)
+    comparison =
+        runs::compare(report::runs_of(read_side(arguments.a)), report::runs_of(report), arguments.options);
+  const gate::CheckResult result = gate::check(report::runs_of(report), std::move(comparison), options);
+  print(sections::check_document(result), arguments.format);
   switch (result.outcome) {
-    case CheckOutcome::passed: return exit_code::fine;
-    case CheckOutcome::failed: return exit_code::check_failed;
+    case gate::CheckOutcome::passed: return exit_code::fine;
+    case gate::CheckOutcome::failed: return exit_code::check_failed;
     default: return exit_code::cannot_tell;
   }
 }
@@ -63,10 +67,11 @@ Command compare_command(CLI::App& app) {
   add_threshold_option(*parser, arguments->options);
   add_format_option(*parser, arguments->format);
   return {parser, [arguments] {
-            const Report a = read_side(arguments->a);
-            const Report b = read_side(arguments->b);
-            write_comparison(std::cout, compare(runs_of(a), runs_of(b), arguments->options),
-                             arguments->format);
+            const report::Report a = read_side(arguments->a);
+            const report::Report b = read_side(arguments->b);
+            const runs::Comparison comparison =
+                runs::compare(report::runs_of(a), report::runs_of(b), arguments->options);
+            print(sections::comparison_document(comparison), arguments->format);
             return exit_code::fine;
           }};
 }
@@ -89,4 +94,4 @@ Command check_command(CLI::App& app) {
   return {parser, [=] { return run_check(*arguments, baseline->count() > 0, suppressions->count() > 0); }};
 }
 
-}  // namespace truelap
+}  // namespace truelap::cli

@@ -6,25 +6,26 @@
 #include "core/import/open_file.h"
 #include "core/model/error.h"
 #include "core/records/kernel_pattern.h"
+#include "core/sections/sections.h"
 
-namespace truelap {
+namespace truelap::cli {
 namespace {
 
 struct CyclesArguments {
   std::vector<std::string> files;
   std::string kernel;
-  TypedNumbers typed;
+  cycles::TypedNumbers typed;
   Format format = Format::text;
 };
 
-std::vector<KernelCounts> counts_in_files(const CyclesArguments& arguments) {
+std::vector<cycles::KernelCounts> counts_in_files(const CyclesArguments& arguments) {
   const KernelPattern pattern(arguments.kernel);
   Capture all;
   for (const std::string& file : arguments.files) {
     ProgressBar bar("Reading");
-    for (auto& run : open_file(file, bar.progress()).runs) all.runs.push_back(std::move(run));
+    for (auto& run : importers::open_file(file, bar.progress()).runs) all.runs.push_back(std::move(run));
   }
-  std::vector<KernelCounts> kernels = kernel_counts(all);
+  std::vector<cycles::KernelCounts> kernels = cycles::kernel_counts(all);
   if (kernels.empty()) {
     std::string why =
         "Record with --counters, or collect sm__cycles_elapsed with Nsight Compute or elapsed_cycles_sm with "
@@ -34,24 +35,26 @@ std::vector<KernelCounts> counts_in_files(const CyclesArguments& arguments) {
     }
     throw Error("there are no cycle counters in " + CLI::detail::join(arguments.files, ", ") + ". " + why);
   }
-  std::erase_if(kernels, [&pattern](const KernelCounts& kernel) { return !pattern.matches(kernel.name); });
+  std::erase_if(kernels,
+                [&pattern](const cycles::KernelCounts& kernel) { return !pattern.matches(kernel.name); });
   if (kernels.empty()) throw Error("no kernel with counters matches --kernel " + arguments.kernel + ".");
   return kernels;
 }
 
 int run_cycles(const CyclesArguments& arguments) {
-  const TypedNumbers& typed = arguments.typed;
+  const cycles::TypedNumbers& typed = arguments.typed;
   if (arguments.files.empty() &&
       (typed.cycles + typed.active_cycles + typed.bytes + typed.transactions).empty()) {
     throw Error(
         "give a file with counters, or numbers: --cycles 15530199 --sms 13 --clock 820MHz --duration 2.18ms");
   }
-  std::vector<Reconciliation> kernels;
-  for (KernelCounts& counts : with_typed_numbers(
-           arguments.files.empty() ? std::vector<KernelCounts>() : counts_in_files(arguments), typed)) {
-    kernels.push_back(reconcile(std::move(counts)));
+  std::vector<cycles::Reconciliation> kernels;
+  for (cycles::KernelCounts& counts : cycles::with_typed_numbers(
+           arguments.files.empty() ? std::vector<cycles::KernelCounts>() : counts_in_files(arguments),
+           typed)) {
+    kernels.push_back(cycles::reconcile(std::move(counts)));
   }
-  write_cycles(std::cout, kernels, arguments.format);
+  print(sections::cycles_document(kernels), arguments.format);
   return exit_code::fine;
 }
 
@@ -63,7 +66,7 @@ Command cycles_command(CLI::App& app) {
   const auto add = [parser](const char* name, const char* type, std::string& value, const char* help) {
     parser->add_option(name, value, help)->type_name(type);
   };
-  TypedNumbers& typed = arguments->typed;
+  cycles::TypedNumbers& typed = arguments->typed;
   parser->add_option("FILE", arguments->files, "Files with counters, and traces of the same kernels")
       ->type_name("");
   add("--kernel", "REGEX", arguments->kernel, "Only the kernels whose names hold this");
@@ -79,4 +82,4 @@ Command cycles_command(CLI::App& app) {
   return {parser, [arguments] { return run_cycles(*arguments); }};
 }
 
-}  // namespace truelap
+}  // namespace truelap::cli

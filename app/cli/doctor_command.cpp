@@ -5,37 +5,36 @@
 #include "capture/launch/timer_probe.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
-#include "core/report/printout.h"
+#include "core/writers/writers.h"
 
-namespace truelap {
+namespace truelap::cli {
 namespace {
 
 int run_doctor() {
-  const auto items = check_machine({std::filesystem::read_symlink("/proc/self/exe"), "doctor", "--trial"});
-  std::vector<Printout::Row> states;
+  const auto items =
+      launch::check_machine({std::filesystem::read_symlink("/proc/self/exe"), "doctor", "--trial"});
+  document::Table states{{{"part"}, {"works"}, {""}}};
   std::vector<std::string> remedies;
-  for (const CheckupItem& item : items) {
-    states.push_back({item.id, item.works ? "ok" : "NO", item.detail});
+  for (const launch::CheckupItem& item : items) {
+    states.rows.push_back({item.id, item.works ? "ok" : "NO", item.detail});
     if (!item.works) remedies.push_back(item.id + ": " + item.remedy);
   }
 
-  std::vector<TimerFigure> figures = probe_host_clocks();
+  std::vector<launch::TimerFigure> figures = launch::probe_host_clocks();
   try {
-    for (TimerFigure& figure : probe_gpu_timers(1000)) figures.push_back(std::move(figure));
+    for (launch::TimerFigure& figure : launch::probe_gpu_timers(1000)) figures.push_back(std::move(figure));
   } catch (const Error& error) {
     remedies.push_back(std::string("The GPU's timers were not measured: ") + error.what() + ".");
   }
-  std::vector<Printout::Row> timers;
-  timers.reserve(figures.size());
-  for (const TimerFigure& figure : figures) {
-    timers.push_back(
+  document::Table timers{
+      {{"timer"}, {"step", document::Column::time}, {"fixed cost", document::Column::time}}};
+  for (const launch::TimerFigure& figure : figures) {
+    timers.rows.push_back(
         {figure.name, figure.step ? format_duration(*figure.step) : "", format_duration(figure.cost)});
   }
 
-  Printout printout(std::cout, false);
-  printout.table({"part", "works", ""}, "lll", std::move(states));
-  printout.list(remedies);
-  printout.table({"timer", "step", "fixed cost"}, "lrr", std::move(timers));
+  writers::write_text(std::cout,
+                      {.blocks = {std::move(states), document::List{remedies}, std::move(timers)}});
   return exit_code::fine;
 }
 
@@ -47,9 +46,9 @@ Command doctor_command(CLI::App& app) {
   const CLI::Option* trial = parser->add_flag("--trial")->group("");
   return {parser, [trial] {
             if (trial->count() == 0) return run_doctor();
-            probe_gpu_timers(1);
+            launch::probe_gpu_timers(1);
             return exit_code::fine;
           }};
 }
 
-}  // namespace truelap
+}  // namespace truelap::cli

@@ -4,16 +4,18 @@
 
 #include "app/cli/commands.h"
 #include "app/cli/progress_bar.h"
+#include "core/exports/exports.h"
 #include "core/import/join.h"
 #include "core/import/open_file.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
-#include "core/report/exports.h"
 #include "core/report/redact.h"
+#include "core/sections/sections.h"
 #include "core/store/atomic_file.h"
 #include "core/store/capture_file.h"
+#include "core/writers/writers.h"
 
-namespace truelap {
+namespace truelap::cli {
 namespace {
 
 struct FileArguments {
@@ -36,15 +38,16 @@ Capture read_inputs(const FileArguments& arguments) {
     if (std::filesystem::equivalent(input, arguments.output, absent)) {
       throw Error(fmt::format("{} is an input, and would be lost; give -o another name", arguments.output));
     }
-    captures.push_back(open_file(input, ProgressBar(fmt::format("Reading {}", file_name(input))).progress()));
+    captures.push_back(
+        importers::open_file(input, ProgressBar(fmt::format("Reading {}", file_name(input))).progress()));
   }
-  const Capture joined = join_captures(captures);
-  return arguments.redact ? redacted(joined) : joined;
+  const Capture joined = importers::join_captures(captures);
+  return arguments.redact ? report::redacted(joined) : joined;
 }
 
 int import_files(const FileArguments& arguments) {
   const Capture capture = read_inputs(arguments);
-  save_capture(capture, arguments.output, ProgressBar("Saving").progress());
+  store::save_capture(capture, arguments.output, ProgressBar("Saving").progress());
   for (std::size_t index = 0; index < capture.runs.size(); ++index) {
     const Trace& run = *capture.runs[index];
     const std::string content =
@@ -61,14 +64,17 @@ int import_files(const FileArguments& arguments) {
 
 int export_file(const FileArguments& arguments) {
   const Capture capture = read_inputs(arguments);
-  const Report report = make_report(capture, {}, ProgressBar("Analysing").progress());
+  const report::Report report = report::make_report(capture, {}, ProgressBar("Analysing").progress());
   ProgressBar bar("Writing");
   if (arguments.format == "sqlite") {
-    export_sqlite(arguments.output, report, bar.progress());
+    exports::export_sqlite(arguments.output, report, bar.progress());
   } else if (arguments.format == "perfetto") {
-    write_file(arguments.output, [&](std::ostream& out) { write_perfetto(out, report, bar.progress()); });
+    store::write_file(arguments.output,
+                      [&](std::ostream& out) { exports::write_perfetto(out, report, bar.progress()); });
   } else {
-    write_file(arguments.output, [&](std::ostream& out) { write_html(out, report); });
+    store::write_file(arguments.output, [&](std::ostream& out) {
+      writers::write_html(out, sections::report_document(report, {sections::Depth::charts}));
+    });
   }
   return exit_code::fine;
 }
@@ -101,4 +107,4 @@ Command export_command(CLI::App& app) {
   return {parser, [arguments] { return export_file(*arguments); }};
 }
 
-}  // namespace truelap
+}  // namespace truelap::cli

@@ -1,9 +1,14 @@
 #pragma once
 
-#include "app/cli/commands.h"
-#include "core/report/runs_writers.h"
+#include <iostream>
 
-namespace truelap {
+#include "app/cli/commands.h"
+#include "core/document/document.h"
+#include "core/writers/writers.h"
+
+namespace truelap::cli {
+
+enum class Format : std::uint8_t { text, json, csv, markdown };
 
 /// Adds `--format text|json|csv|md`. `format` must outlive the parser.
 inline void add_format_option(CLI::App& parser, Format& format) {
@@ -17,4 +22,13 @@ inline void add_format_option(CLI::App& parser, Format& format) {
       ->check(CLI::IsMember({"text", "json", "csv", "md"}));
 }
 
-}  // namespace truelap
+inline void print(const document::Document& document, Format format, bool colour = false) {
+  switch (format) {
+    case Format::text: return writers::write_text(std::cout, document, colour);
+    case Format::json: return writers::write_json(std::cout, document);
+    case Format::csv: return writers::write_csv(std::cout, document);
+    case Format::markdown: return writers::write_markdown(std::cout, document);
+  }
+}
+
+}  // namespace truelap::cli

@@ -11,6 +11,7 @@ namespace {
 
 int run(int argc, char** argv) {
   using namespace truelap;
+  using namespace truelap::cli;
   CLI::App app("Shows where and why a CUDA program's timers disagree.", "truelap");
   app.set_version_flag("--version", "truelap " TRUELAP_VERSION);
   app.require_subcommand(1);
@@ -43,6 +44,6 @@ int main(int argc, char** argv) {
   try {
     return run(argc, argv);
   } catch (...) {  // Standard error itself failed.
-    return truelap::exit_code::bad_input;
+    return truelap::cli::exit_code::bad_input;
   }
 }

@@ -5,7 +5,7 @@
 
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::cli {
 
 ProgressBar::ProgressBar(std::string label)
     : label_(std::move(label)), next_draw_(std::chrono::steady_clock::now() + 300ms) {}
@@ -29,4 +29,4 @@ Progress ProgressBar::progress() {
   });
 }
 
-}  // namespace truelap
+}  // namespace truelap::cli

@@ -5,7 +5,7 @@
 
 #include "core/model/progress.h"
 
-namespace truelap {
+namespace truelap::cli {
 
 /// A bar on standard error, if that is a terminal and the work takes long. It is wiped when this is
 /// destroyed.
@@ -25,4 +25,4 @@ class ProgressBar {
   bool is_drawn_ = false;
 };
 
-}  // namespace truelap
+}  // namespace truelap::cli

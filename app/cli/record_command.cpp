@@ -11,10 +11,11 @@
 #include "capture/launch/recording.h"
 #include "capture/launch/target.h"
 #include "core/model/text.h"
-#include "core/report/writers.h"
+#include "core/sections/sections.h"
 #include "core/store/capture_file.h"
+#include "core/writers/writers.h"
 
-namespace truelap {
+namespace truelap::cli {
 namespace {
 
 constexpr int record_failed = 125;
@@ -26,9 +27,9 @@ struct CaptureOutput {
 };
 
 struct RecordArguments {
-  RecordOptions options;
+  launch::RecordOptions options;
   CaptureOutput output;
-  AnalysisOptions analysis;
+  spans::Overrides analysis;
   std::string spool;
   bool progress = false;
 };
@@ -47,13 +48,13 @@ bool user_agrees(const std::string& question) {
 
 /// Fails before the run, not after it, if the capture could not be written.
 std::filesystem::path checked_path(const CaptureOutput& output) {
-  std::filesystem::path path = expand_output_name(output.pattern, own_environment());
+  std::filesystem::path path = launch::expand_output_name(output.pattern, launch::own_environment());
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
     throw Error(fmt::format("cannot write {}: it is a folder. Name a file with -o.", path.string()));
   }
   std::string probe = path.parent_path() / ".truelap-XXXXXX";
-  if (!Descriptor(mkstemp(probe.data()))) {
+  if (!launch::Descriptor(mkstemp(probe.data()))) {
     throw Error(fmt::format("cannot write {}: {}. Choose another place with -o.", path.string(),
                             std::strerror(errno)));
   }
@@ -69,17 +70,18 @@ std::filesystem::path checked_path(const CaptureOutput& output) {
 
 void save_recording(Capture capture, const std::filesystem::path& path, bool append) {
   if (append && std::filesystem::exists(path)) {
-    const Capture earlier = load_capture(path);
+    const Capture earlier = store::load_for_rewriting(path);
     capture.runs.insert(capture.runs.begin(), earlier.runs.begin(), earlier.runs.end());
   }
-  save_capture(capture, path);
+  store::save_capture(capture, path);
 }
 
 /// The capture is safe by now, so a failure here must not replace the target's exit status.
-void print_report(const Capture& capture, const AnalysisOptions& options) {
+void print_report(const Capture& capture, const spans::Overrides& options) {
   try {
     std::ostringstream text;
-    write_text(text, make_report(capture, options), {.colour = wants_colour(STDERR_FILENO)});
+    const report::Report report = report::make_report(capture, options);
+    writers::write_text(text, sections::report_document(report), wants_colour(STDERR_FILENO));
     std::cerr << "\n" + text.str();
   } catch (const std::exception& error) {
     tell(error.what());
@@ -99,16 +101,16 @@ int run_record(RecordArguments& arguments) {
     arguments.output.pattern = fmt::format("{}.truelap", file_name(arguments.options.command.front()));
   }
   const std::filesystem::path path = checked_path(arguments.output);
-  if (arguments.output.append && std::filesystem::exists(path)) load_capture(path);
+  if (arguments.output.append && std::filesystem::exists(path)) store::load_for_rewriting(path);
   const auto step = [&arguments](const std::string& text) {
     if (arguments.progress) tell("progress: " + text);
   };
 
-  SignalRelay signals;
-  Spool spool(arguments.spool);
-  Recording recording;
+  launch::SignalRelay signals;
+  launch::Spool spool(arguments.spool);
+  launch::Recording recording;
   try {
-    recording = record(arguments.options, spool, signals, {step, tell});
+    recording = launch::record(arguments.options, spool, signals, {step, tell});
     step("writing the capture");
     save_recording(recording.capture, path, arguments.output.append);
     spool.keep(false);
@@ -118,7 +120,7 @@ int run_record(RecordArguments& arguments) {
       tell(fmt::format("what was recorded is kept; save it with: truelap recover {} -o FILE",
                        spool.path().string()));
     }
-    const auto* launch = dynamic_cast<const LaunchError*>(&error);
+    const auto* launch = dynamic_cast<const launch::LaunchError*>(&error);
     return launch ? launch->status : record_failed;
   }
   if (!arguments.progress) print_report(recording.capture, arguments.analysis);
@@ -132,7 +134,7 @@ void add_output_options(CLI::App& parser, CaptureOutput& output, const std::stri
   parser.add_flag("--append", output.append, "Add the runs to FILE if it exists")->excludes(force);
 }
 
-void add_run_options(CLI::App& parser, RecordOptions& options) {
+void add_run_options(CLI::App& parser, launch::RecordOptions& options) {
   parser.add_option("--runs", options.runs, "Run the program this many times")->check(CLI::Range(1, 10'000));
   parser
       .add_option("--sweep", options.sweep, "Run once for each value, put in place of {NAME} in the command")
@@ -155,7 +157,7 @@ void add_run_options(CLI::App& parser, RecordOptions& options) {
   parser.add_flag("--step-aside", options.step_aside, "Leave CUPTI to a profiler inside the program");
 }
 
-void add_counter_options(CLI::App& parser, CounterOptions& options) {
+void add_counter_options(CLI::App& parser, launch::CounterOptions& options) {
   CLI::Option* counters =
       parser.add_flag("--counters", options.wanted, "Add a separate run that reads the GPU's cycle counters");
   parser.add_option("--kernel", options.kernel, "Count only the kernels whose names hold this")
@@ -169,7 +171,7 @@ void add_counter_options(CLI::App& parser, CounterOptions& options) {
       ->needs(counters);
 }
 
-void add_limit_options(CLI::App& parser, RecordOptions& options) {
+void add_limit_options(CLI::App& parser, launch::RecordOptions& options) {
   const auto seconds =
       CLI::AsNumberWithUnit(std::map<std::string, double>{{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}})
           .description("");
@@ -199,7 +201,7 @@ void add_limit_options(CLI::App& parser, RecordOptions& options) {
 
 Command record_command(CLI::App& app) {
   const auto arguments = std::make_shared<RecordArguments>();
-  RecordOptions& options = arguments->options;
+  launch::RecordOptions& options = arguments->options;
   CLI::App* parser = app.add_subcommand("record", "Run a program, record its timings and report on them");
   add_output_options(
       *parser, arguments->output,
@@ -229,14 +231,14 @@ Command recover_command(CLI::App& app) {
   return {
       parser, [arguments] {
         const std::optional<std::filesystem::path> spool =
-            arguments->spool.empty() ? latest_abandoned_spool() : arguments->spool;
+            arguments->spool.empty() ? launch::latest_abandoned_spool() : arguments->spool;
         if (!spool)
           throw Error("no recording left a spool in $TMPDIR or /tmp. If it used --spool, name the folder.");
         const std::filesystem::path path = checked_path(arguments->output);
-        save_recording(recover_spool(*spool), path, arguments->output.append);
+        save_recording(launch::recover_spool(*spool), path, arguments->output.append);
         tell(fmt::format("wrote {}; the spool {} can now be deleted", path.string(), spool->string()));
         return exit_code::fine;
       }};
 }
 
-}  // namespace truelap
+}  // namespace truelap::cli

@@ -10,6 +10,7 @@
 namespace {
 
 using namespace truelap;
+using namespace truelap::gui;
 
 constexpr int bad_input = 2;
 
@@ -37,7 +38,8 @@ Request parse(QStringList arguments) {
   parser.addOptions(
       {{{"h", "help"}, "Print this help."},
        {"version", "Print the version."},
-       {"export", "Write a chart and leave, with no window: " + CapturePage::chart_names().join(", ") + ".",
+       {"export",
+        "Write a chart and leave, with no window: " + views::CapturePage::chart_names().join(", ") + ".",
         "CHART"},
        {{"o", "output"}, "Where the chart goes: a .png, .svg or .pdf file.", "FILE"},
        {"scale", "Image pixels to a chart's pixel, for PNG (default 2).", "FACTOR", "2"},
@@ -56,8 +58,9 @@ Request parse(QStringList arguments) {
   request.scale = parser.value("scale").toDouble();
   if (!(request.scale > 0)) throw Error("--scale takes a number above zero, such as 2.");
   if (parser.isSet("export") || parser.isSet("output") || parser.isSet("stopwatch")) {
-    if (!CapturePage::chart_names().contains(request.chart))
-      throw Error("--export takes one of: " + CapturePage::chart_names().join(", ").toStdString() + ".");
+    if (!views::CapturePage::chart_names().contains(request.chart))
+      throw Error("--export takes one of: " + views::CapturePage::chart_names().join(", ").toStdString() +
+                  ".");
     if (request.file.isEmpty() || request.output.isEmpty())
       throw Error("To export, write: truelap-gui FILE --export CHART -o FILE.png");
     if (QFileInfo::exists(request.file) && QFileInfo(request.file) == QFileInfo(request.output))
@@ -66,7 +69,7 @@ Request parse(QStringList arguments) {
   return request;
 }
 
-void select_named_stopwatch(Session& session, const std::string& name) {
+void select_named_stopwatch(views::Session& session, const std::string& name) {
   const std::vector<Stopwatch>& all = session.analysis()->stopwatches;
   const auto found =
       std::ranges::find_if(all, [&](const Stopwatch& one) { return one.id == name || one.place == name; });
@@ -77,12 +80,12 @@ void select_named_stopwatch(Session& session, const std::string& name) {
 }
 
 void export_chart(const Request& request) {
-  Session session;
-  const CapturePage page(session, {});
-  session.show_capture(read_capture(request.file));
+  views::Session session;
+  const views::CapturePage page(session, {});
+  session.show_capture(gui::read_capture(request.file));
   session.show_verdicts(judge(session.capture()->capture, {}));
   if (!request.stopwatch.isEmpty()) select_named_stopwatch(session, request.stopwatch.toStdString());
-  save_figure(page.figure(request.chart), request.output, request.scale);
+  views::save_figure(page.figure(request.chart), request.output, request.scale);
 }
 
 int run(int argc, char** argv) {
@@ -90,7 +93,7 @@ int run(int argc, char** argv) {
   {
     // The arguments decide whether a display is needed, so they are read before Qt looks for one.
     const QCoreApplication reader(argc, argv);
-    name_application();
+    gui::name_application();
     request = parse(QCoreApplication::arguments());
   }
   if (!request.text.isEmpty()) {
@@ -107,18 +110,18 @@ int run(int argc, char** argv) {
   // Qt would take options such as -style from the recorded program's arguments.
   int only_the_name = 1;
   const QApplication application(only_the_name, argv);
-  name_application();
-  dress_application();
+  gui::name_application();
+  gui::dress_application();
   if (!request.chart.isEmpty()) {
     export_chart(request);
     return 0;
   }
-  MainWindow window(installed_paths());
+  gui::MainWindow window(installed_paths());
   window.show();
   if (!request.file.isEmpty()) window.open(request.file);
   if (!request.command.empty())
     window.record({.program = request.command.front(),
-                   .arguments = join_words(request.command.mid(1)),
+                   .arguments = views::join_words(request.command.mid(1)),
                    .folder = QDir::currentPath()});
   return QApplication::exec();
 }

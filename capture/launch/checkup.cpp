@@ -8,7 +8,7 @@
 #include "capture/launch/recording.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 CheckupItem check_driver(std::optional<int> version) {
@@ -105,4 +105,4 @@ std::vector<CheckupItem> check_machine(const std::vector<std::string>& probe) {
   return items;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

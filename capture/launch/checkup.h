@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace truelap {
+namespace truelap::launch {
 
 struct CheckupItem {
   std::string id;  ///< "driver", "recorder", "cupti", "nvml", "tracing", "counters"
@@ -17,4 +17,4 @@ struct CheckupItem {
 /// Looks for each part, then tries them by recording `probe`, a command that launches a kernel.
 std::vector<CheckupItem> check_machine(const std::vector<std::string>& probe);
 
-}  // namespace truelap
+}  // namespace truelap::launch

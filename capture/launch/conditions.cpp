@@ -4,7 +4,7 @@
 #include <csignal>
 #include <set>
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 // The driver refreshes clocks and power about every 100 ms; processes come and go faster.
@@ -131,4 +131,4 @@ void add_conditions(const SampledConditions& sampled, Trace& draft,
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -13,7 +13,7 @@
 #include "capture/launch/nvml.h"
 #include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 struct SampledConditions {
   struct Sample {
@@ -54,4 +54,4 @@ class ConditionSampler {
 void add_conditions(const SampledConditions& sampled, Trace& draft,
                     const std::function<Time(std::int64_t)>& time_of);
 
-}  // namespace truelap
+}  // namespace truelap::launch

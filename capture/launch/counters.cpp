@@ -11,7 +11,7 @@
 #include "capture/launch/spooled_process.h"
 #include "core/records/counter_record.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 constexpr std::uint32_t longest_kernel_symbol = 1 << 20;
@@ -122,4 +122,4 @@ void add_counters(const std::filesystem::path& folder, TraceBuilder& builder) {
              "Counting distorts the program's own timers, so nothing that it printed in this run is judged.");
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -9,7 +9,7 @@
 #include "capture/launch/environment.h"
 #include "core/model/trace_builder.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 constexpr const char* counters_library = "libtruelap_counters.so";
 constexpr const char* counters_remedy =
@@ -29,4 +29,4 @@ void inject_counters(Environment& environment, const CounterOptions& options,
 /// Adds one summary for each kernel, shape and device that was counted, or a notice that says why none was.
 void add_counters(const std::filesystem::path& folder, TraceBuilder& builder);
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -12,7 +12,7 @@
 
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 template <class Value>
@@ -185,4 +185,4 @@ std::vector<Frame> DebugInfo::frames_at(std::uint64_t return_address) {
   return frames;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -7,7 +7,7 @@
 
 #include "core/model/entities.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 /// The symbols and line tables of one executable or library. Addresses are as in the file.
 class DebugInfo {
@@ -29,4 +29,4 @@ class DebugInfo {
   std::unique_ptr<Tables> tables_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace truelap {
+namespace truelap::launch {
 
 /// Owns a file descriptor.
 class Descriptor {
@@ -27,4 +27,4 @@ class Descriptor {
   int number_ = -1;
 };
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -8,7 +8,7 @@
 #include "capture/launch/installation.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 void add_to_list(std::string& list, const std::string& item) {
@@ -80,4 +80,4 @@ std::string expand_output_name(std::string_view pattern, const Environment& envi
   return name;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace truelap {
+namespace truelap::launch {
 
 using Environment = std::map<std::string, std::string>;
 
@@ -23,4 +23,4 @@ std::string host_name();
 /// Throws Error.
 std::string expand_output_name(std::string_view pattern, const Environment& environment);
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -1,6 +1,6 @@
 #include "capture/launch/spooled_process.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 using Stamps = std::vector<records::Stamp>;
@@ -37,4 +37,4 @@ void add_event_stamps(SpooledProcess& process, Trace& draft) {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

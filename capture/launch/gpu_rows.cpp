@@ -2,7 +2,7 @@
 
 #include "capture/launch/spooled_process.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 std::string work_name(const records::Work& work, std::string_view kernel) {
@@ -140,4 +140,4 @@ void add_gpu_rows(SpooledProcess& process, TraceBuilder& builder) {
   if (!process.latest(records::Topic::finished)) reader.add_provisional();
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -3,7 +3,7 @@
 
 #include "capture/launch/spooled_process.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 static_assert(static_cast<int>(records::CallKind::stream_hold) == static_cast<int>(ApiKind::stream_hold) &&
@@ -212,4 +212,4 @@ void add_host_rows(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& 
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -8,7 +8,7 @@
 #include <sstream>
 #include <vector>
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 using Folders = std::vector<std::filesystem::path>;
@@ -97,4 +97,4 @@ std::optional<std::filesystem::path> find_cupti(int driver_version, const std::s
   return std::nullopt;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

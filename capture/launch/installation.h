@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-namespace truelap {
+namespace truelap::launch {
 
 /// The folder of the libraries that run inside the target: lib/truelap beside this program's bin.
 std::filesystem::path recorder_folder();
@@ -25,4 +25,4 @@ std::optional<std::filesystem::path> find_program(const std::string& name);
 /// empty), the active Python environment, the library path and the CUDA Toolkit.
 std::optional<std::filesystem::path> find_cupti(int driver_version, const std::string& program);
 
-}  // namespace truelap
+}  // namespace truelap::launch

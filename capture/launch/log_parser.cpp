@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace truelap {
+namespace truelap::launch {
 
 std::optional<Log> parse_log(std::string_view bytes) {
   Log log;
@@ -20,4 +20,4 @@ std::optional<Log> parse_log(std::string_view bytes) {
   return log;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

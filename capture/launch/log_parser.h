@@ -11,7 +11,7 @@
 #include "core/records/records.h"
 #include "core/records/spool_layout.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 struct Log {
   records::LogHeader header;
@@ -83,4 +83,4 @@ bool for_each_record(const Log& log, Visitors... visitors) {
   return true;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -3,7 +3,7 @@
 #include "capture/launch/spooled_process.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 void add_lost_gap(const SpooledProcess& process, Trace& draft, Time from, std::uint64_t records = 0) {
@@ -163,4 +163,4 @@ void add_losses(const SpooledProcess& process, Trace& draft) {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

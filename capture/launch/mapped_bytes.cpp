@@ -8,7 +8,7 @@
 
 #include "capture/launch/descriptor.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 MappedBytes map_bytes(const std::filesystem::path& path) {
   const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
@@ -27,4 +27,4 @@ MappedBytes map_bytes(const std::filesystem::path& path) {
   return {{static_cast<const char*>(memory), size}, {memory, [size](void* start) { munmap(start, size); }}};
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -4,7 +4,7 @@
 #include <memory>
 #include <string_view>
 
-namespace truelap {
+namespace truelap::launch {
 
 /// A file's bytes, which stay valid as long as `owner` or a copy of it lives. Empty if it cannot be read.
 struct MappedBytes {
@@ -14,4 +14,4 @@ struct MappedBytes {
 
 MappedBytes map_bytes(const std::filesystem::path& path);
 
-}  // namespace truelap
+}  // namespace truelap::launch

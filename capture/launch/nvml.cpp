@@ -7,7 +7,7 @@
 
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 // From nvml.h.
@@ -107,4 +107,4 @@ std::optional<std::vector<std::int64_t>> Nvml::processes(const Gpu& gpu) const {
   return std::nullopt;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

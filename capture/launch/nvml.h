@@ -10,7 +10,7 @@
 
 #include "core/model/rows.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 class Nvml {
  public:
@@ -42,4 +42,4 @@ class Nvml {
   void* library_ = nullptr;
 };
 
-}  // namespace truelap
+}  // namespace truelap::launch

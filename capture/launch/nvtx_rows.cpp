@@ -1,6 +1,6 @@
 #include "capture/launch/spooled_process.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 struct RangeEvent {
@@ -61,4 +61,4 @@ void add_ranges(SpooledProcess& process, TraceBuilder& builder) {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

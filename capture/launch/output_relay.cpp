@@ -13,7 +13,7 @@
 
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 bool open_terminal_like(int output, Descriptor& our_end, Descriptor& target_end) {
@@ -112,4 +112,4 @@ void OutputRelay::follow_terminal_size() const {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

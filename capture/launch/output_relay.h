@@ -8,7 +8,7 @@
 
 #include "capture/launch/descriptor.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 /// Passes the target's output on to ours and keeps a copy. Where ours is a terminal the target gets one too,
 /// so that it buffers and colours as it would have. Where both go to one place they share a channel, to keep
@@ -41,4 +41,4 @@ class OutputRelay {
   std::vector<Channel> channels_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -7,7 +7,7 @@
 #include "core/model/error.h"
 #include "core/records/kernel_pattern.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 std::vector<PlannedRun> sweep_runs(const RecordOptions& options) {
@@ -59,4 +59,4 @@ std::vector<PlannedRun> plan_runs(const RecordOptions& options) {
   return plan;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -8,7 +8,7 @@
 #include "capture/launch/counters.h"
 #include "core/model/run_info.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 struct RecordOptions {
   std::vector<std::string> command;
@@ -37,4 +37,4 @@ struct PlannedRun {
 /// Repeats go round all sweep values and both kinds of run, so that drift affects them alike. Throws Error.
 std::vector<PlannedRun> plan_runs(const RecordOptions& options);
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -10,7 +10,7 @@
 #include "capture/launch/spooled_process.h"
 #include "capture/launch/target.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 /// What is the same for every run.
@@ -185,4 +185,4 @@ Recording record(const RecordOptions& options, Spool& spool, SignalRelay& signal
   return recording;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -6,7 +6,7 @@
 #include "capture/launch/signals.h"
 #include "capture/launch/spool_folder.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 struct Recording {
   Capture capture;
@@ -23,4 +23,4 @@ struct RecordListener {
 Recording record(const RecordOptions& options, Spool& spool, SignalRelay& signals,
                  const RecordListener& listener);
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -7,7 +7,7 @@
 #include <system_error>
 #include <tuple>
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 std::atomic<pid_t> relay_target = 0;
@@ -75,4 +75,4 @@ void SignalRelay::clear_wake_up() {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

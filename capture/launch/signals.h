@@ -8,7 +8,7 @@
 
 #include "capture/launch/descriptor.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 /// While it lives, signals go to the target and do not end this process, so a capture is always written.
 /// A signal that was ignored stays so, as under nohup. There can be only one at a time.
@@ -34,4 +34,4 @@ class SignalRelay {
   std::vector<std::pair<int, struct sigaction>> previous_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -10,7 +10,7 @@
 #include "capture/launch/mapped_bytes.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 constexpr std::size_t most_frames = 128;
@@ -134,4 +134,4 @@ void add_source_files(Trace& draft) {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

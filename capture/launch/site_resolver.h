@@ -10,7 +10,7 @@
 #include "core/model/trace_builder.h"
 #include "core/records/records.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 /// The executables and libraries that a recording's stacks pass through. Each is read once.
 class ModuleFiles {
@@ -72,4 +72,4 @@ class SiteResolver {
 /// Notes the size and checksum of each source file that the draft's frames name.
 void add_source_files(Trace& draft);
 
-}  // namespace truelap
+}  // namespace truelap::launch

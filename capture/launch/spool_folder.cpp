@@ -17,7 +17,7 @@
 #include "core/model/error.h"
 #include "core/store/capture_file.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 namespace fs = std::filesystem;
@@ -122,7 +122,7 @@ RunSpool::RunSpool(fs::path folder, const records::Control& control, const Trace
         fmt::format("cannot write the spool {}: {}. Free some space, or choose another folder with --spool.",
                     folder_.string(), std::strerror(errno)));
   }
-  save_capture({{std::make_shared<const Trace>(start)}}, folder_ / start_name);
+  store::save_capture({{std::make_shared<const Trace>(start)}}, folder_ / start_name);
 }
 
 void RunSpool::add_output(bool is_stderr, std::string_view bytes) {
@@ -162,7 +162,8 @@ records::Control read_run(const fs::path& folder, ModuleFiles& modules, TraceBui
   const MappedBytes control_file = map_bytes(folder / records::control_name);
   if (control_file.bytes.size() == sizeof control)
     std::memcpy(&control, control_file.bytes.data(), sizeof control);
-  const Capture start = control.magic == records::spool_magic ? load_capture(folder / start_name) : Capture{};
+  const Capture start =
+      control.magic == records::spool_magic ? store::load_capture(folder / start_name) : Capture{};
   if (start.runs.empty()) {
     throw Error(fmt::format("{} is damaged, or is the spool of another version of Truelap", folder.string()));
   }
@@ -217,4 +218,4 @@ std::optional<fs::path> latest_abandoned_spool() {
   return latest;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -11,7 +11,7 @@
 #include "core/model/trace_builder.h"
 #include "core/records/spool_layout.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 /// The clock of the spool's stamps.
 std::int64_t spool_stamp();
@@ -65,4 +65,4 @@ Capture recover_spool(const std::filesystem::path& spool);
 /// The latest of this user's spools in the folder for temporary files that no recording is using.
 std::optional<std::filesystem::path> latest_abandoned_spool();
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -5,7 +5,7 @@
 #include "capture/launch/spooled_process.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 void add_process(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& modules, EventId& next_event) {
@@ -103,4 +103,4 @@ void add_logs(const records::Control& control, std::span<const std::string_view>
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

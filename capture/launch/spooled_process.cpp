@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 Device device_from(const records::Device& record, std::string_view name) {
@@ -122,4 +122,4 @@ void add_notice(Trace& draft, std::string id, std::string message) {
   draft.notices.push_back({std::move(id), std::move(message)});
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -11,7 +11,7 @@
 #include "capture/launch/site_resolver.h"
 #include "core/model/trace_builder.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 /// A stamp of the spool on the trace's clock. A wild one is pulled into range.
 inline Time time_in_run(const records::Control& control, std::int64_t stamp) {
@@ -112,4 +112,4 @@ ThreadId thread_of(SpooledProcess& process, const Log& log, TraceBuilder& builde
 /// Adds the notice unless the draft has one with its id.
 void add_notice(Trace& draft, std::string id, std::string message);
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -7,7 +7,7 @@
 
 #include "capture/launch/installation.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
@@ -72,4 +72,4 @@ int wait_for_target(pid_t target, OutputRelay& output, SignalRelay& signals) {
   return status;
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

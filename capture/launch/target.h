@@ -8,7 +8,7 @@
 #include "capture/launch/signals.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 /// The target could not be started. `status` is what a shell would exit with: 127 if it is missing, else 126.
 class LaunchError : public Error {
@@ -24,4 +24,4 @@ pid_t start_target(const std::vector<std::string>& command, const Environment& e
 /// Relays output and signals until the target exits. Returns its status as waitpid gives it.
 int wait_for_target(pid_t target, OutputRelay& output, SignalRelay& signals);
 
-}  // namespace truelap
+}  // namespace truelap::launch

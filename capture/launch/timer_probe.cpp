@@ -11,7 +11,7 @@
 
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::launch {
 namespace {
 
 constexpr const char* empty_kernel_ptx =
@@ -150,4 +150,4 @@ std::vector<TimerFigure> probe_gpu_timers(int rounds) {
           cost_figure("launching it and waiting, on the host", costs[3])};
 }
 
-}  // namespace truelap
+}  // namespace truelap::launch

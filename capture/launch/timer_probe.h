@@ -8,7 +8,7 @@
 
 #include "core/model/time.h"
 
-namespace truelap {
+namespace truelap::launch {
 
 struct TimerFigure {
   std::string name;
@@ -21,4 +21,4 @@ std::vector<TimerFigure> probe_host_clocks();
 /// Starts CUDA in this process and launches `rounds` empty kernels on the first GPU. Throws Error.
 std::vector<TimerFigure> probe_gpu_timers(int rounds);
 
-}  // namespace truelap
+}  // namespace truelap::launch

@@ -1,1 +1,1 @@
-truelap_library(truelap_cycles PUBLIC truelap_analysis)
+truelap_library(truelap_cycles PUBLIC truelap_work)

@@ -5,11 +5,11 @@
 #include <map>
 #include <numeric>
 
-#include "core/analysis/conditions.h"
-#include "core/analysis/kernel_table.h"
+#include "core/analysis/work/conditions.h"
+#include "core/analysis/work/kernel_table.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::cycles {
 namespace {
 
 /// Looks a summary's metrics up by the names that CUPTI, Nsight Compute and nvprof give them.
@@ -81,7 +81,7 @@ void read_metrics(KernelCounts& counts, const KernelSummary& summary) {
 KernelCounts counts_of(const Trace& trace, const KernelSummary& summary) {
   const Work& work = trace.works[summary.work];
   KernelCounts counts{
-      .name = demangle(trace.names[work.name]), .shape = shape_of(work), .launches = summary.launches};
+      .name = demangle(trace.names[work.name]), .shape = work::shape_of(work), .launches = summary.launches};
   read_metrics(counts, summary);
   if (work.grid[0] > 0) counts.blocks = 1.0 * work.grid[0] * work.grid[1] * work.grid[2];
   if (!counts.profiled_ns && summary.total > 0ns && summary.launches > 0) {
@@ -100,7 +100,7 @@ KernelCounts counts_of(const Trace& trace, const KernelSummary& summary) {
 struct Timed {
   std::string shape;
   const Trace* trace = nullptr;
-  const ConditionIndex* conditions = nullptr;
+  const work::ConditionIndex* conditions = nullptr;
   std::vector<OperationId> launches;
   double mean_ns = 0;
 };
@@ -115,8 +115,8 @@ class TracedDurations {
       std::vector<std::vector<OperationId>> launches(trace->works.size());
       for (OperationId id = 0; id < trace->operations.size(); ++id)
         launches[trace->operations[id].work].push_back(id);
-      const ConditionIndex& conditions = conditions_.emplace_back(*trace);
-      for (const KernelRow& row : kernel_table(*trace)) {
+      const work::ConditionIndex& conditions = conditions_.emplace_back(*trace);
+      for (const work::KernelRow& row : work::kernel_table(*trace)) {
         if (!(row.sum > 0ns) || row.launches == 0) continue;
         kernels_[row.name].push_back({row.shape, trace.get(), &conditions, std::move(launches[row.work]),
                                       1.0 * ns(*row.sum) / row.launches});
@@ -129,7 +129,7 @@ class TracedDurations {
     const auto kernel = kernels_.find(counts.name);
     if (kernel == kernels_.end()) return;
     std::vector<double> durations;
-    std::vector<GpuState> states;
+    std::vector<work::GpuState> states;
     for (const Timed& timed : kernel->second) {
       if (!counts.shape.empty() && !timed.shape.empty() && timed.shape != counts.shape) continue;
       if (timed.trace->info.sweep != run.sweep) continue;
@@ -146,7 +146,7 @@ class TracedDurations {
   }
 
  private:
-  std::vector<ConditionIndex> conditions_;
+  std::vector<work::ConditionIndex> conditions_;
   std::map<std::string, std::vector<Timed>> kernels_;
 };
 
@@ -179,4 +179,4 @@ std::vector<KernelCounts> kernel_counts(const Capture& capture) {
   return kernels;
 }
 
-}  // namespace truelap
+}  // namespace truelap::cycles

@@ -8,7 +8,7 @@
 
 #include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::cycles {
 
 /// One cycle counter over the GPU's SMs.
 struct SmCycles {
@@ -53,4 +53,4 @@ std::string title_of(const KernelCounts& counts);
 /// the same kernel in the runs without counters.
 std::vector<KernelCounts> kernel_counts(const Capture& capture);
 
-}  // namespace truelap
+}  // namespace truelap::cycles

@@ -7,7 +7,7 @@
 
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::cycles {
 namespace {
 
 constexpr double agreement = 0.03;
@@ -256,4 +256,4 @@ Reconciliation reconcile(KernelCounts counts) {
   return result;
 }
 
-}  // namespace truelap
+}  // namespace truelap::cycles

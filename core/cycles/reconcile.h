@@ -8,7 +8,7 @@
 
 #include "core/cycles/counts.h"
 
-namespace truelap {
+namespace truelap::cycles {
 
 constexpr std::array<std::string_view, 6> derivation_ids{"naive",       "per_sm", "busiest_sm",
                                                          "mean_active", "l2",     "dram"};
@@ -55,4 +55,4 @@ Reconciliation reconcile(KernelCounts counts);
 /// "1980 MHz"
 std::string format_clock(double hertz);
 
-}  // namespace truelap
+}  // namespace truelap::cycles

@@ -10,7 +10,7 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::cycles {
 namespace {
 
 struct Unit {
@@ -129,4 +129,4 @@ std::vector<KernelCounts> with_typed_numbers(std::vector<KernelCounts> kernels, 
   return kernels;
 }
 
-}  // namespace truelap
+}  // namespace truelap::cycles

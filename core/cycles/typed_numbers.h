@@ -5,7 +5,7 @@
 
 #include "core/cycles/counts.h"
 
-namespace truelap {
+namespace truelap::cycles {
 
 /// Numbers as the user typed them, with their units; empty where not given.
 struct TypedNumbers {
@@ -23,4 +23,4 @@ struct TypedNumbers {
 /// Error for a number that cannot be read, or that would describe several kernels at once.
 std::vector<KernelCounts> with_typed_numbers(std::vector<KernelCounts> kernels, const TypedNumbers& typed);
 
-}  // namespace truelap
+}  // namespace truelap::cycles

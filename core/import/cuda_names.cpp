@@ -6,7 +6,7 @@
 
 #include "core/import/text/strings.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 using NumberedName = std::pair<int, std::string_view>;
@@ -146,4 +146,4 @@ StreamKind stream_kind(std::int64_t flag) {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

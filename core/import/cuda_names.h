@@ -8,7 +8,7 @@
 
 #include "core/model/entities.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 /// From a runtime or driver function's name, with or without a version such as "_v3020".
 Api api_named(std::string_view name);
@@ -25,4 +25,4 @@ std::string copy_name(std::string_view printed);
 /// From CUpti_ActivityStreamFlag.
 StreamKind stream_kind(std::int64_t flag);
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -4,7 +4,7 @@
 
 #include "core/import/cuda_names.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 /// CUPTI's "no such id" is 2^32 - 1, which nvprof stores as -1.
@@ -111,4 +111,4 @@ void CuptiTables::read_arguments() {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

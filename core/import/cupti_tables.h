@@ -8,7 +8,7 @@
 #include "core/import/source_table.h"
 #include "core/import/timeline_builder.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 class CuptiTables {
  public:
@@ -18,7 +18,8 @@ class CuptiTables {
     std::function<DeviceId(std::int64_t global_pid, std::int64_t cuda_device)> device;
   };
 
-  CuptiTables(const Database& database, const SourceStrings& strings, TimelineBuilder& builder, Places places)
+  CuptiTables(const store::Database& database, const SourceStrings& strings, TimelineBuilder& builder,
+              Places places)
       : database_(database), strings_(strings), builder_(builder), places_(std::move(places)) {}
 
   /// Declare these before reading operations.
@@ -48,7 +49,7 @@ class CuptiTables {
   Placed place(std::int64_t global_pid, std::int64_t cuda_device, std::int64_t context, std::int64_t stream);
   void add_operation(const SourceTable& row, WorkId work);
 
-  const Database& database_;
+  const store::Database& database_;
   const SourceStrings& strings_;
   TimelineBuilder& builder_;
   Places places_;
@@ -58,4 +59,4 @@ class CuptiTables {
   IdCache<1> names_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::importers

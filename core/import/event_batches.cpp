@@ -6,7 +6,7 @@
 
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 constexpr std::size_t batch_bytes = 512 << 10;
@@ -130,4 +130,4 @@ bool EventBatches::next(EventBatch& batch) {
   return false;
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -5,7 +5,7 @@
 
 #include "core/import/input_file.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 /// Some whole events of a Chrome trace, as a JSON array.
 struct EventBatch {
@@ -47,4 +47,4 @@ class EventBatches {
   std::string outline_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -9,16 +9,16 @@
 
 #include "core/model/progress.h"
 #include "core/model/trace.h"
+#include "core/store/database.h"
 
-namespace truelap {
+namespace truelap::importers {
 
-class Database;
 class InputFile;
 
 using Imported = std::shared_ptr<const Trace>;
 
-Imported import_nsys_sqlite(const Database& database, const Progress& progress);
-Imported import_nvprof_sqlite(const Database& database, const Progress& progress);
+Imported import_nsys_sqlite(const store::Database& database, const Progress& progress);
+Imported import_nvprof_sqlite(const store::Database& database, const Progress& progress);
 
 Imported import_ncu_csv(std::string_view text, const Progress& progress);
 Imported import_ncu_text(std::string_view text, const Progress& progress);
@@ -28,4 +28,4 @@ Imported import_kineto(InputFile& file, const Progress& progress);
 /// Has the installed `nsys` export a .nsys-rep file.
 Imported import_nsys_report(const std::filesystem::path& path, const Progress& progress);
 
-}  // namespace truelap
+}  // namespace truelap::importers

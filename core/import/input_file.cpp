@@ -7,7 +7,7 @@
 
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 // Real traces unpack to 10 to 40 times their size; deflate can reach 1,032 times.
@@ -79,4 +79,4 @@ double InputFile::fraction_read() const {
   return size_ == 0 ? 1 : static_cast<double>(gzoffset(file_.get())) / size_;
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

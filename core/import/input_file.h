@@ -8,7 +8,7 @@
 
 struct gzFile_s;
 
-namespace truelap {
+namespace truelap::importers {
 
 /// A file read from start to end, unpacked if it is gzipped, without its UTF-8 byte-order mark.
 class InputFile {
@@ -32,4 +32,4 @@ class InputFile {
   std::size_t head_unread_ = 0;
 };
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -4,7 +4,7 @@
 
 #include "core/import/merge_ranks.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 /// What tells whether two runs belong to one job.
@@ -78,4 +78,4 @@ Capture join_captures(const std::vector<Capture>& captures) {
   return joined;
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

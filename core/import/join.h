@@ -4,10 +4,10 @@
 
 #include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 /// Makes one capture of several files' runs. Runs that are ranks of one job become one run on one timeline;
 /// all others follow each other in the order given.
 Capture join_captures(const std::vector<Capture>& captures);
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -11,7 +11,7 @@
 #include "core/model/parallel.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 class KinetoImporter {
@@ -159,4 +159,4 @@ Imported import_kineto(InputFile& file, const Progress& progress) {
   return std::move(importer).finish(outline, left_out);
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -7,7 +7,7 @@
 #include "core/import/text/strings.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 namespace ondemand = simdjson::ondemand;
@@ -225,4 +225,4 @@ KinetoOutline parse_kineto_outline(const std::string& json) {
   return outline;
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

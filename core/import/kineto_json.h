@@ -13,7 +13,7 @@
 #include "core/import/event_batches.h"
 #include "core/model/entities.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 struct KinetoEvent {
   enum class Kind : std::uint8_t {
@@ -76,4 +76,4 @@ struct KinetoOutline {
 
 KinetoOutline parse_kineto_outline(const std::string& json);
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -8,7 +8,7 @@
 #include "core/model/text.h"
 #include "core/model/trace_builder.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 /// The merged trace's id for each id of one rank.
@@ -252,4 +252,4 @@ std::shared_ptr<const Trace> merge_ranks(const std::vector<const Trace*>& ranks)
   return std::move(merger.builder).finish();
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

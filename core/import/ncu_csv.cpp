@@ -9,7 +9,7 @@
 #include "core/import/text/strings.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 class NcuCsvReader {
@@ -147,4 +147,4 @@ Imported import_ncu_csv(std::string_view text, const Progress& progress) {
   return std::move(reader).finish();
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

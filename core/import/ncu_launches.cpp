@@ -6,7 +6,7 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 constexpr std::size_t most_ncu_values = 10'000'000;
@@ -158,4 +158,4 @@ Imported NcuLaunches::finish(std::optional<char> assumed_mark) && {
   return std::move(builder_).finish();
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

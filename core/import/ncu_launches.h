@@ -13,7 +13,7 @@
 #include "core/import/text/quantities.h"
 #include "core/model/trace_builder.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 /// A profiled launch, or with --print-summary all launches of one kernel.
 struct NcuLaunch {
@@ -66,4 +66,4 @@ class NcuLaunches {
 
 bool is_ncu_duration(std::string_view metric);
 
-}  // namespace truelap
+}  // namespace truelap::importers

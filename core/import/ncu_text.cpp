@@ -9,7 +9,7 @@
 #include "core/import/text/strings.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 /// Its tables are aligned to the left.
@@ -150,4 +150,4 @@ Imported import_ncu_text(std::string_view text, const Progress& progress) {
   return std::move(reader).finish();
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -16,7 +16,7 @@
 #include "core/model/error.h"
 #include "core/store/database.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 class ExportFolder {
@@ -84,7 +84,7 @@ Imported import_nsys_report(const std::filesystem::path& path, const Progress& p
   }
   Imported trace;
   if (*succeeded && exists(exported))
-    trace = import_nsys_sqlite(Database::open_untrusted(exported), progress);
+    trace = import_nsys_sqlite(store::Database::open_untrusted(exported), progress);
   if (trace) return trace;
   std::string said;
   std::getline(std::ifstream(log), said, '\0');
@@ -94,4 +94,4 @@ Imported import_nsys_report(const std::filesystem::path& path, const Progress& p
       trimmed(said)));
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -9,7 +9,7 @@
 #include "core/import/text/strings.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 // A global id holds a thread id in bits 0 to 23 and a process id in bits 24 to 47.
@@ -20,7 +20,7 @@ constexpr std::int64_t pid_of(std::int64_t global_id) {
 
 class NsysImporter {
  public:
-  explicit NsysImporter(const Database& database) : database_(database) {}
+  explicit NsysImporter(const store::Database& database) : database_(database) {}
 
   Imported read(const Progress& progress) && {
     read_run_info();
@@ -205,7 +205,7 @@ class NsysImporter {
 
   static constexpr std::int64_t any_pid = -1;
 
-  const Database& database_;
+  const store::Database& database_;
   SourceStrings strings_{database_, "StringIds", "id"};
   TimelineBuilder builder_{"Nsight Systems", TimelineBuilder::Zero::start_of_run};
   CuptiTables tables_{
@@ -221,9 +221,9 @@ class NsysImporter {
 
 }  // namespace
 
-Imported import_nsys_sqlite(const Database& database, const Progress& progress) {
+Imported import_nsys_sqlite(const store::Database& database, const Progress& progress) {
   if (database.columns_of("StringIds").empty()) return nullptr;
   return NsysImporter(database).read(progress);
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -12,7 +12,7 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 /// Parts "name [114]", or an API call's "cudaLaunch (name [114])", into the name and the correlation id.
@@ -240,4 +240,4 @@ Imported import_nvprof_log(std::string_view text, const Progress& progress) {
   return std::move(importer).finish(log);
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -9,12 +9,12 @@
 #include "core/import/text/strings.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 class NvprofDatabaseImporter {
  public:
-  explicit NvprofDatabaseImporter(const Database& database) : database_(database) {}
+  explicit NvprofDatabaseImporter(const store::Database& database) : database_(database) {}
 
   Imported read(const Progress& progress) && {
     read_calls("CUPTI_ACTIVITY_KIND_RUNTIME", runtime_api, progress.part(0, 0.3));
@@ -148,7 +148,7 @@ class NvprofDatabaseImporter {
       builder_.note("left-out", fmt::format("Not imported: {}.", what));
   }
 
-  const Database& database_;
+  const store::Database& database_;
   SourceStrings strings_{database_, "StringTable", "_id_"};
   TimelineBuilder builder_{"nvprof", TimelineBuilder::Zero::long_ago};
   ProcessId process_ = builder_.process(0);
@@ -162,9 +162,9 @@ class NvprofDatabaseImporter {
 
 }  // namespace
 
-Imported import_nvprof_sqlite(const Database& database, const Progress& progress) {
+Imported import_nvprof_sqlite(const store::Database& database, const Progress& progress) {
   if (database.columns_of("StringTable").empty()) return nullptr;
   return NvprofDatabaseImporter(database).read(progress);
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

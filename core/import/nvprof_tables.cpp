@@ -5,7 +5,7 @@
 #include "core/import/text/strings.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 struct NvprofLayout {
@@ -171,4 +171,4 @@ NvprofLog read_nvprof_tables(std::string_view text, const Progress& progress,
   return std::move(scanner.log);
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

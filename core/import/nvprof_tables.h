@@ -10,7 +10,7 @@
 
 #include "core/import/text/lines.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 enum class NvprofTable : std::uint8_t { summary, trace, counter_summary, counter_trace };
 
@@ -46,4 +46,4 @@ struct NvprofLog {
 NvprofLog read_nvprof_tables(std::string_view text, const Progress& progress,
                              const std::function<void(const NvprofRow&)>& read_row);
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -10,7 +10,7 @@
 #include "core/store/database.h"
 #include "core/store/reading.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 constexpr std::array database_importers{import_nsys_sqlite, import_nvprof_sqlite};
@@ -33,7 +33,7 @@ Imported import_database(const std::filesystem::path& path, const Progress& prog
                       suffix));
     }
   }
-  const Database database = Database::open_untrusted(path);
+  const store::Database database = store::Database::open_untrusted(path);
   for (const auto import : database_importers) {
     if (Imported trace = import(database, progress)) return trace;
   }
@@ -51,7 +51,7 @@ bool is_json(std::string_view head) {
 Imported import_foreign(const std::filesystem::path& path, InputFile& file, const Progress& progress) {
   const std::string_view head = file.head();
   if (head.empty()) throw Error("it is empty");
-  if (head.starts_with(sqlite_signature)) {
+  if (head.starts_with(store::sqlite_signature)) {
     if (file.is_gzipped()) throw Error("it is a gzipped SQLite file; unpack it with gunzip");
     return import_database(path, progress);
   }
@@ -78,12 +78,12 @@ Imported import_foreign(const std::filesystem::path& path, InputFile& file, cons
 }  // namespace
 
 Capture open_file(const std::filesystem::path& path, const Progress& progress) {
-  Capture imported = read_naming_file(path, [&] {
+  Capture imported = store::read_naming_file(path, [&] {
     InputFile file(path);
-    if (is_capture(file.head()) && !file.is_gzipped()) return Capture{};
+    if (store::is_capture(file.head()) && !file.is_gzipped()) return Capture{};
     return Capture{{import_foreign(path, file, progress)}};
   });
-  return imported.runs.empty() ? load_capture(path, progress) : imported;
+  return imported.runs.empty() ? store::load_capture(path, progress) : imported;
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -5,9 +5,9 @@
 #include "core/model/progress.h"
 #include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 /// Reads a capture or another profiler's file, told apart by content. Throws Error.
 Capture open_file(const std::filesystem::path& path, const Progress& progress = {});
 
-}  // namespace truelap
+}  // namespace truelap::importers

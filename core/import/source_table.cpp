@@ -5,9 +5,9 @@
 #include "core/import/text/strings.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::importers {
 
-SourceTable::SourceTable(const Database& database, std::string name,
+SourceTable::SourceTable(const store::Database& database, std::string name,
                          std::initializer_list<std::string_view> columns, Progress progress)
     : name_(std::move(name)), progress_(std::move(progress)) {
   const std::vector<std::string> present = database.columns_of(name_);
@@ -24,7 +24,7 @@ SourceTable::SourceTable(const Database& database, std::string name,
     is_required_.push_back(!choices.ends_with('|'));
     columns_.push_back(found.empty() ? "NULL" : found);
   }
-  select_ = std::make_unique<Statement>(
+  select_ = std::make_unique<store::Statement>(
       database.prepare(fmt::format("SELECT {} FROM {} NOT INDEXED", fmt::join(columns_, ","), name_)));
   constexpr std::int64_t usual_row_bytes = 24;
   const std::int64_t last =
@@ -44,19 +44,20 @@ bool SourceTable::next() {
 }
 
 std::int64_t SourceTable::operator[](int column) const {
-  const Cell cell = (*select_)[column];
+  const store::Cell cell = (*select_)[column];
   const std::int64_t value = cell.integer();
   // NULL and text read as 0, so only then is the type worth a call.
   if (value != 0) return value;
-  const Cell::Type type = cell.type();
-  if (type == Cell::Type::text || type == Cell::Type::blob ||
-      (type == Cell::Type::null && is_required_[column])) {
+  const store::Cell::Type type = cell.type();
+  if (type == store::Cell::Type::text || type == store::Cell::Type::blob ||
+      (type == store::Cell::Type::null && is_required_[column])) {
     throw Error(fmt::format("row {} of {} has no number in {}", row_, name_, columns_[column]));
   }
   return value;
 }
 
-SourceStrings::SourceStrings(const Database& database, const std::string& table, std::string_view id_column)
+SourceStrings::SourceStrings(const store::Database& database, const std::string& table,
+                             std::string_view id_column)
     : table_(table) {
   for (SourceTable rows(database, table, {id_column, "value"}); rows.next();)
     strings_[rows[0]] = rows.text(1);
@@ -68,4 +69,4 @@ const std::string& SourceStrings::operator[](std::int64_t id) const {
   return place->second;
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

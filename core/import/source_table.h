@@ -13,15 +13,15 @@
 #include "core/model/progress.h"
 #include "core/store/database.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 /// A scan of some columns of a table in another profiler's SQLite file. Profilers leave out the tables that
 /// would be empty, so a missing table has no rows.
 class SourceTable {
  public:
   /// Versions differ: "a|b" is the first of these columns that exists, and "a|" reads as NULL if none does.
-  SourceTable(const Database& database, std::string name, std::initializer_list<std::string_view> columns,
-              Progress progress = {});
+  SourceTable(const store::Database& database, std::string name,
+              std::initializer_list<std::string_view> columns, Progress progress = {});
 
   bool next();
   /// Throws Error, naming the row, for text, and for NULL unless the column is optional: that reads as 0.
@@ -37,7 +37,7 @@ class SourceTable {
   std::vector<std::string> columns_;
   std::vector<bool> is_required_;
   Progress progress_;
-  std::unique_ptr<Statement> select_;
+  std::unique_ptr<store::Statement> select_;
   std::size_t expected_rows_ = 0;
   std::size_t row_ = 0;
 };
@@ -45,7 +45,7 @@ class SourceTable {
 /// A profiler's table of strings.
 class SourceStrings {
  public:
-  SourceStrings(const Database& database, const std::string& table, std::string_view id_column);
+  SourceStrings(const store::Database& database, const std::string& table, std::string_view id_column);
   /// Throws Error if there is no such string.
   const std::string& operator[](std::int64_t id) const;
 
@@ -75,4 +75,4 @@ class IdCache {
   std::unordered_map<Key, Id, Hash> ids_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -6,7 +6,7 @@
 #include "core/model/text.h"
 #include "core/store/large_vector.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 constexpr std::int64_t largest_source_time = std::int64_t{1} << 61;  // Twice this is the year 2116.
@@ -38,13 +38,14 @@ EventId TimelineBuilder::event(ProcessId process, std::int64_t number) {
 }
 
 void TimelineBuilder::reserve_calls(std::size_t more) {
-  draft().calls.for_each_column([more](auto& values) { reserve_large(values, values.size() + more); });
-  reserve_large(calls_, calls_.size() + more);
+  draft().calls.for_each_column([more](auto& values) { store::reserve_large(values, values.size() + more); });
+  store::reserve_large(calls_, calls_.size() + more);
 }
 
 void TimelineBuilder::reserve_operations(std::size_t more) {
-  draft().operations.for_each_column([more](auto& values) { reserve_large(values, values.size() + more); });
-  reserve_large(operation_keys_, operation_keys_.size() + more);
+  draft().operations.for_each_column(
+      [more](auto& values) { store::reserve_large(values, values.size() + more); });
+  store::reserve_large(operation_keys_, operation_keys_.size() + more);
 }
 
 bool TimelineBuilder::is_possible(SourceSpan span) const {
@@ -239,4 +240,4 @@ Imported TimelineBuilder::finish(std::optional<std::int64_t> unix_ns) && {
   return std::move(static_cast<TraceBuilder&>(*this)).finish();
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -11,7 +11,7 @@
 #include "core/import/importers.h"
 #include "core/model/trace_builder.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 /// Nanoseconds on the source's own clock.
 struct SourceSpan {
@@ -88,4 +88,4 @@ class TimelineBuilder : public TraceBuilder {
   std::int64_t first_start_ = INT64_MAX;
 };
 
-}  // namespace truelap
+}  // namespace truelap::importers

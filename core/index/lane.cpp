@@ -1,6 +1,6 @@
 #include "core/index/lane.h"
 
-namespace truelap {
+namespace truelap::index {
 namespace {
 
 /// Spreads `amount` pixels of busy time evenly over [left, right], which is a few pixels wide at most.
@@ -102,4 +102,4 @@ std::uint32_t Lane::nearest(Time time, Duration slack) const {
   return best;
 }
 
-}  // namespace truelap
+}  // namespace truelap::index

@@ -7,7 +7,7 @@
 #include "core/index/viewport.h"
 #include "core/model/table.h"
 
-namespace truelap {
+namespace truelap::index {
 
 /// The start and end columns of a table. They must outlive the lanes that refer to them.
 struct IntervalColumns {
@@ -85,4 +85,4 @@ constexpr Duration distance_to(Interval interval, Time time) {
   return std::max({interval.start - time, time - interval.end, Duration{}});
 }
 
-}  // namespace truelap
+}  // namespace truelap::index

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <tuple>
 
-namespace truelap {
+namespace truelap::index {
 namespace {
 
 bool contains_any_case(std::string_view name, std::string_view text) {
@@ -91,4 +91,4 @@ std::optional<Item> Search::next(const Item& from, bool backwards) const {
   return {};
 }
 
-}  // namespace truelap
+}  // namespace truelap::index

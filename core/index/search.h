@@ -6,7 +6,7 @@
 
 #include "core/index/timeline.h"
 
-namespace truelap {
+namespace truelap::index {
 
 /// The operations, API calls and NVTX ranges whose names contain some text, in either letter case.
 class Search {
@@ -33,4 +33,4 @@ class Search {
   std::uint64_t count_ = 0;
 };
 
-}  // namespace truelap
+}  // namespace truelap::index

@@ -1,6 +1,6 @@
 #include "core/index/stack.h"
 
-namespace truelap {
+namespace truelap::index {
 
 std::optional<Item> Track::nearest(Time time, Duration slack) const {
   std::optional<Item> best;
@@ -44,4 +44,4 @@ std::size_t Stack::track_of(const Item& item) const {
   return tracks_.size() - 1;
 }
 
-}  // namespace truelap
+}  // namespace truelap::index

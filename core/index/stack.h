@@ -6,7 +6,7 @@
 
 #include "core/index/lane.h"
 
-namespace truelap {
+namespace truelap::index {
 
 /// What an interval is, which decides its colour and the table that its id refers to.
 enum class Mark : std::uint8_t {
@@ -83,4 +83,4 @@ class Stack {
   std::vector<Track> tracks_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::index

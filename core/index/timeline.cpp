@@ -6,7 +6,7 @@
 
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::index {
 namespace {
 
 constexpr std::size_t stopwatch_kinds = 3;
@@ -86,8 +86,8 @@ Timeline index_timeline(std::shared_ptr<const Trace> trace, const Progress& prog
 }
 
 ReadingLanes::ReadingLanes(const Analysis& analysis) {
-  for (const Reading& reading : analysis.readings) {
-    const Interval window = drawn_window(reading);
+  for (ReadingId id = 0; id < analysis.readings.size(); ++id) {
+    const Interval window = drawn_window(analysis.readings[id]);
     starts_.push_back(window.start);
     ends_.push_back(window.end);
   }
@@ -161,4 +161,4 @@ std::size_t operations_in(const Trace& trace, Interval interval) {
   return std::lower_bound(first, starts.end(), interval.end) - first;
 }
 
-}  // namespace truelap
+}  // namespace truelap::index

@@ -9,7 +9,7 @@
 #include "core/model/progress.h"
 #include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::index {
 
 /// The lanes of what a run observed. It needs no analysis, so it can be shown first.
 struct Timeline {
@@ -58,4 +58,4 @@ OperationId operation_of_call(const Trace& trace, CallId call);
 /// How many operations start in `interval`. O(log n).
 std::size_t operations_in(const Trace& trace, Interval interval);
 
-}  // namespace truelap
+}  // namespace truelap::index

@@ -6,7 +6,7 @@
 
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::index {
 namespace {
 
 using RowList = std::vector<TimelineRow>;
@@ -110,4 +110,4 @@ std::vector<TimelineRow> rows_of(const Timeline& timeline, const ReadingLanes* r
   return rows;
 }
 
-}  // namespace truelap
+}  // namespace truelap::index

@@ -5,7 +5,7 @@
 
 #include "core/index/timeline.h"
 
-namespace truelap {
+namespace truelap::index {
 
 enum class RowKind : std::uint8_t {
   group,
@@ -42,4 +42,4 @@ struct TimelineRow {
 /// `readings` is null until the analysis is done. The rows point into both arguments.
 std::vector<TimelineRow> rows_of(const Timeline& timeline, const ReadingLanes* readings);
 
-}  // namespace truelap
+}  // namespace truelap::index

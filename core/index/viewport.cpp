@@ -5,7 +5,9 @@
 #include <array>
 #include <cmath>
 
-namespace truelap {
+#include "core/model/text.h"
+
+namespace truelap::index {
 namespace {
 
 Duration scaled(Duration duration, double factor) {
@@ -54,20 +56,6 @@ Interval hull(Interval first, Interval second) {
   return {std::min(first.start, second.start), std::max(first.end, second.end)};
 }
 
-std::string format_exact(Duration value, Duration scale) {
-  constexpr std::array<const char*, 4> names{"ns", "µs", "ms", "s"};
-  std::size_t power = 0;
-  std::int64_t unit = 1;
-  for (; power + 1 < names.size() && std::abs(ns(scale)) >= unit * 1000; ++power) unit *= 1000;
-  const std::int64_t size = std::abs(ns(value));
-  std::string text = fmt::format("{}{}", value < 0ns ? "−" : "", size / unit);
-  if (size % unit != 0) {
-    text += fmt::format(".{:0{}}", size % unit, 3 * power);
-    text.erase(text.find_last_not_of('0') + 1);
-  }
-  return fmt::format("{} {}", text, names[power]);
-}
-
 Ruler ruler_of(const Viewport& viewport, int least_pixels_apart) {
   const Interval view = viewport.view;
   const std::int64_t step = round_step(ns(viewport.duration_of(least_pixels_apart)));
@@ -86,4 +74,4 @@ Ruler ruler_of(const Viewport& viewport, int least_pixels_apart) {
   return ruler;
 }
 
-}  // namespace truelap
+}  // namespace truelap::index

@@ -5,7 +5,7 @@
 
 #include "core/model/time.h"
 
-namespace truelap {
+namespace truelap::index {
 
 /// Maps a stretch of time to pixels. Times are subtracted as integers before they meet floating point, so a
 /// nanosecond is as sharp an hour into a trace as at its start.
@@ -32,12 +32,6 @@ Interval confined(Interval view, Interval bounds);
 
 Interval hull(Interval first, Interval second);
 
-/// Every digit, in the largest unit that `scale` reaches: "3600.000000125 s", "2.5 ms".
-std::string format_exact(Duration value, Duration scale);
-inline std::string format_exact(Duration value) {
-  return format_exact(value, value);
-}
-
 /// Round times to label, each written as its distance from `origin` so that deep zooms stay short.
 struct Ruler {
   struct Tick {
@@ -50,4 +44,4 @@ struct Ruler {
 
 Ruler ruler_of(const Viewport& viewport, int least_pixels_apart);
 
-}  // namespace truelap
+}  // namespace truelap::index

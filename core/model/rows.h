@@ -21,6 +21,12 @@ constexpr std::uint8_t empty = 2;            ///< Had nothing to run: a graph wi
 constexpr std::uint8_t timing_disabled = 4;  ///< Recorded an event made with cudaEventDisableTiming.
 }  // namespace call_flag
 
+/// The CUresult values that the analysis knows by name.
+namespace cuda_result {
+constexpr std::uint16_t no_binary_for_gpu = 209;
+constexpr std::uint16_t not_ready = 600;
+}  // namespace cuda_result
+
 /// One CUDA API call on the host.
 struct Call {
   Time start{};
@@ -35,8 +41,8 @@ struct Call {
 
   Interval interval() const { return {start, end}; }
 };
-using Calls = Table<Call, &Call::start, &Call::end, &Call::thread, &Call::api, &Call::result, &Call::stream,
-                    &Call::event, &Call::site, &Call::flags>;
+using Calls = ColumnTable<Call, &Call::start, &Call::end, &Call::thread, &Call::api, &Call::result,
+                          &Call::stream, &Call::event, &Call::site, &Call::flags>;
 
 /// One piece of GPU work. One call may submit several: a graph traced node by node, a batched copy.
 struct Operation {
@@ -48,8 +54,8 @@ struct Operation {
 
   Interval interval() const { return {start, end}; }
 };
-using Operations = Table<Operation, &Operation::start, &Operation::end, &Operation::call, &Operation::stream,
-                         &Operation::work>;
+using Operations = ColumnTable<Operation, &Operation::start, &Operation::end, &Operation::call,
+                               &Operation::stream, &Operation::work>;
 
 /// The arguments and result of one cudaEventElapsedTime call. Its return code is the call's.
 struct ElapsedTime {
@@ -61,7 +67,7 @@ struct ElapsedTime {
   float milliseconds() const { return std::bit_cast<float>(bits); }
 };
 using ElapsedTimes =
-    Table<ElapsedTime, &ElapsedTime::call, &ElapsedTime::start, &ElapsedTime::stop, &ElapsedTime::bits>;
+    ColumnTable<ElapsedTime, &ElapsedTime::call, &ElapsedTime::start, &ElapsedTime::stop, &ElapsedTime::bits>;
 
 /// When the GPU says that it reached an event. Present only if asked for.
 struct EventStamp {
@@ -69,7 +75,7 @@ struct EventStamp {
   EventId event = no_id;
   Time time{};
 };
-using EventStamps = Table<EventStamp, &EventStamp::call, &EventStamp::event, &EventStamp::time>;
+using EventStamps = ColumnTable<EventStamp, &EventStamp::call, &EventStamp::event, &EventStamp::time>;
 
 /// One read of a host clock by the program.
 struct ClockRead {
@@ -80,8 +86,8 @@ struct ClockRead {
   SiteId site = no_id;
   std::uint32_t skipped = 0;  ///< Reads of a polling loop just before this one that were counted, not kept.
 };
-using ClockReads = Table<ClockRead, &ClockRead::time, &ClockRead::value, &ClockRead::thread,
-                         &ClockRead::clock, &ClockRead::site, &ClockRead::skipped>;
+using ClockReads = ColumnTable<ClockRead, &ClockRead::time, &ClockRead::value, &ClockRead::thread,
+                               &ClockRead::clock, &ClockRead::site, &ClockRead::skipped>;
 
 enum class OverheadKind : std::uint8_t {
   tracer,      ///< The recorder's or CUPTI's own work on one of the program's threads.
@@ -97,7 +103,7 @@ struct Overhead {
 
   Interval interval() const { return {start, end}; }
 };
-using Overheads = Table<Overhead, &Overhead::start, &Overhead::end, &Overhead::thread, &Overhead::kind>;
+using Overheads = ColumnTable<Overhead, &Overhead::start, &Overhead::end, &Overhead::thread, &Overhead::kind>;
 
 /// An NVTX range or a framework's annotation, on the host. A mark has no length.
 struct Range {
@@ -108,7 +114,7 @@ struct Range {
 
   Interval interval() const { return {start, end}; }
 };
-using Ranges = Table<Range, &Range::start, &Range::end, &Range::thread, &Range::name>;
+using Ranges = ColumnTable<Range, &Range::start, &Range::end, &Range::thread, &Range::name>;
 
 /// One sample of a GPU's state. A negative field is unavailable.
 struct Condition {
@@ -121,8 +127,8 @@ struct Condition {
   std::int32_t celsius = -1;
   std::int32_t other_processes = -1;  ///< Processes on this GPU that are not part of the run.
 };
-using Conditions = Table<Condition, &Condition::time, &Condition::device, &Condition::sm_mhz,
-                         &Condition::memory_mhz, &Condition::throttle_reasons, &Condition::milliwatts,
-                         &Condition::celsius, &Condition::other_processes>;
+using Conditions = ColumnTable<Condition, &Condition::time, &Condition::device, &Condition::sm_mhz,
+                               &Condition::memory_mhz, &Condition::throttle_reasons, &Condition::milliwatts,
+                               &Condition::celsius, &Condition::other_processes>;
 
 }  // namespace truelap

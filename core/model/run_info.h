@@ -21,6 +21,11 @@ enum class RunKind : std::uint8_t {
   summary,        ///< Another profiler's table: kernel summaries only.
 };
 
+constexpr std::string_view name_of(RunKind kind) {
+  constexpr std::array names{"traced", "readings-only", "counters", "imported", "summary"};
+  return names[static_cast<std::size_t>(kind)];
+}
+
 struct SweepPoint {
   std::string name;
   std::string value;

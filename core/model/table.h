@@ -22,9 +22,10 @@ struct Column<Member> {
 
 /// Rows stored as one array per member. `table[i].start` loads that member only, once inlined.
 template <class RowType, auto First, auto... Rest>
-class Table : private table_detail::Column<First>, private table_detail::Column<Rest>... {
+class ColumnTable : private table_detail::Column<First>, private table_detail::Column<Rest>... {
  public:
   using Row = RowType;
+  static constexpr std::size_t column_count = 1 + sizeof...(Rest);
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(column<First>().size()); }
   bool empty() const { return column<First>().empty(); }
@@ -68,7 +69,7 @@ class Table : private table_detail::Column<First>, private table_detail::Column<
     (visit(column<Rest>()), ...);
   }
 
-  bool operator==(const Table& other) const {
+  bool operator==(const ColumnTable& other) const {
     return column<First>() == other.column<First>() && ((column<Rest>() == other.column<Rest>()) && ...);
   }
 };

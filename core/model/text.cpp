@@ -4,6 +4,7 @@
 #define HAVE_DECL_BASENAME 1  // libiberty.h would declare it again, differently.
 #include <libiberty/demangle.h>
 
+#include <array>
 #include <cmath>
 
 namespace truelap {
@@ -21,10 +22,45 @@ std::string format_duration(Duration duration) {
   return fmt::format("{:.{}f} {}", value, size < 9.9995 ? 3 : size < 99.995 ? 2 : 1, unit);
 }
 
-std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+std::string format_exact(Duration value, Duration scale) {
+  constexpr std::array<const char*, 4> names{"ns", "µs", "ms", "s"};
+  std::size_t power = 0;
+  std::int64_t unit = 1;
+  for (; power + 1 < names.size() && std::abs(ns(scale)) >= unit * 1000; ++power) unit *= 1000;
+  const std::int64_t size = std::abs(ns(value));
+  std::string text = fmt::format("{}{}", value < 0ns ? "−" : "", size / unit);
+  if (size % unit != 0) {
+    text += fmt::format(".{:0{}}", size % unit, 3 * power);
+    text.erase(text.find_last_not_of('0') + 1);
+  }
+  return fmt::format("{} {}", text, names[power]);
+}
+
+std::string lower_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return result;
+}
+
+std::string upper_case(std::string_view text) {
+  std::string result(text);
+  for (char& letter : result) letter = static_cast<char>(std::toupper(static_cast<unsigned char>(letter)));
+  return result;
+}
+
+std::string shortened(const std::string& text, std::size_t letters) {
+  const std::string kept = fmt::format("{:.{}}", text, letters);
+  return kept.size() == text.size() ? text : kept + "…";
+}
+
+std::string grouped(std::uint64_t count) {
   std::string digits = std::to_string(count);
   for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return fmt::format("{} {}", digits, count == 1 ? one : many);
+  return digits;
+}
+
+std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
+  return fmt::format("{} {}", grouped(count), count == 1 ? one : many);
 }
 
 std::string demangle(const std::string& symbol) {

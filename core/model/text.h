@@ -13,6 +13,22 @@ namespace truelap {
 /// Four significant digits in the unit that fits: "812 ns", "16.83 µs", "2.004 ms", "20.00 s".
 std::string format_duration(Duration duration);
 
+/// Every digit, in the largest unit that `scale` reaches: "3600.000000125 s", "2.5 ms".
+std::string format_exact(Duration value, Duration scale);
+inline std::string format_exact(Duration value) {
+  return format_exact(value, value);
+}
+
+/// These two change ASCII letters only.
+std::string lower_case(std::string_view text);
+std::string upper_case(std::string_view text);
+
+/// With an ellipsis if it has more than `letters`.
+std::string shortened(const std::string& text, std::size_t letters);
+
+/// "12,000".
+std::string grouped(std::uint64_t count);
+
 /// "1 launch", "12,000 launches".
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many);
 

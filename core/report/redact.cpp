@@ -6,7 +6,7 @@
 
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::report {
 namespace {
 
 /// The file's name; for a library, its path from the folder that marks it as one. The analysis needs that to
@@ -94,4 +94,4 @@ Capture redacted(const Capture& capture) {
   return result;
 }
 
-}  // namespace truelap
+}  // namespace truelap::report

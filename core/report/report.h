@@ -1,24 +1,20 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <string>
-#include <vector>
+#include <map>
 
-#include "core/analysis/analysis.h"
-#include "core/analysis/kernel_table.h"
 #include "core/cycles/reconcile.h"
-#include "core/report/profiled_kernels.h"
+#include "core/runs/profiled_kernels.h"
 #include "core/runs/repeats.h"
 #include "core/runs/sweep.h"
 
-namespace truelap {
+namespace truelap::report {
 
 struct RunReport {
-  Analysis analysis;
+  Analysis analysis;               ///< With the findings that show only across runs.
   std::vector<StopwatchId> order;  ///< Worst first.
   std::vector<KernelRow> kernels;
-  std::vector<Notice> notices;  ///< The trace's, the analysis's, and why the run is empty or incomplete.
+  std::uint64_t unmatched_kernels = 0;                   ///< Of another profiler's table.
+  std::map<StopwatchId, std::vector<runs::Mode>> modes;  ///< Of those on which the runs disagree.
 
   const Trace& trace() const { return *analysis.trace; }
 };
@@ -31,27 +27,23 @@ struct ReportSummary {
   bool complete = true;
 };
 
-/// Everything that the writers and views show of a capture.
+/// All that the analysis made of a capture.
 struct Report {
-  /// The answer in one sentence. It never reads as clean if there is nothing to judge.
-  std::string headline;
   ReportSummary summary;
   std::vector<RunReport> runs;
-  std::vector<ProfiledKernel> profiled;
-  std::vector<Repeats> repeats;
-  std::optional<Sweep> sweep;
-  std::vector<Reconciliation> cycles;
+  std::vector<runs::ProfiledKernel> profiled;
+  std::vector<runs::Repeats> repeats;
+  std::optional<runs::Sweep> sweep;
+  std::vector<cycles::Reconciliation> cycles;
 };
 
-Report make_report(const Capture& capture, const AnalysisOptions& options = {},
+Report make_report(const Capture& capture, const spans::Overrides& overrides = {},
                    const Progress& progress = {});
 
 /// Valid while `report` is.
-Runs runs_of(const Report& report);
+runs::Runs runs_of(const Report& report);
 
-/// "./bench --size 4096 on NVIDIA H100 80GB HBM3"
-std::string describe_run(const Trace& trace);
+/// Each stopwatch once, with its worst verdict in any run that could judge it.
+std::vector<const Stopwatch*> worst_of_each(const Report& report);
 
-std::string_view name_of(RunKind kind);
-
-}  // namespace truelap
+}  // namespace truelap::report

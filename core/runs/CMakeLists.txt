@@ -1,2 +1,1 @@
-find_package(Boost REQUIRED)
-truelap_library(truelap_runs PUBLIC truelap_analysis PRIVATE Boost::headers)
+truelap_library(truelap_runs PUBLIC truelap_analysis)

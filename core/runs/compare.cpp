@@ -10,7 +10,7 @@
 #include "core/runs/condition_changes.h"
 #include "core/runs/run_group.h"
 
-namespace truelap {
+namespace truelap::runs {
 namespace {
 
 // How far apart two runs of one program are taken to be when there are too few to tell.
@@ -47,17 +47,18 @@ void estimate_change(ComparedSubject& row, double risk) {
   }
   const auto a = logs_of(row.a);
   const auto b = logs_of(row.b);
-  const double centre = mean_of(b) - mean_of(a);
-  row.a_typical = nearest_duration(std::exp(mean_of(a)));
-  row.b_typical = nearest_duration(std::exp(mean_of(b)));
+  const double centre = statistics::mean_of(b) - statistics::mean_of(a);
+  row.a_typical = statistics::nearest_duration(std::exp(statistics::mean_of(a)));
+  row.b_typical = statistics::nearest_duration(std::exp(statistics::mean_of(b)));
   const double shorter = ns(std::min(row.a_typical, row.b_typical));
-  const auto measured = difference_of_means(a, b, risk);
+  const auto measured = statistics::difference_of_means(a, b, risk);
   double half_width = measured ? measured->high - centre : HUGE_VAL;
   // With one or two runs a side, Student's interval is absent or may span orders of magnitude.
   const Duration jitter =
       row.subject.kind == SubjectKind::kernel ? assumed_kernel_jitter : assumed_reading_jitter;
   const double assumed = std::log1p(assumed_noise + ns(jitter) / shorter) +
-                         3 * (deviation_of(a) + deviation_of(b) + worst_error(row.a) + worst_error(row.b));
+                         3 * (statistics::deviation_of(a) + statistics::deviation_of(b) + worst_error(row.a) +
+                              worst_error(row.b));
   if (std::min(a.size(), b.size()) < 3 && assumed < half_width) {
     half_width = assumed;
     row.noise_assumed = true;
@@ -71,7 +72,7 @@ Change change_of(const ComparedSubject& row, double threshold) {
   if (row.a.empty()) return Change::only_in_b;
   if (row.b.empty()) return Change::only_in_a;
   if (!row.relative) return Change::ambiguous;
-  const Estimate& relative = *row.relative;
+  const statistics::Estimate& relative = *row.relative;
   if (relative.low > 0 && relative.value >= threshold) return Change::slower;
   if (relative.high < 0 && relative.value <= -threshold) return Change::faster;
   return relative.low >= -threshold && relative.high <= threshold ? Change::same : Change::ambiguous;
@@ -81,8 +82,8 @@ void judge_rows(std::vector<ComparedSubject>& rows, double threshold) {
   std::map<SubjectKind, std::size_t> family_size;
   for (const ComparedSubject& row : rows) family_size[row.subject.kind] += !row.a.empty() && !row.b.empty();
   for (ComparedSubject& row : rows) {
-    if (!row.a.empty()) row.a_typical = nearest_duration(mean_of(typical_ns(row.a)));
-    if (!row.b.empty()) row.b_typical = nearest_duration(mean_of(typical_ns(row.b)));
+    if (!row.a.empty()) row.a_typical = statistics::nearest_duration(statistics::mean_of(typical_ns(row.a)));
+    if (!row.b.empty()) row.b_typical = statistics::nearest_duration(statistics::mean_of(typical_ns(row.b)));
     if (!row.a.empty() && !row.b.empty()) {
       estimate_change(row, (1 - comparison_confidence) / family_size[row.subject.kind]);
     }
@@ -150,7 +151,7 @@ std::string_view name_of(Change change) {
   return names[static_cast<std::size_t>(change)];
 }
 
-std::string format_relative(const Estimate& relative) {
+std::string format_relative(const statistics::Estimate& relative) {
   return fmt::format("{:+.1f}% ({:+.1f}% to {:+.1f}%)", 100 * relative.value, 100 * relative.low,
                      100 * relative.high);
 }
@@ -194,4 +195,4 @@ Comparison compare(const Runs& a, const Runs& b, const CompareOptions& options) 
   return comparison;
 }
 
-}  // namespace truelap
+}  // namespace truelap::runs

@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "core/runs/cause.h"
-#include "core/runs/statistics.h"
+#include "core/statistics/statistics.h"
 
-namespace truelap {
+namespace truelap::runs {
 
 /// B against A. `ambiguous`: the runs allow both no change and one past the threshold.
 enum class Change : std::uint8_t { same, ambiguous, faster, slower, only_in_a, only_in_b };
@@ -29,7 +29,7 @@ struct ComparedSubject {
   Duration b_typical{};
 
   Change change = Change::ambiguous;
-  std::optional<Estimate> relative;  ///< B / A - 1.
+  std::optional<statistics::Estimate> relative;  ///< B / A - 1.
   bool noise_assumed = false;  ///< Too few runs to measure the noise between runs: a wide one is assumed.
   std::optional<Cause> cause;  ///< For `faster` and `slower`.
 
@@ -57,6 +57,6 @@ struct Comparison {
 Comparison compare(const Runs& a, const Runs& b, const CompareOptions& options = {});
 
 /// "+3.1% (+2.8% to +3.4%)"
-std::string format_relative(const Estimate& relative);
+std::string format_relative(const statistics::Estimate& relative);
 
-}  // namespace truelap
+}  // namespace truelap::runs

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <set>
 
-namespace truelap {
+namespace truelap::runs {
 namespace {
 
 struct RunFact {
@@ -40,17 +40,17 @@ constexpr std::array<RunFact, 8> run_facts{{
 
 struct StateFact {
   const char* what;
-  std::optional<double> GpuState::*field;
+  std::optional<double> work::GpuState::*field;
   double scale;
   const char* unit;
   double least_change;  ///< In that unit.
 };
 
 constexpr std::array<StateFact, 4> state_facts{{
-    {"SM clock", &GpuState::sm_mhz, 1, " MHz", 15},
-    {"memory clock", &GpuState::memory_mhz, 1, " MHz", 15},
-    {"temperature", &GpuState::celsius, 1, " °C", 10},
-    {"another process on the GPU", &GpuState::shared, 100, "% of the time", 5},
+    {"SM clock", &work::GpuState::sm_mhz, 1, " MHz", 15},
+    {"memory clock", &work::GpuState::memory_mhz, 1, " MHz", 15},
+    {"temperature", &work::GpuState::celsius, 1, " °C", 10},
+    {"another process on the GPU", &work::GpuState::shared, 100, "% of the time", 5},
 }};
 
 std::string fact_of(const RunFact& fact, const Runs& runs, const std::vector<std::uint32_t>& chosen) {
@@ -62,8 +62,8 @@ std::string fact_of(const RunFact& fact, const Runs& runs, const std::vector<std
   return fmt::to_string(fmt::join(seen, "; "));
 }
 
-std::string throttling_of(const GpuState& state) {
-  return *state.throttle_reasons ? describe_throttling(*state.throttle_reasons) : "none";
+std::string throttling_of(const work::GpuState& state) {
+  return *state.throttle_reasons ? work::describe_throttling(*state.throttle_reasons) : "none";
 }
 
 }  // namespace
@@ -77,15 +77,15 @@ std::vector<ConditionChange> condition_changes(const Runs& a, const std::vector<
     if (change.a != change.b) changes.push_back(std::move(change));
   }
 
-  std::vector<GpuState> a_states;
-  std::vector<GpuState> b_states;
+  std::vector<work::GpuState> a_states;
+  std::vector<work::GpuState> b_states;
   for (const ComparedSubject& row : subjects) {
     if (row.a.empty() || row.b.empty()) continue;
     a_states.push_back(mean_state(row.a));
     b_states.push_back(mean_state(row.b));
   }
-  const GpuState of_a = mean_state(a_states);
-  const GpuState of_b = mean_state(b_states);
+  const work::GpuState of_a = mean_state(a_states);
+  const work::GpuState of_b = mean_state(b_states);
   for (const StateFact& fact : state_facts) {
     const auto before = of_a.*fact.field;
     const auto after = of_b.*fact.field;
@@ -102,4 +102,4 @@ std::vector<ConditionChange> condition_changes(const Runs& a, const std::vector<
   return changes;
 }
 
-}  // namespace truelap
+}  // namespace truelap::runs

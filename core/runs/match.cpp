@@ -2,7 +2,7 @@
 
 #include "core/runs/subject.h"
 
-namespace truelap {
+namespace truelap::runs {
 namespace {
 
 /// Subjects match when they alone, one on each side, have a key. An empty key matches nothing.
@@ -65,4 +65,4 @@ std::vector<std::uint32_t> match_subjects(const std::vector<RunSubject>& earlier
   return matches;
 }
 
-}  // namespace truelap
+}  // namespace truelap::runs

@@ -6,9 +6,9 @@
 
 #include "core/runs/cause.h"
 #include "core/runs/run_group.h"
-#include "core/runs/statistics.h"
+#include "core/statistics/statistics.h"
 
-namespace truelap {
+namespace truelap::runs {
 
 /// Runs that read alike, and apart from the others.
 struct Mode {
@@ -22,7 +22,7 @@ struct TracingShift {
   std::vector<RunValue> untraced;  ///< From the --readings-only runs.
   Duration untraced_typical{};
   Duration shift{};
-  std::optional<Estimate> interval_ns;  ///< 95%; absent with one run of each kind.
+  std::optional<statistics::Estimate> interval_ns;  ///< 95%; absent with one run of each kind.
 };
 
 /// A stopwatch or kernel over the runs of one group.
@@ -33,7 +33,7 @@ struct Repeated {
   Duration between{};       ///< The standard deviation of the runs' typical values.
   std::vector<Mode> modes;  ///< Two or more, fastest first; or none.
   std::optional<TracingShift> tracing;
-  std::string summary;
+
   std::optional<Finding> finding;  ///< `multimodal`, if it has modes.
 };
 
@@ -45,7 +45,4 @@ struct Repeats {
 /// One entry for each group with more than one run.
 std::vector<Repeats> analyse_repeats(const Runs& runs);
 
-/// "runs 1, 3, 5", counting from one.
-std::string describe_runs(const std::vector<std::uint32_t>& runs);
-
-}  // namespace truelap
+}  // namespace truelap::runs

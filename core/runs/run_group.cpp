@@ -2,7 +2,7 @@
 
 #include <map>
 
-namespace truelap {
+namespace truelap::runs {
 
 bool ran_to_end(const Trace& trace) {
   return trace.info.complete && lost_records(trace) == 0 && !trace.info.signal &&
@@ -38,4 +38,4 @@ std::vector<RunGroup> group_runs(const Runs& runs) {
   return groups;
 }
 
-}  // namespace truelap
+}  // namespace truelap::runs

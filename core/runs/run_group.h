@@ -5,7 +5,7 @@
 
 #include "core/runs/subject.h"
 
-namespace truelap {
+namespace truelap::runs {
 
 /// Runs that are repeats of each other. A counters run is in no group: its timers are distorted.
 struct RunGroup {
@@ -24,4 +24,4 @@ bool ran_to_end(const Trace& trace);
 /// One group for each point of a sweep, in order of first run.
 std::vector<RunGroup> group_runs(const Runs& runs);
 
-}  // namespace truelap
+}  // namespace truelap::runs

@@ -7,14 +7,16 @@
 #include <map>
 #include <set>
 
-#include "core/analysis/kernel_table.h"
+#include "core/analysis/work/kernel_table.h"
 #include "core/model/text.h"
-#include "core/runs/statistics.h"
+#include "core/statistics/statistics.h"
 
-namespace truelap {
+namespace truelap::runs {
 namespace {
 
+/// Of a Hopper card, and the finest of any.
 constexpr Duration gpu_timer_step = 32ns;
+/// Conditions are sampled ten times a second, so more states than this add nothing.
 constexpr std::size_t states_per_subject = 256;
 
 /// The rows [first, second) of `count` sorted ones.
@@ -34,19 +36,19 @@ RunValue summarise(std::uint32_t item, std::vector<Duration> durations) {
   }
   return {.item = item,
           .count = durations.size(),
-          .typical = nearest_duration(middle / (end - first)),
-          .spread = robust_deviation(durations),
-          .total = nearest_duration(total)};
+          .typical = statistics::nearest_duration(middle / (end - first)),
+          .spread = statistics::robust_deviation(durations),
+          .total = statistics::nearest_duration(total)};
 }
 
 /// The mean of `state_of` over an even sample of `items`.
 template <class StateOf>
-GpuState sampled_state(const std::vector<std::uint32_t>& items, StateOf state_of) {
-  std::vector<GpuState> states;
+work::GpuState sampled_state(const std::vector<std::uint32_t>& items, StateOf state_of) {
+  std::vector<work::GpuState> states;
   for (std::size_t i = 0; i < items.size(); i += items.size() / states_per_subject + 1) {
     states.push_back(state_of(items[i]));
   }
-  return mean_state(states);
+  return work::mean_state(states);
 }
 
 std::vector<ReadingId> steady_readings(const Analysis& analysis, const Stopwatch& stopwatch) {
@@ -67,12 +69,12 @@ std::vector<Duration> values_of(const Analysis& analysis, const std::vector<Read
   return values;
 }
 
-Ledger average_ledgers(const std::vector<const Ledger*>& ledgers) {
+Ledger average_ledgers(const std::vector<Ledger>& ledgers) {
   Ledger mean;
   for (const TermInfo& info : all_terms) {
     double sum = 0;
-    for (const Ledger* ledger : ledgers) sum += ns((*ledger)[info.term]);
-    mean[info.term] = nearest_duration(sum / ledgers.size());
+    for (const Ledger& ledger : ledgers) sum += ns(ledger[info.term]);
+    mean[info.term] = statistics::nearest_duration(sum / ledgers.size());
   }
   return mean;
 }
@@ -82,12 +84,12 @@ void add_ledger(RunValue& value, const Analysis& analysis, std::vector<ReadingId
     return analysis.readings[a].value < analysis.readings[b].value;
   });
   const auto [first, end] = middle_half(readings.size());
-  std::vector<const Ledger*> ledgers;
+  std::vector<Ledger> ledgers;
   double operations = 0;
   for (std::size_t i = first; i < end; ++i) {
     const Reading& reading = analysis.readings[readings[i]];
     if (reading.ledger_basis == Basis::unavailable) return;
-    ledgers.push_back(&reading.ledger);
+    ledgers.push_back(reading.ledger);
     operations += reading.own.operations();
   }
   value.ledger = average_ledgers(ledgers);
@@ -105,7 +107,7 @@ std::string kernels_among(const Trace& trace, const std::vector<OperationId>& op
 }
 
 void add_stopwatches(std::vector<RunSubject>& subjects, const Analysis& analysis,
-                     const ConditionIndex& index) {
+                     const work::ConditionIndex& index) {
   const Trace& trace = *analysis.trace;
   for (StopwatchId id = 0; id < analysis.stopwatches.size(); ++id) {
     const Stopwatch& stopwatch = analysis.stopwatches[id];
@@ -114,8 +116,10 @@ void add_stopwatches(std::vector<RunSubject>& subjects, const Analysis& analysis
 
     RunValue value = summarise(id, values_of(analysis, readings));
     add_ledger(value, analysis, readings);
-    value.gpu =
-        sampled_state(readings, [&](ReadingId reading) { return index.during(analysis.readings[reading]); });
+    value.gpu = sampled_state(readings, [&](ReadingId each) {
+      const spans::Reading& reading = analysis.spans().readings[each];
+      return index.during(device_of(trace, reading), reading.window);
+    });
     subjects.push_back(
         {.kind = SubjectKind::stopwatch,
          .id = stopwatch.id,
@@ -127,15 +131,15 @@ void add_stopwatches(std::vector<RunSubject>& subjects, const Analysis& analysis
   }
 }
 
-void add_kernels(std::vector<RunSubject>& subjects, const Trace& trace, const ConditionIndex& index) {
+void add_kernels(std::vector<RunSubject>& subjects, const Trace& trace, const work::ConditionIndex& index) {
   std::vector<std::vector<OperationId>> launches(trace.works.size());
   for (OperationId id = 0; id < trace.operations.size(); ++id)
     launches[trace.operations[id].work].push_back(id);
 
-  for (const KernelRow& row : kernel_table(trace)) {
+  for (const KernelRow& row : work::kernel_table(trace)) {
     if (!row.sum || row.launches == 0) continue;
     RunValue value{.item = row.work, .count = row.launches, .total = *row.sum};
-    value.typical = nearest_duration(static_cast<double>(ns(*row.sum)) / row.launches);
+    value.typical = statistics::nearest_duration(static_cast<double>(ns(*row.sum)) / row.launches);
     if (const auto& operations = launches[row.work]; !operations.empty()) {
       std::vector<Duration> durations;
       durations.reserve(operations.size());
@@ -177,7 +181,7 @@ void add_printed(std::vector<RunSubject>& subjects, const Analysis& analysis) {
 
 std::vector<RunSubject> subjects_of_run(const Runs& runs, std::uint32_t run) {
   const Analysis& analysis = *runs[run];
-  const ConditionIndex index(*analysis.trace);
+  const work::ConditionIndex index(*analysis.trace);
   std::vector<RunSubject> subjects;
   add_stopwatches(subjects, analysis, index);
   add_kernels(subjects, *analysis.trace, index);
@@ -241,19 +245,19 @@ std::vector<double> typical_ns(const std::vector<RunValue>& values) {
 }
 
 std::optional<Ledger> mean_ledger(const std::vector<RunValue>& values) {
-  std::vector<const Ledger*> ledgers;
+  std::vector<Ledger> ledgers;
   for (const RunValue& value : values) {
     if (!value.ledger) return std::nullopt;
-    ledgers.push_back(&*value.ledger);
+    ledgers.push_back(*value.ledger);
   }
   return average_ledgers(ledgers);
 }
 
-GpuState mean_state(const std::vector<RunValue>& values) {
-  std::vector<GpuState> states;
+work::GpuState mean_state(const std::vector<RunValue>& values) {
+  std::vector<work::GpuState> states;
   states.reserve(values.size());
   for (const RunValue& value : values) states.push_back(value.gpu);
-  return mean_state(states);
+  return work::mean_state(states);
 }
 
-}  // namespace truelap
+}  // namespace truelap::runs

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "core/analysis/analysis.h"
-#include "core/analysis/conditions.h"
+#include "core/analysis/work/conditions.h"
 
-namespace truelap {
+namespace truelap::runs {
 
 /// The analyses of a capture's runs, in the capture's order.
 using Runs = std::vector<const Analysis*>;
@@ -28,7 +28,7 @@ struct RunValue {
   Duration total{};
   std::optional<Ledger> ledger;  ///< Of the same middle half, where a stopwatch's work was traced.
   double operations = 0;         ///< In a reading of that half.
-  GpuState gpu;
+  work::GpuState gpu;
 };
 
 struct RunSubject {
@@ -57,6 +57,6 @@ std::vector<Duration> measurements_of(const Runs& runs, SubjectKind kind, const 
 std::vector<double> typical_ns(const std::vector<RunValue>& values);
 /// Absent unless every value has a ledger.
 std::optional<Ledger> mean_ledger(const std::vector<RunValue>& values);
-GpuState mean_state(const std::vector<RunValue>& values);
+work::GpuState mean_state(const std::vector<RunValue>& values);
 
-}  // namespace truelap
+}  // namespace truelap::runs

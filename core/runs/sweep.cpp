@@ -11,10 +11,12 @@
 #include "core/runs/cause.h"
 #include "core/runs/run_group.h"
 
-namespace truelap {
+namespace truelap::runs {
 namespace {
 
+/// Of the largest value: runs of one program differ by about this much.
 constexpr double flat_within = 0.1;
+/// Of the series' rise: a miss this small is invisible on its chart.
 constexpr double straight_within = 0.05;
 
 std::optional<double> number_in(const std::string& text) {
@@ -29,11 +31,11 @@ std::map<double, double> means_by_x(const std::vector<SweepSample>& samples) {
   std::map<double, std::vector<double>> at;
   for (const SweepSample& sample : samples) at[sample.x].push_back(ns(sample.y));
   std::map<double, double> means;
-  for (const auto& [x, values] : at) means[x] = mean_of(values);
+  for (const auto& [x, values] : at) means[x] = statistics::mean_of(values);
   return means;
 }
 
-Trend trend_of(const std::map<double, double>& means, const Line& line) {
+Trend trend_of(const std::map<double, double>& means, const statistics::LineFit& line) {
   double lowest = HUGE_VAL;
   double highest = -HUGE_VAL;
   double worst_miss = 0;
@@ -50,9 +52,10 @@ Trend trend_of(const std::map<double, double>& means, const Line& line) {
   return straight ? Trend::linear : Trend::curved;
 }
 
-std::string with_error(const Estimate& estimate, bool has_interval) {
+std::string with_error(const statistics::Estimate& estimate, bool has_interval) {
   const auto text = [](double value) {
-    return std::abs(value) < 100 ? fmt::format("{:.3g} ns", value) : format_duration(nearest_duration(value));
+    return std::abs(value) < 100 ? fmt::format("{:.3g} ns", value)
+                                 : format_duration(statistics::nearest_duration(value));
   };
   if (!has_interval) return text(estimate.value);
   return fmt::format("{} (±{})", text(estimate.value), text(estimate.high - estimate.value));
@@ -65,7 +68,7 @@ void fit_series(SweepSeries& series, const Sweep& sweep) {
     x.push_back(sample.x);
     y.push_back(ns(sample.y));
   }
-  const auto line = sweep.numeric ? fit_line(x, y) : std::nullopt;
+  const auto line = sweep.numeric ? statistics::fit_line(x, y) : std::nullopt;
   if (!line) {
     series.summary =
         sweep.numeric ? "Seen at one value only." : "The values are not numbers, so nothing is fitted.";
@@ -86,7 +89,7 @@ void fit_series(SweepSeries& series, const Sweep& sweep) {
   series.fit_ns = line;
   series.summary =
       series.trend == Trend::flat
-          ? fmt::format("Flat at {}.", format_duration(nearest_duration(mean_of(y))))
+          ? fmt::format("Flat at {}.", format_duration(statistics::nearest_duration(statistics::mean_of(y))))
           : fmt::format("{} with {}: {} for each, and {} fixed.", line->slope.value > 0 ? "Grows" : "Falls",
                         sweep.parameter, with_error(line->slope, line->has_interval),
                         with_error(line->intercept, line->has_interval));
@@ -134,7 +137,7 @@ std::vector<RunSubject> with_shapes_merged(std::vector<RunSubject> subjects) {
       RunValue& sum = entry->second.second[value.run];
       sum.run = value.run;
       sum.count += value.count;
-      sum.typical = nearest_duration(1.0 * ns(sum.typical) + ns(value.total));
+      sum.typical = statistics::nearest_duration(1.0 * ns(sum.typical) + ns(value.total));
     }
   }
   for (const auto& [id, kernel] : kernels) {
@@ -189,4 +192,4 @@ std::optional<Sweep> analyse_sweep(const Runs& runs) {
   return sweep;
 }
 
-}  // namespace truelap
+}  // namespace truelap::runs

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "core/runs/statistics.h"
 #include "core/runs/subject.h"
+#include "core/statistics/statistics.h"
 
-namespace truelap {
+namespace truelap::runs {
 
 /// `unfitted`: the parameter is no number, or the subject was seen at one value of it.
 enum class Trend : std::uint8_t { unfitted, flat, linear, curved };
@@ -26,7 +26,8 @@ struct SweepSeries {
   std::string title;
   std::vector<SweepSample> samples;  ///< In order of x.
   Trend trend = Trend::unfitted;
-  std::optional<Line> fit_ns;  ///< The fixed cost and the cost per unit, if the trend is flat or linear.
+  std::optional<statistics::LineFit>
+      fit_ns;  ///< The fixed cost and the cost per unit, if the trend is flat or linear.
   std::string summary;
 };
 
@@ -39,4 +40,4 @@ struct Sweep {
 /// Absent unless the runs hold two or more points of a sweep.
 std::optional<Sweep> analyse_sweep(const Runs& runs);
 
-}  // namespace truelap
+}  // namespace truelap::runs

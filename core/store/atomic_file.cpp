@@ -11,7 +11,7 @@
 
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::store {
 namespace {
 
 [[noreturn]] void fail_to_write(const std::filesystem::path& path) {
@@ -84,4 +84,4 @@ void write_file(const std::filesystem::path& path, const std::function<void(std:
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::store

@@ -9,7 +9,7 @@
 
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::store {
 namespace {
 
 static_assert(std::endian::native == std::endian::little);
@@ -148,4 +148,4 @@ void ChunkDecoder::decode(const ChunkShape& shape, std::string_view chunk, std::
   });
 }
 
-}  // namespace truelap
+}  // namespace truelap::store

@@ -12,8 +12,9 @@
 struct ZSTD_CCtx_s;
 struct ZSTD_DCtx_s;
 
-namespace truelap {
+namespace truelap::store {
 
+/// A column's chunk stays within a core's cache while it is decoded.
 constexpr std::size_t chunk_rows = 65'536;
 
 enum class Coding : std::uint8_t {
@@ -53,4 +54,4 @@ class ChunkDecoder {
   std::vector<std::uint8_t> content_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::store

@@ -8,11 +8,13 @@
 #include "core/model/error.h"
 #include "core/store/atomic_file.h"
 
-namespace truelap {
+namespace truelap::store {
 namespace {
 
 [[noreturn]] void throw_sqlite_error(sqlite3* database) {
   const int code = sqlite3_errcode(database);
+  // SQLite also says so, without trying, when a damaged record claims an absurd size.
+  if (code == SQLITE_NOMEM && errno != ENOMEM) throw Error("it is damaged (a record has an impossible size)");
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_TOOBIG) {
     throw Error(fmt::format("it is truncated or damaged ({})", sqlite3_errmsg(database)));
   }
@@ -202,4 +204,4 @@ std::vector<std::string> Database::columns_of(std::string_view table) const {
   return names;
 }
 
-}  // namespace truelap
+}  // namespace truelap::store

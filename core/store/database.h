@@ -16,7 +16,7 @@ struct sqlite3;
 struct sqlite3_stmt;
 struct sqlite3_value;
 
-namespace truelap {
+namespace truelap::store {
 
 /// A cell of the current row, valid until the next step.
 class Cell {
@@ -96,4 +96,4 @@ void write_database(const std::filesystem::path& path, const std::function<void(
 /// The first bytes of every SQLite file.
 constexpr std::string_view sqlite_signature{"SQLite format 3\0", 16};
 
-}  // namespace truelap
+}  // namespace truelap::store

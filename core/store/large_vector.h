@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-namespace truelap {
+namespace truelap::store {
 
 /// Reserves room and asks for huge pages: filling a large column otherwise spends most of its time in page
 /// faults.
@@ -21,4 +21,4 @@ void reserve_large(std::vector<Value>& values, std::size_t size) {
   madvise(start + skipped, (bytes - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
 }
 
-}  // namespace truelap
+}  // namespace truelap::store

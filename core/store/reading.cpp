@@ -4,7 +4,7 @@
 
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::store {
 
 Capture read_naming_file(const std::filesystem::path& path, const std::function<Capture()>& read) {
   const auto failure = [&path](std::string_view why) {
@@ -24,4 +24,4 @@ Capture read_naming_file(const std::filesystem::path& path, const std::function<
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::store

@@ -5,10 +5,10 @@
 
 #include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::store {
 
 /// Checks that `path` is a plain file, calls `read`, and turns its failures into an Error that names the
 /// file.
 Capture read_naming_file(const std::filesystem::path& path, const std::function<Capture()>& read);
 
-}  // namespace truelap
+}  // namespace truelap::store

@@ -5,7 +5,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace truelap;
   try {
-    open_file(fuzz_file({reinterpret_cast<const char*>(data), size}));
+    importers::open_file(fuzz_file({reinterpret_cast<const char*>(data), size}));
   } catch (const Error&) {
   }
   return 0;

@@ -83,9 +83,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::vector<std::string> logs;
   while (!choose.empty() && logs.size() < 4) logs.push_back(choose_log(choose));
   try {
-    ModuleFiles modules(false);
+    launch::ModuleFiles modules(false);
     TraceBuilder builder;
-    add_logs(control, std::vector<std::string_view>(logs.begin(), logs.end()), modules, builder);
+    launch::add_logs(control, std::vector<std::string_view>(logs.begin(), logs.end()), modules, builder);
     std::move(builder).finish();
   } catch (const Error&) {
     std::abort();  // Damage to a log must become a gap: the rest of the recording is still wanted.

@@ -4,11 +4,13 @@
 #include <array>
 #include <sstream>
 
+#include "core/exports/exports.h"
 #include "core/import/join.h"
 #include "core/model/error.h"
 #include "core/model/trace_builder.h"
-#include "core/report/exports.h"
 #include "core/report/redact.h"
+#include "core/sections/sections.h"
+#include "core/writers/writers.h"
 #include "tests/fuzz/fuzzing.h"
 
 namespace truelap {
@@ -16,12 +18,15 @@ namespace {
 
 /// Does with a capture all that a command might.
 void report_every_way(const Capture& capture) {
-  const Report report = make_report(capture);
+  const report::Report report = report::make_report(capture);
   std::ostringstream out;
-  for (const auto write : {write_text, write_json, write_csv, write_markdown})
-    write(out, report, {.readings = true});
-  write_html(out, report);
-  write_perfetto(out, report);
+  const document::Document document =
+      sections::report_document(report, {sections::Depth::charts, true, true});
+  writers::write_text(out, document);
+  for (const auto write :
+       {writers::write_json, writers::write_csv, writers::write_markdown, writers::write_html})
+    write(out, document);
+  exports::write_perfetto(out, report);
 }
 
 void add_entities(Trace& trace, Choices& choose) {
@@ -101,8 +106,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       while (!choose.empty() && choose.byte() != 255) add_row(builder.draft(), choose);
       files.push_back({{std::move(builder).finish()}});
     }
-    const Capture capture = join_captures(files);
-    report_every_way(size % 8 == 0 ? redacted(capture) : capture);
+    const Capture capture = importers::join_captures(files);
+    report_every_way(size % 8 == 0 ? report::redacted(capture) : capture);
   } catch (const Error&) {
   }
   return 0;

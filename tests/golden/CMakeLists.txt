@@ -1,2 +1,3 @@
 find_package(nlohmann_json REQUIRED)
-truelap_test(golden_test truelap_report truelap_store truelap_test_support nlohmann_json::nlohmann_json)
+truelap_test(golden_test truelap_sections truelap_writers truelap_store truelap_test_support nlohmann_json::nlohmann_json)
+add_dependencies(golden_test truelap)

@@ -6,17 +6,20 @@
 #include <set>
 #include <sstream>
 
-#include "core/report/writers.h"
+#include "core/sections/sections.h"
 #include "core/store/capture_file.h"
+#include "core/wording/findings.h"
+#include "core/wording/stopwatches.h"
+#include "core/writers/writers.h"
 
 namespace truelap {
 namespace {
 
-Report example(const std::string& name) {
-  return make_report(load_capture(TRUELAP_SOURCE "/resources/examples/" + name + ".truelap"));
+report::Report example(const std::string& name) {
+  return report::make_report(store::load_capture(TRUELAP_SOURCE "/resources/examples/" + name + ".truelap"));
 }
 
-std::vector<Verdict> verdicts_in(const Report& report) {
+std::vector<Verdict> verdicts_in(const report::Report& report) {
   std::vector<Verdict> verdicts;
   for (const Stopwatch& stopwatch : report.runs.at(0).analysis.stopwatches)
     verdicts.push_back(stopwatch.verdict);
@@ -34,24 +37,24 @@ std::ostream& operator<<(std::ostream& out, const Mistake& mistake) {
 
 class FindingExample : public testing::TestWithParam<Mistake> {};
 
-TEST_P(FindingExample, ShowsItsFindingWithEvidenceSizeAndFix) {
-  const Report report = example(std::string("findings/") + GetParam().program);
+TEST_P(FindingExample, ShowsItsFindingWithEvidenceSizeAndFacts) {
+  const report::Report report = example(std::string("findings/") + GetParam().program);
   const Stopwatch& stopwatch = report.runs.at(0).analysis.stopwatches.back();
   EXPECT_EQ(stopwatch.verdict, GetParam().verdict);
   ASSERT_THAT(stopwatch.findings, testing::Contains(testing::Field(&Finding::id, GetParam().finding)));
   for (const Finding& finding : stopwatch.findings) {
     EXPECT_GT(finding.size, 0ns) << finding.id;
     EXPECT_THAT(stopwatch.readings, testing::Contains(finding.evidence.reading)) << finding.id;
-    EXPECT_FALSE(finding.fix.empty()) << finding.id;
+    EXPECT_FALSE(finding.facts.empty()) << finding.id;
   }
 }
 
 TEST_P(FindingExample, HasATwinThatIsSoundAndSilent) {
-  const Report report = example(std::string("findings/") + GetParam().program + ".fixed");
+  const report::Report report = example(std::string("findings/") + GetParam().program + ".fixed");
   ASSERT_FALSE(report.runs.at(0).analysis.stopwatches.empty());
   for (const Stopwatch& stopwatch : report.runs.at(0).analysis.stopwatches) {
     EXPECT_EQ(stopwatch.verdict, Verdict::sound);
-    for (const Finding& finding : stopwatch.findings) ADD_FAILURE() << finding.id << ": " << finding.message;
+    for (const Finding& finding : stopwatch.findings) ADD_FAILURE() << finding.id;
   }
 }
 
@@ -81,19 +84,20 @@ TEST(Example, MissingSyncIsWrongOnlyWithoutItsWait) {
 
 TEST(Example, MissingSyncReadsAsExpected) {
   std::ostringstream text, expected;
-  write_text(text, example("missing_sync"));
+  writers::write_text(text, sections::report_document(example("missing_sync")));
   expected << std::ifstream(TRUELAP_SOURCE "/tests/golden/missing_sync.txt").rdbuf();
   EXPECT_EQ(text.str(), expected.str());
 }
 
 TEST(Example, TrainingBlamesTheRightLinesOfThePythonScript) {
-  const Report report = example("training");
+  const report::Report report = example("training");
   ASSERT_THAT(verdicts_in(report),
               testing::UnorderedElementsAre(Verdict::wrong, Verdict::mixed, Verdict::sound));
-  const RunReport& run = report.runs[0];
+  const report::RunReport& run = report.runs[0];
   const Stopwatch& forward = run.analysis.stopwatches[run.order[0]];
   EXPECT_EQ(forward.place, "training.py:21-23");
-  EXPECT_THAT(forward.findings.at(0).fix, testing::HasSubstr("torch.cuda.synchronize() before line 23"));
+  EXPECT_THAT(wording::tell(run, run.order[0], forward.findings.at(0)).fix,
+              testing::HasSubstr("torch.cuda.synchronize() before line 23"));
   EXPECT_EQ(forward.findings.at(0).evidence.related, run.order[1]);
   EXPECT_EQ(run.analysis.stopwatches[run.order[1]].helpers.size(), 1U) << "autograd's thread";
 }
@@ -101,14 +105,14 @@ TEST(Example, TrainingBlamesTheRightLinesOfThePythonScript) {
 TEST(Example, TrainingGetsTheSameVerdictsWithoutItsOutput) {
   auto silent = std::make_shared<Trace>(example("training").runs.at(0).trace());
   silent->output.clear();
-  EXPECT_EQ(verdicts_in(make_report({{silent}})), verdicts_in(example("training")));
+  EXPECT_EQ(verdicts_in(report::make_report({{silent}})), verdicts_in(example("training")));
 }
 
 TEST(Example, PerIterationSaysWhyOneFigureStaysFlat) {
-  const Report report = example("per_iteration");
+  const report::Report report = example("per_iteration");
   std::set<std::string> explanations;
   for (const PrintedNumber& number : report.runs.at(0).analysis.printed)
-    explanations.insert(number.explanation);
+    explanations.insert(wording::derivation_of(report.runs[0].analysis, number));
   EXPECT_THAT(explanations, testing::ElementsAre("this reading", "this reading / 100 launches"));
 }
 

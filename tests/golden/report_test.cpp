@@ -1,9 +1,12 @@
 #include <gmock/gmock.h>
 
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "core/report/writers.h"
+#include "core/sections/sections.h"
+#include "core/wording/headline.h"
+#include "core/writers/writers.h"
 #include "tests/support/synthetic_program.h"
 
 namespace truelap {
@@ -12,13 +15,13 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-Report report_of(SyntheticProgram& program) {
-  return make_report({{std::move(program).finish()}});
+report::Report report_of(SyntheticProgram& program) {
+  return report::make_report({{std::move(program).finish()}});
 }
 
-nlohmann::json json_of(const Report& report) {
+nlohmann::json json_of(const report::Report& report) {
   std::stringstream text;
-  write_json(text, report, {.readings = true});
+  writers::write_json(text, sections::report_document(report, {.reading_data = true}));
   return nlohmann::json::parse(text);
 }
 
@@ -46,6 +49,7 @@ TEST(JsonReport, HasTheKeysThatScriptsRelyOn) {
   EXPECT_EQ(stopwatch["stop"]["line"], 45);
   EXPECT_EQ(stopwatch["findings"][0]["id"], "stopped-early");
   EXPECT_EQ(stopwatch["findings"][0]["basis"], "measured");
+  EXPECT_EQ(stopwatch["findings"][0]["facts"], R"({"missed_ns": 2000000, "kernel": "gemm"})"_json);
   EXPECT_THAT(stopwatch["findings"][0]["fix"].get<std::string>(), HasSubstr("line 45"));
   EXPECT_EQ(stopwatch["readings"].at(2)["reading_ns"], 4337);
   EXPECT_EQ(stopwatch["readings"].at(2)["missed_ns"], 2000000);
@@ -67,22 +71,39 @@ TEST(Reports, KeepAHostileNameAsText) {
   SyntheticProgram program("a\033[2J.cu");
   program.draft().info.command = {"./bench", "\033]0;title\007\xff"};
   time_a_launch(program, "evil\033[31m\nWRONG");
-  const Report report = report_of(program);
+  const report::Report report = report_of(program);
   std::ostringstream text;
-  write_text(text, report);
+  writers::write_text(text, sections::report_document(report));
   EXPECT_THAT(text.str(),
               testing::AllOf(HasSubstr("evil"), Not(HasSubstr("\033")), Not(HasSubstr("\nWRONG\n"))));
   EXPECT_EQ(json_of(report)["runs"][0]["kernels"][0]["name"], "evil\033[31m\nWRONG");
 }
 
+TEST(Reports, QuoteTheSamePrintedNumberInEveryFormat) {
+  SyntheticProgram program;
+  for (const Duration length : {9123us, 2345us, 1456us}) {
+    const Duration start = program.read_clock(10);
+    program.launch(length);
+    program.sync();
+    program.print(fmt::format("took {:.4f} ms\n", ns(program.read_clock(20) - start) / 1e6));
+  }
+  const report::Report report = report_of(program);
+  std::ostringstream text, markdown, html;
+  writers::write_text(text, sections::report_document(report));
+  writers::write_markdown(markdown, sections::report_document(report, {sections::Depth::page}));
+  writers::write_html(html, sections::report_document(report, {sections::Depth::charts}));
+  for (const std::ostringstream* page : {&text, &markdown, &html})
+    EXPECT_THAT(page->str(), testing::ContainsRegex("Printed [^ ]+2.356. ms[^ ]+ is reading 2 of 3"));
+}
+
 TEST(Headline, OfAnEmptyOrDamagedCaptureIsNeverClean) {
   SyntheticProgram empty;
-  EXPECT_THAT(report_of(empty).headline, HasSubstr("Nothing to judge"));
+  EXPECT_THAT(wording::headline_of(report_of(empty)), HasSubstr("Nothing to judge"));
   SyntheticProgram damaged;
   time_a_launch(damaged, "gemm");
   damaged.draft().gaps.push_back({.records = 7});
-  const Report report = report_of(damaged);
-  EXPECT_EQ(report.headline, "The one stopwatch is unknown. The capture is incomplete.");
+  const report::Report report = report_of(damaged);
+  EXPECT_EQ(wording::headline_of(report), "The one stopwatch is unknown. The capture is incomplete.");
   EXPECT_EQ(report.summary.lost_records, 7U);
 }
 

@@ -1,1 +1,1 @@
-truelap_folders(model store import analysis index runs cycles report exports)
+truelap_folders(model store import analysis index runs cycles wording exports)

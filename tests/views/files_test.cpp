@@ -10,7 +10,7 @@
 #include "app/gui/window/preferences.h"
 #include "tests/views/window_fixture.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 class WindowFiles : public WindowTest {
@@ -116,7 +116,7 @@ TEST_F(WindowFiles, ABadFileLeavesTheOpenOneAlone) {
   wait_until_idle();
   EXPECT_THAT(window->findChild<QMessageBox*>()->text(), Says("<b>notes.txt"));
   EXPECT_EQ(session().capture()->path, path("saved.truelap"));
-  EXPECT_EQ(recent_files(), QStringList{path("saved.truelap")});
+  EXPECT_EQ(gui::recent_files(), QStringList{path("saved.truelap")});
 }
 
 TEST_F(WindowFiles, TheLastFileDroppedIsTheOneShown) {
@@ -129,13 +129,13 @@ TEST_F(WindowFiles, TheLastFileDroppedIsTheOneShown) {
     QApplication::sendEvent(window.get(), &drop);
   }
   wait_until_idle();
-  EXPECT_EQ(recent_files(), QStringList{path("second.truelap")});
+  EXPECT_EQ(gui::recent_files(), QStringList{path("second.truelap")});
 }
 
 TEST_F(WindowFiles, CancelledWorkStopsAndDeliversNothing) {
   std::atomic<bool> stopped = false;
-  JobBar jobs([](const QString& message) { ADD_FAILURE() << message.toStdString(); });
-  jobs.start("Spinning", [&stopped](const Progress& progress) -> JobBar::Delivery {
+  gui::JobBar jobs([](const QString& message) { ADD_FAILURE() << message.toStdString(); });
+  jobs.start("Spinning", [&stopped](const Progress& progress) -> gui::JobBar::Delivery {
     const auto on_exit = qScopeGuard([&stopped] { stopped = true; });
     for (;;) progress(0.5);
   });
@@ -181,4 +181,4 @@ TEST_F(WindowFiles, OtherProfilersFilesDraw) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::views

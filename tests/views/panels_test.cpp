@@ -13,7 +13,7 @@
 #include "views/common/data_table.h"
 #include "views/timeline/item_text.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 using testing::ElementsAre;
@@ -27,7 +27,9 @@ class Panels : public WindowTest {
     session().select_stopwatch(found - all.begin());
   }
   ChartView& chart(const char* name) const { return dynamic_cast<ChartView&>(find(name)); }
-  const std::vector<Bar>& bars(const char* name) const { return dynamic_cast<BarChart&>(find(name)).bars(); }
+  const std::vector<document::Bar>& bars(const char* name) const {
+    return dynamic_cast<BarChart&>(find(name)).bars();
+  }
   static void drag_over(ChartView& view, double from, double to) {
     drag(*view.findChild<QWidget*>(), QPoint(qRound(view.pixel_of(from)), 80),
          QPoint(qRound(view.pixel_of(to)), 80));
@@ -38,14 +40,14 @@ TEST_F(Panels, TheLedgerSetsThreeTimingsOnOneScale) {
   open({{early_stop_program()}});
   EXPECT_TRUE(bars("Ledger bars").back().pieces.back().hatched);
   select("bench.cu:21-23");
-  const std::vector<Bar>& shown = bars("Ledger bars");
+  const std::vector<document::Bar>& shown = bars("Ledger bars");
   ASSERT_EQ(shown.size(), 3U);
   const Reading& reading = session().analysis()->readings[session().reading()];
   Duration length{};
-  for (const BarPiece& piece : shown[1].pieces) length += piece.size;
+  for (const document::BarPiece& piece : shown[1].pieces) length += piece.size;
   EXPECT_EQ(length + std::min(0ns, reading.ledger[Term::clock]), reading.value);
-  EXPECT_EQ(shown[0].total, qt(reading.own.busy));
-  EXPECT_THAT(shown[2].remark, Says("launch"));
+  EXPECT_EQ(shown[0].total, format_duration(reading.own.busy));
+  EXPECT_THAT(qt(shown[2].remark), Says("launch"));
 }
 
 TEST_F(Panels, DraggingOverBinsSelectsTheirReadings) {
@@ -71,7 +73,8 @@ TEST_F(Panels, DraggingOverBinsSelectsTheirReadings) {
 TEST_F(Panels, NamesStayTextAndTheKernelTableFiltersIntoCsv) {
   const std::string name = "=1+1<img src=x>%1";
   open({{early_stop_program(0ns, name)}});
-  const QString tooltip = tooltip_of(timeline().scene(), operation_item(*session().timeline()->trace, 0));
+  const QString tooltip =
+      tooltip_of(timeline().scene(), index::operation_item(*session().timeline()->trace, 0));
   EXPECT_THAT(QTextDocumentFragment::fromHtml(tooltip).toPlainText(), Says(qt(name)));
   show_panel("Kernels");
   find<QLineEdit>("Filter kernels").setText("IMG");
@@ -123,7 +126,7 @@ TEST_F(Panels, UnpairingByHandIsRememberedAndCanBeUndone) {
   });
   press("Ctrl+P");
   wait_until_idle();
-  EXPECT_THAT(session().verdicts()->options.pair, ElementsAre(SitePair{"bench.cu:10", "bench.cu:12"}));
+  EXPECT_THAT(session().verdicts()->options.pair, ElementsAre(spans::SitePair{"bench.cu:10", "bench.cu:12"}));
   select("bench.cu:10-12");
 }
 
@@ -138,7 +141,7 @@ TEST_F(Panels, RunsArePlottedPickedAndCompared) {
   select("bench.cu:21-23");
   show_panel("Runs");
   ChartView& strips = chart("Runs chart");
-  EXPECT_THAT(strips.chart().title, Says("bench.cu:21-23"));
+  EXPECT_THAT(qt(strips.chart().title), Says("bench.cu:21-23"));
   EXPECT_EQ(strips.chart().series.at(0).y.size(), 160U);
   drag_over(strips, 2, 2);
   EXPECT_EQ(session().run(), 2U);
@@ -166,7 +169,7 @@ TEST_F(Panels, ASweepAndTheClockArePlotted) {
   EXPECT_THAT(QString(show_panel("Sweep").table()->csv()), Says(",linear,"));
   EXPECT_EQ(chart("Sweep chart").chart().x.label, "N");
   show_panel("SM clock");
-  const std::vector<Series>& series = chart("SM clock chart").chart().series;
+  const std::vector<document::Series>& series = chart("SM clock chart").chart().series;
   ASSERT_EQ(series.size(), 3U);
   EXPECT_THAT(series[1].x, testing::Each(testing::DoubleNear(2000, 1e-6)));
   EXPECT_EQ(series[0].x.size(), 80U);
@@ -181,7 +184,7 @@ TEST_F(Panels, CyclesAreReconciledFromTypedNumbers) {
                                     {"Duration", "2.1803ms"}}) {
     QTest::keyClicks(&find(field), text);
   }
-  EXPECT_THAT(bars("Derived times"), testing::Contains(testing::Field(&Bar::total, "18.94 ms")));
+  EXPECT_THAT(bars("Derived times"), testing::Contains(testing::Field(&document::Bar::total, "18.94 ms")));
   EXPECT_THAT(label("What the counters say"), Says("548 MHz"));
 }
 
@@ -196,4 +199,4 @@ TEST_F(Panels, EveryViewCopesWithAnEmptyRun) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::views

@@ -10,7 +10,7 @@
 #include "core/model/error.h"
 #include "tests/views/window_fixture.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 TEST(Words, SplitAsAShellDoesAndJoinBack) {
@@ -113,7 +113,7 @@ TEST_F(RecordingWindow, AProfileOutlivesTheWindow) {
   find<QLineEdit>("Sweep").setText("N=1,2");
   on_dialog([](QWidget& dialog) { static_cast<QDialog&>(dialog).accept(); });
   click("Save profile");
-  window = std::make_unique<MainWindow>(paths);
+  window = std::make_unique<gui::MainWindow>(paths);
   auto& profiles = find<QComboBox>("Saved profiles");
   ASSERT_EQ(profiles.itemText(0), "bench");
   Q_EMIT profiles.textActivated("bench");
@@ -141,4 +141,4 @@ TEST_F(RecordingWindow, OnAGpuAnExampleIsRecordedOpenedAndExported) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::views

@@ -7,7 +7,7 @@
 
 #include "tests/views/window_fixture.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr const char* sshd_path = "/usr/sbin/sshd";
@@ -130,4 +130,4 @@ TEST_F(RemoteWindow, AMissingRemoteRecorderIsNamed) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::views

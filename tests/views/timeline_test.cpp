@@ -4,23 +4,24 @@
 #include <QLineEdit>
 #include <QTextBrowser>
 
+#include "core/wording/findings.h"
 #include "tests/support/synthetic_program.h"
 #include "tests/views/window_fixture.h"
 #include "views/timeline/item_text.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 class TimelineWindow : public WindowTest {
  protected:
   TimelineWindow() { open({{early_stop_program()}}); }
 
-  const Reading& reading() const { return session().analysis()->readings[session().reading()]; }
-  QPoint middle_of(const Item& item) const {
+  Reading reading() const { return session().analysis()->readings[session().reading()]; }
+  QPoint middle_of(const index::Item& item) const {
     return timeline().scene().box_of(item).value_or(QRectF()).center().toPoint();
   }
-  Item own_kernel() const {
-    return operation_item(*session().timeline()->trace, timeline().scene().detail->operations.at(0));
+  index::Item own_kernel() const {
+    return index::operation_item(*session().timeline()->trace, timeline().scene().detail->operations.at(0));
   }
   QColor colour_at(QPoint point) const { return timeline().viewport()->grab().toImage().pixelColor(point); }
 };
@@ -28,11 +29,13 @@ class TimelineWindow : public WindowTest {
 TEST_F(TimelineWindow, OpensOnTheWorstStopwatchWithItsFixInView) {
   EXPECT_EQ(session().stopwatch()->place, "bench.cu:10-12");
   EXPECT_EQ(session().reading(), session().stopwatch()->typical);
-  EXPECT_EQ(hull(timeline().view(), reach_of(reading())), timeline().view());
-  EXPECT_LT(timeline().view().length(), 2 * reach_of(reading()).length());
+  EXPECT_EQ(index::hull(timeline().view(), index::reach_of(reading())), timeline().view());
+  EXPECT_LT(timeline().view().length(), 2 * index::reach_of(reading()).length());
   const QString verdict = find<QTextBrowser>("Verdict").toPlainText();
   EXPECT_THAT(verdict, Says("stopped-early"));
-  EXPECT_THAT(verdict, Says(qt(session().stopwatch()->findings.at(0).fix)));
+  EXPECT_THAT(verdict, Says(qt(wording::tell(*session().analysis(), *session().stopwatch(),
+                                             session().stopwatch()->findings.at(0))
+                                   .fix)));
   EXPECT_EQ(colour_at(middle_of(own_kernel())), theme()(tone::kernel));
   EXPECT_LE(window->minimumSizeHint().width(), 1366);
   EXPECT_LE(window->minimumSizeHint().height(), 700);
@@ -80,7 +83,7 @@ TEST_F(TimelineWindow, TheWheelZoomsAtThePointerAndADragPansOrMeasures) {
 }
 
 TEST_F(TimelineWindow, AClickSelectsAKernelOrAReading) {
-  const Item kernel = own_kernel();
+  const index::Item kernel = own_kernel();
   QTest::mouseClick(timeline().viewport(), Qt::LeftButton, {}, middle_of(kernel));
   EXPECT_EQ(timeline().scene().linked_operation, kernel.id);
   EXPECT_THAT(tooltip_at(timeline().scene(), middle_of(kernel)),
@@ -90,7 +93,7 @@ TEST_F(TimelineWindow, AClickSelectsAKernelOrAReading) {
   const ReadingId other = std::ranges::find(all, StopwatchKind::event, &Stopwatch::kind)->readings[7];
   press("Shift+F");
   QTest::mouseClick(timeline().viewport(), Qt::LeftButton, {},
-                    middle_of(reading_item(*session().analysis(), other)));
+                    middle_of(index::reading_item(*session().analysis(), other)));
   EXPECT_EQ(session().reading(), other);
   EXPECT_EQ(label("Selected reading"), "Reading 8 of 40");
 }
@@ -100,7 +103,7 @@ TEST_F(TimelineWindow, RowsPinAndCollapseFromTheKeyboard) {
   const std::size_t rows = layout.placed().size();
   for (std::size_t row = 0; row < rows; ++row) press("Down");
   press("Space");
-  EXPECT_EQ(layout.placed().front().row->kind, RowKind::stream);
+  EXPECT_EQ(layout.placed().front().row->kind, index::RowKind::stream);
   EXPECT_TRUE(layout.placed().front().pinned);
   press("Down");
   press("Space");
@@ -138,7 +141,7 @@ TEST_F(TimelineWindow, DrawsOneNanosecondAnHourIn) {
   program.sleep(1h);
   program.launch(1ns);
   open({{std::move(program).finish()}});
-  const Item kernel = operation_item(*session().timeline()->trace, 1);
+  const index::Item kernel = index::operation_item(*session().timeline()->trace, 1);
   timeline().set_view({kernel.interval.start - 3ns, kernel.interval.start + 7ns});
   const QImage image = timeline().viewport()->grab().toImage();
   const int y = static_cast<int>(timeline().scene().box_of(kernel).value_or(QRectF()).top()) + 1;
@@ -153,4 +156,4 @@ TEST_F(TimelineWindow, DrawsOneNanosecondAnHourIn) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::views

@@ -13,7 +13,7 @@
 #include "core/store/capture_file.h"
 #include "tests/support/synthetic_program.h"
 
-namespace truelap {
+namespace truelap::views {
 
 std::shared_ptr<const Trace> early_stop_program(Duration extra, const std::string& kernel,
                                                 const std::string& file) {
@@ -49,22 +49,22 @@ void WindowTest::SetUpTestSuite() {
   static char* arguments = name.data();
   // Never destroyed: Qt cannot shut down after main has returned.
   new QApplication(count, &arguments);
-  name_application();
+  gui::name_application();
 }
 
 WindowTest::WindowTest()
     : paths{QDir().absoluteFilePath("bin/truelap"), QDir().absoluteFilePath("share/truelap/examples")} {
   QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, path("settings"));
   qputenv("XDG_DATA_HOME", path("data").toUtf8());
-  dress_application();
-  window = std::make_unique<MainWindow>(paths);
+  gui::dress_application();
+  window = std::make_unique<gui::MainWindow>(paths);
   window->showNormal();
   window->resize(1366, 740);
   EXPECT_TRUE(QTest::qWaitForWindowActive(window.get()));
 }
 
 QString WindowTest::save(const Capture& capture, const char* name) const {
-  save_capture(capture, scratch / name);
+  store::save_capture(capture, scratch / name);
   return path(name);
 }
 
@@ -125,4 +125,4 @@ void WindowTest::save_through_dialog(const char* keys, const QString& path) cons
   EXPECT_TRUE(QTest::qWaitForWindowActive(window.get()));
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -15,7 +15,7 @@ inline void PrintTo(const QString& text, std::ostream* out) {
   *out << text.toStdString();
 }
 
-namespace truelap {
+namespace truelap::views {
 
 MATCHER_P(Says, part, "") {
   return arg.contains(part);
@@ -62,8 +62,8 @@ class WindowTest : public testing::Test {
   TimelineView& timeline() const { return window->capture_page().timeline(); }
 
   ScratchFolder scratch;
-  InstalledPaths paths;
-  std::unique_ptr<MainWindow> window;
+  gui::InstalledPaths paths;
+  std::unique_ptr<gui::MainWindow> window;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

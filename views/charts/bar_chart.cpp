@@ -4,8 +4,11 @@
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
+
+using document::Bar;
+using document::BarPiece;
 
 constexpr int least_titles_width = 208;
 constexpr int scale_height = 22;
@@ -25,9 +28,9 @@ void paint_piece(QPainter& painter, const QRectF& box, const BarPiece& piece, co
   } else {
     painter.fillRect(box.width() > 3 ? box.adjusted(0, 0, -1, 0) : box, colour);
   }
-  for (const QString& text : {piece.name + " " + qt(piece.size), piece.name}) {
+  for (const QString& text : {qt(piece.name) + " " + qt(piece.size), qt(piece.name)}) {
     const int width = painter.fontMetrics().horizontalAdvance(text) + 10;
-    if (piece.name.isEmpty() || width > box.width()) continue;
+    if (piece.name.empty() || width > box.width()) continue;
     const QRectF middle(box.center().x() - width / 2.0, box.center().y() - 7, width, 14);
     if (piece.hatched) painter.fillRect(middle, colours.surface);
     draw_text(painter, middle, text, piece.hatched ? colour : ink_on(colour), Qt::AlignHCenter);
@@ -35,20 +38,18 @@ void paint_piece(QPainter& painter, const QRectF& box, const BarPiece& piece, co
   }
 }
 
-void paint_bars(QPainter& painter, QSize size, const std::vector<Bar>& bars, const Theme& colours) {
+void paint_bars(QPainter& painter, QSize size, const document::Bars& chart, const Theme& colours) {
+  const std::vector<Bar>& bars = chart.bars;
   if (bars.empty()) return;
-  Duration longest = 1ns;
+  const Duration longest = chart.longest();
   int left = least_titles_width;
   for (const Bar& bar : bars) {
-    Duration length{};
-    for (const BarPiece& piece : bar.pieces) length += piece.size;
-    if (!bar.off_scale) longest = std::max(longest, length);
-    const int total = QFontMetrics(chart_font(13, true)).horizontalAdvance(bar.total);
-    left = std::max(left, QFontMetrics(chart_font(12, true)).horizontalAdvance(bar.title) + total + 40);
+    const int total = QFontMetrics(chart_font(13, true)).horizontalAdvance(plain(bar.total));
+    left =
+        std::max(left, QFontMetrics(chart_font(12, true)).horizontalAdvance(plain(bar.title)) + total + 40);
   }
-  if (std::ranges::any_of(bars, &Bar::off_scale)) longest += longest / 4;
 
-  const Viewport scale{{Time{}, Time{longest}}, std::max(1, size.width() - left - 24)};
+  const index::Viewport scale{{Time{}, Time{longest}}, std::max(1, size.width() - left - 24)};
   const auto x_of = [&](Duration duration) { return left + scale.x_of(Time{std::min(duration, longest)}); };
   const int count = static_cast<int>(bars.size());
   const int row_height = std::min((size.height() - scale_height - 6) / count, highest_bar_row);
@@ -57,7 +58,7 @@ void paint_bars(QPainter& painter, QSize size, const std::vector<Bar>& bars, con
   painter.setFont(chart_font(11));
   painter.setBrush(Qt::NoBrush);
   painter.fillRect(left, bottom, scale.width, 1, colours.line);
-  for (const Ruler::Tick& tick : ruler_of(scale, 70).ticks) {
+  for (const index::Ruler::Tick& tick : index::ruler_of(scale, 70).ticks) {
     const int x = qRound(x_of(tick.time.time_since_epoch()));
     painter.fillRect(x, bottom, 1, 4, colours.line);
     draw_text(painter, QRect(x - 40, bottom + 4, 80, 16), tick.time == Time{} ? "0" : qt(tick.label),
@@ -69,13 +70,13 @@ void paint_bars(QPainter& painter, QSize size, const std::vector<Bar>& bars, con
     const int height = std::min(row_height - remark_height - 4, 26);
     const int line = top + (row_height - height - remark_height) / 2;
     painter.setFont(chart_font(12, bar.emphasised));
-    const int total_width = QFontMetrics(chart_font(13, true)).horizontalAdvance(bar.total);
-    draw_text(painter, QRect(12, line, left - total_width - 28, height), bar.title, colours.text);
+    const int total_width = QFontMetrics(chart_font(13, true)).horizontalAdvance(plain(bar.total));
+    draw_text(painter, QRect(12, line, left - total_width - 28, height), plain(bar.title), colours.text);
     painter.setFont(chart_font(13, true));
-    draw_text(painter, QRect(0, line, left - 10, height), bar.total, colours.text, Qt::AlignRight);
+    draw_text(painter, QRect(0, line, left - 10, height), plain(bar.total), colours.text, Qt::AlignRight);
     painter.setFont(chart_font(11));
-    draw_text(painter, QRect(12, line + height, left - 22, remark_height), bar.detail, colours.muted);
-    draw_text(painter, QRect(left, line + height, size.width() - left - 4, remark_height), bar.remark,
+    draw_text(painter, QRect(12, line + height, left - 22, remark_height), plain(bar.detail), colours.muted);
+    draw_text(painter, QRect(left, line + height, size.width() - left - 4, remark_height), plain(bar.remark),
               colours.muted);
     Duration reached{};
     for (const BarPiece& piece : bar.pieces) {
@@ -101,33 +102,34 @@ BarChart::BarChart(const QString& name) {
   setMinimumWidth(least_titles_width + 120);
 }
 
-void BarChart::set_bars(std::vector<Bar> bars) {
-  bars_ = std::move(bars);
+void BarChart::set_bars(document::Bars chart) {
+  chart_ = std::move(chart);
   QStringList spoken;
-  for (const Bar& bar : bars_) spoken.append(bar.title + ": " + bar.total + ". " + bar.remark);
+  for (const Bar& bar : bars())
+    spoken.append(plain(bar.title) + ": " + plain(bar.total) + ". " + plain(bar.remark));
   setAccessibleDescription(spoken.join('\n'));
   setToolTip(plain_tooltip(accessibleDescription()));
-  setMinimumHeight(height_for(bars_, lowest_bar_row));
-  setVisible(!bars_.empty());
+  setMinimumHeight(height_for(bars(), lowest_bar_row));
+  setVisible(!bars().empty());
   update();
 }
 
 void BarChart::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(this);
-  paint_bars(painter, size(), bars_, theme());
+  paint_bars(painter, size(), chart_, theme());
 }
 
-Figure BarChart::figure(const QString& title, Legend legend) const {
-  const QSize size(figure_width, height_for(bars_, highest_bar_row));
-  return {title,
+Figure BarChart::figure() const {
+  const QSize size(figure_width, height_for(bars(), highest_bar_row));
+  return {plain(chart_.title),
           {},
-          std::move(legend),
+          chart_.legend,
           size,
-          [bars = bars_, size](QPaintDevice& device, const Figure::Frame& frame) {
+          [bars = chart_, size](QPaintDevice& device, const Figure::Frame& frame) {
             QPainter painter(&device);
             frame(painter);
             paint_bars(painter, size, bars, light_theme());
           }};
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

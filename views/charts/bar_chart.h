@@ -4,40 +4,22 @@
 
 #include "views/common/figure.h"
 
-namespace truelap {
-
-struct BarPiece {
-  QString name;
-  Duration size{};
-  Tone tone;
-  bool hatched = false;  ///< It stands beside the bar's total, not in it.
-};
-
-struct Bar {
-  QString title;
-  QString detail;
-  QString total;
-  QString remark;  ///< Under the bar.
-  std::vector<BarPiece> pieces;
-  std::optional<Duration> ends_at;  ///< Where the total lies, if a negative part puts it short of the pieces.
-  bool emphasised = false;
-  bool off_scale = false;  ///< It would dwarf the others, so it runs off the end of their scale.
-};
+namespace truelap::views {
 
 /// Stacked bars of time on one scale.
 class BarChart : public QWidget {
  public:
   explicit BarChart(const QString& name);
 
-  void set_bars(std::vector<Bar> bars);
-  const std::vector<Bar>& bars() const { return bars_; }
-  Figure figure(const QString& title, Legend legend) const;
+  void set_bars(document::Bars chart);
+  const std::vector<document::Bar>& bars() const { return chart_.bars; }
+  Figure figure() const;
 
  protected:
   void paintEvent(QPaintEvent* event) override;
 
  private:
-  std::vector<Bar> bars_;
+  document::Bars chart_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -2,90 +2,30 @@
 
 #include <qcustomplot.h>
 
-#include "core/index/viewport.h"
+#include "core/document/axes.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr int chart_figure_height = 460;
+/// What fits the panel under the timeline in the smallest window.
+constexpr int most_x_ticks = 8, most_y_ticks = 6;
 constexpr const char* marks_layer = "overlay";
 
-class Ticker : public QCPAxisTicker {
- public:
-  Ticker(Axis axis, int ticks) : axis_(std::move(axis)) { setTickCount(ticks); }
+using document::Axis;
+using document::Rule;
+using document::Series;
 
- protected:
-  double getTickStep(const QCPRange& range) override {
-    const double step = QCPAxisTicker::getTickStep(range);
-    return axis_.unit == Axis::plain ? step : std::max(1.0, std::floor(step));
-  }
-  int getSubTickCount(double /*step*/) override { return 0; }
-
-  QVector<double> createTickVector(double step, const QCPRange& range) override {
-    range_ = range;
-    if (!is_logarithmic()) return QCPAxisTicker::createTickVector(step, range);
-    const double decades = std::log10(range.upper / range.lower);
-    QVector<double> ticks;
-    for (auto power = static_cast<int>(std::floor(std::log10(range.lower)));
-         std::pow(10, power) <= range.upper; ++power) {
-      for (const double multiple :
-           decades * 2 > tickCount() ? QVector<double>{1} : QVector<double>{1, 2, 5}) {
-        if (power >= 0 || axis_.unit == Axis::plain) ticks.append(multiple * std::pow(10, power));
-      }
-    }
-    return ticks;
-  }
-
-  QString getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/, int /*precision*/) override {
-    const auto whole = std::llround(tick);
-    if (!axis_.names.empty())
-      return whole >= 0 && whole < std::ssize(axis_.names) ? axis_.names[whole] : QString();
-    if (axis_.unit != Axis::time) return QLocale(QLocale::English).toString(tick, 'g', 12);
-    if (whole == 0) return "0";
-    const double scale = is_logarithmic() ? tick : std::max(std::abs(range_.lower), std::abs(range_.upper));
-    return qt(format_exact(Duration{whole}, Duration{std::llround(scale)}));
-  }
-
- private:
-  /// Over a short range, round steps label a logarithmic axis better than powers do.
-  bool is_logarithmic() const {
-    return axis_.logarithmic && range_.lower > 0 && range_.upper > 8 * range_.lower;
-  }
-
-  Axis axis_;
-  QCPRange range_;
-};
-
-QCPRange range_of(const Chart& chart, const Axis& axis, std::vector<double> Series::*values) {
-  double low = std::numeric_limits<double>::max();
-  double high = std::numeric_limits<double>::lowest();
-  for (const Series& series : chart.series) {
-    for (const double value : series.*values) {
-      if (axis.logarithmic && value <= 0) continue;
-      low = std::min(low, value);
-      high = std::max(high, value);
-    }
-  }
-  if (low > high) return {1, 10};
-  if (!axis.names.empty()) return {-0.6, static_cast<double>(axis.names.size()) - 0.4};
-  if (axis.logarithmic) {
-    const double margin = std::max(std::pow(high / low, 0.06), 1.001);
-    return {axis.from_zero ? 0.6 : low / margin, high * std::max(margin, axis.from_zero ? 1.5 : 1)};
-  }
-  if (axis.from_zero) low = std::min(low, 0.0);
-  const double margin = high > low ? (high - low) * 0.08 : std::max(1.0, std::abs(high) * 0.01);
-  return {axis.from_zero && low == 0 ? 0 : low - margin, high + margin};
-}
-
-void dress_axis(QCPAxis& drawn, const Axis& axis, QCPRange range, int ticks, const Theme& colours) {
+void dress_axis(QCPAxis& drawn, const Axis& axis, const document::Scale& scale, const Theme& colours) {
   drawn.setScaleType(QCPAxis::stLinear);
-  drawn.setRange(range);
-  drawn.setScaleType(axis.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-  if (!axis.names.empty()) ticks = std::min(static_cast<int>(axis.names.size()) * 2, 24);
-  drawn.setTicker(QSharedPointer<Ticker>::create(axis, ticks));
-  drawn.setLabel(axis.logarithmic ? axis.label + " (log scale)" : axis.label);
+  drawn.setRange(scale.low, scale.high);
+  drawn.setScaleType(scale.logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+  const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+  for (const document::Tick& tick : scale.ticks) ticker->addTick(tick.value, plain(tick.label));
+  drawn.setTicker(ticker);
+  drawn.setLabel(plain(axis.caption()));
   drawn.setLabelFont(chart_font(11));
   drawn.setTickLabelFont(chart_font(11));
   drawn.setLabelColor(colours.muted);
@@ -142,8 +82,8 @@ void add_series(QCustomPlot& plot, const Series& series, const Theme& colours) {
       graph->setScatterStyle({markers[series.variant % markers.size()], colour, fill, size});
     added = graph;
   }
-  if (added == nullptr || series.name.isEmpty()) return;
-  added->setName(series.name);
+  if (added == nullptr || series.name.empty()) return;
+  added->setName(plain(series.name));
   added->addToLegend();
 }
 
@@ -167,7 +107,7 @@ void add_rule(QCustomPlot& plot, const Rule& rule, int place, const Theme& colou
       plot.xAxis->scaleType() == QCPAxis::stLinear ? range.center() : std::sqrt(range.lower * range.upper);
   label->setPositionAlignment(Qt::AlignTop | (rule.x > middle ? Qt::AlignRight : Qt::AlignLeft));
   label->setPadding({5, 0, 5, 0});
-  label->setText(rule.label);
+  label->setText(plain(rule.label));
   label->setFont(chart_font(11));
   label->setColor(colours.text);
 }
@@ -188,7 +128,7 @@ void prepare(QCustomPlot& plot) {
   plot.axisRect()->setMinimumMargins({10, 6, 24, 6});
 }
 
-void fill_plot(QCustomPlot& plot, const Chart& chart, const Theme& colours) {
+void fill_plot(QCustomPlot& plot, const document::Plot& chart, const Theme& colours) {
   plot.clearPlottables();
   plot.clearItems();
   plot.legend->simplify();
@@ -198,10 +138,8 @@ void fill_plot(QCustomPlot& plot, const Chart& chart, const Theme& colours) {
   const bool long_names =
       std::ranges::any_of(chart.series, [](const Series& series) { return series.name.size() > 18; });
   plot.legend->setWrap(long_names ? 3 : 6);
-  dress_axis(*plot.xAxis, chart.x, range_of(chart, chart.x, &Series::x), 6, colours);
-  QCPRange heights = range_of(chart, chart.y, &Series::y);
-  if (!chart.rules.empty()) heights.upper *= chart.y.logarithmic ? 3 : 1.25;  // Room for their labels.
-  dress_axis(*plot.yAxis, chart.y, heights, 4, colours);
+  dress_axis(*plot.xAxis, chart.x, x_scale(chart, most_x_ticks), colours);
+  dress_axis(*plot.yAxis, chart.y, y_scale(chart, most_y_ticks), colours);
   for (const Series& series : chart.series) add_series(plot, series, colours);
   // Left to itself the legend spreads its entries over the whole width.
   for (int item = 0; item < plot.legend->itemCount(); ++item) {
@@ -249,11 +187,11 @@ ChartView::ChartView(const QString& name) : plot_(new QCustomPlot) {
   });
 }
 
-void ChartView::set_chart(Chart chart) {
+void ChartView::set_chart(document::Plot chart) {
   chart_ = std::move(chart);
   band_.reset();
   cursor_.reset();
-  setAccessibleDescription(chart_.title);
+  setAccessibleDescription(plain(chart_.title));
   fill_plot(*plot_, chart_, theme());
   plot_->replot(QCustomPlot::rpQueuedReplot);
 }
@@ -295,16 +233,19 @@ double ChartView::pixel_of(double x) const {
 
 Figure ChartView::figure() const {
   const QSize size(figure_width, chart_figure_height);
-  return {
-      chart_.title, {}, {}, size, [chart = chart_, size](QPaintDevice& device, const Figure::Frame& frame) {
-        QCustomPlot plot;
-        prepare(plot);
-        fill_plot(plot, chart, light_theme());
-        QCPPainter painter(&device);
-        painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
-        frame(painter);
-        plot.toPainter(&painter, size.width(), size.height());
-      }};
+  return {plain(chart_.title),
+          {},
+          {},
+          size,
+          [chart = chart_, size](QPaintDevice& device, const Figure::Frame& frame) {
+            QCustomPlot plot;
+            prepare(plot);
+            fill_plot(plot, chart, light_theme());
+            QCPPainter painter(&device);
+            painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
+            frame(painter);
+            plot.toPainter(&painter, size.width(), size.height());
+          }};
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -3,20 +3,20 @@
 #include <QWidget>
 #include <functional>
 
-#include "views/charts/chart.h"
+#include "core/document/chart.h"
 #include "views/common/figure.h"
 
 class QCustomPlot;
 
-namespace truelap {
+namespace truelap::views {
 
-/// Shows a Chart. Its source file is the only one that includes QCustomPlot, which is slow to compile.
+/// Shows a Plot. Its source file is the only one that includes QCustomPlot, which is slow to compile.
 class ChartView : public QWidget {
  public:
   explicit ChartView(const QString& name);
 
-  void set_chart(Chart chart);
-  const Chart& chart() const { return chart_; }
+  void set_chart(document::Plot chart);
+  const document::Plot& chart() const { return chart_; }
   /// Marks one x, such as the selected reading's.
   void set_cursor(std::optional<double> x);
   void clear_band();
@@ -31,11 +31,11 @@ class ChartView : public QWidget {
   void redraw_marks();
 
   QCustomPlot* plot_;
-  Chart chart_;
+  document::Plot chart_;
   std::optional<double> cursor_;
   std::optional<std::pair<double, double>> band_;
   std::optional<int> pressed_at_;
   std::function<void(double, double)> on_range_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

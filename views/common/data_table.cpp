@@ -6,33 +6,26 @@
 #include <limits>
 #include <sstream>
 
-#include "core/report/escape.h"
+#include "core/writers/escape.h"
 #include "views/common/qt_text.h"
+#include "views/common/theme.h"
 #include "views/common/widgets.h"
 
-namespace truelap {
-
-TableCell::TableCell(Duration duration) : TableCell(qt(duration), static_cast<double>(ns(duration))) {}
-
-TableCell::TableCell(std::optional<Duration> duration) : TableCell(duration ? TableCell(*duration) : "–") {}
-
-TableCell TableCell::count(std::uint64_t count) {
-  return {QLocale(QLocale::English).toString(qulonglong{count}), static_cast<double>(count)};
-}
+namespace truelap::views {
 
 class DataTable::Model : public QAbstractTableModel {
  public:
   static constexpr int sort_role = Qt::UserRole;
   using QAbstractTableModel::QAbstractTableModel;
 
-  const TableData& table() const { return table_; }
-  void set_table(TableData table) {
+  const document::Table& table() const { return table_; }
+  void set_table(document::Table table) {
     beginResetModel();
     table_ = std::move(table);
     endResetModel();
   }
 
-  bool is_numeric(int column) const { return table_.columns[column].kind >= TableColumn::number; }
+  bool is_numeric(int column) const { return table_.columns[column].is_numeric(); }
   int rowCount(const QModelIndex& parent) const override {
     return parent.isValid() ? 0 : static_cast<int>(table_.rows.size());
   }
@@ -43,18 +36,18 @@ class DataTable::Model : public QAbstractTableModel {
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
     if (orientation != Qt::Horizontal || section >= columnCount({})) return {};
     if (role == Qt::TextAlignmentRole) return alignment(section);
-    return role == Qt::DisplayRole ? table_.columns[section].title : QVariant();
+    return role == Qt::DisplayRole ? plain(table_.columns[section].title) : QVariant();
   }
 
   QVariant data(const QModelIndex& index, int role) const override {
-    const TableCell& cell = table_.rows[index.row()][index.column()];
+    const document::Cell& cell = table_.rows[index.row()][index.column()];
     switch (role) {
-      case Qt::DisplayRole: return cell.text;
-      case Qt::ToolTipRole: return is_numeric(index.column()) ? QVariant() : plain_tooltip(cell.text);
-      case Qt::DecorationRole: return cell.swatch.isValid() ? cell.swatch : QVariant();
+      case Qt::DisplayRole: return plain(cell.text);
+      case Qt::ToolTipRole: return is_numeric(index.column()) ? QVariant() : plain_tooltip(plain(cell.text));
+      case Qt::DecorationRole: return cell.swatch ? theme()(*cell.swatch) : QVariant();
       case Qt::TextAlignmentRole: return alignment(index.column());
       case sort_role:
-        if (!is_numeric(index.column())) return cell.text;
+        if (!is_numeric(index.column())) return plain(cell.text);
         return cell.number.value_or(std::numeric_limits<double>::lowest());
       default: return {};
     }
@@ -65,7 +58,7 @@ class DataTable::Model : public QAbstractTableModel {
     return (Qt::AlignVCenter | (is_numeric(column) ? Qt::AlignRight : Qt::AlignLeft)).toInt();
   }
 
-  TableData table_;
+  document::Table table_;
 };
 
 DataTable::DataTable(const QString& name) : model_(new Model(this)), proxy_(new QSortFilterProxyModel(this)) {
@@ -93,14 +86,14 @@ DataTable::DataTable(const QString& name) : model_(new Model(this)), proxy_(new 
   setSortingEnabled(true);
 }
 
-void DataTable::set_data(TableData table) {
+void DataTable::set_data(document::Table table) {
   model_->set_table(std::move(table));
-  const std::vector<TableColumn>& columns = model_->table().columns;
+  const std::vector<document::Column>& columns = model_->table().columns;
   for (int column = 0; column < std::ssize(columns); ++column) {
-    const bool wide = columns[column].kind == TableColumn::wide_words;
+    const bool wide = columns[column].kind == document::Column::wide_words;
     horizontalHeader()->setSectionResizeMode(column, wide ? QHeaderView::Stretch : QHeaderView::Interactive);
     if (wide) continue;
-    const int title = fontMetrics().horizontalAdvance(columns[column].title) + 16;
+    const int title = fontMetrics().horizontalAdvance(plain(columns[column].title)) + 16;
     setColumnWidth(column, std::min(std::max(title, sizeHintForColumn(column) + 12), 320));
   }
 }
@@ -122,25 +115,25 @@ void DataTable::on_row(std::function<void(std::size_t)> callback) {
 }
 
 QByteArray DataTable::csv() const {
-  const TableData& table = model_->table();
+  const document::Table& table = model_->table();
   std::ostringstream out;
   std::vector<std::string> cells;
   cells.reserve(table.columns.size());
-  for (const TableColumn& column : table.columns) {
-    cells.push_back(column.title.toStdString() + (column.kind == TableColumn::time ? " (ns)" : ""));
+  for (const document::Column& column : table.columns) {
+    cells.push_back(column.title + (column.kind == document::Column::time ? " (ns)" : ""));
   }
-  write_csv_row(out, cells);
+  writers::write_csv_row(out, cells);
   for (int shown = 0; shown < proxy_->rowCount(); ++shown) {
-    const std::vector<TableCell>& row = table.rows[proxy_->mapToSource(proxy_->index(shown, 0)).row()];
+    const std::vector<document::Cell>& row = table.rows[proxy_->mapToSource(proxy_->index(shown, 0)).row()];
     for (int column = 0; column < std::ssize(row); ++column) {
-      const TableCell& cell = row[column];
+      const document::Cell& cell = row[column];
       cells[column] = cell.number                  ? fmt::format("{}", *cell.number)
                       : model_->is_numeric(column) ? ""
-                                                   : cell.text.toStdString();
+                                                   : cell.text;
     }
-    write_csv_row(out, cells);
+    writers::write_csv_row(out, cells);
   }
   return QByteArray::fromStdString(out.str());
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

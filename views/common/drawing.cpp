@@ -2,7 +2,7 @@
 
 #include "views/common/qt_text.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr int swatch_room = 16;
@@ -12,7 +12,7 @@ std::vector<QRect> legend_places(const Legend& legend, int width) {
   std::vector<QRect> places;
   QPoint next;
   for (const LegendEntry& entry : legend) {
-    const int length = swatch_room + metrics.horizontalAdvance(entry.name) + 14;
+    const int length = swatch_room + metrics.horizontalAdvance(qt(entry.name)) + 14;
     if (next.x() > 0 && next.x() + length > width) next = {0, next.y() + legend_line_height};
     places.emplace_back(next, QSize(length, legend_line_height));
     next.rx() += length;
@@ -76,7 +76,7 @@ void draw_legend(QPainter& painter, const QRect& box, const Legend& legend, cons
         painter.drawLine(swatch.center().x(), place.top() + 2, swatch.center().x(), place.bottom() - 2);
         break;
     }
-    draw_text(painter, place.adjusted(swatch_room, 0, 0, 0), legend[index].name, colours.muted);
+    draw_text(painter, place.adjusted(swatch_room, 0, 0, 0), qt(legend[index].name), colours.muted);
   }
 }
 
@@ -84,4 +84,4 @@ int legend_height(const Legend& legend, int width) {
   return legend.empty() ? 0 : legend_places(legend, width).back().bottom() + 1;
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -5,9 +5,10 @@
 #include <QPainter>
 #include <vector>
 
+#include "core/document/chart.h"
 #include "views/common/theme.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// One line of text, shortened to fit.
 void draw_text(QPainter& painter, const QRectF& box, const QString& text, const QColor& colour,
@@ -18,13 +19,8 @@ void draw_hatching(QPainter& painter, const QRectF& box, const QColor& colour, i
 /// The verdict as a word on its colour. Returns the badge's rectangle.
 QRect draw_badge(QPainter& painter, QPoint top_left, Verdict verdict, const Theme& colours);
 
-struct LegendEntry {
-  enum class Swatch : std::uint8_t { filled, hatched, dashed };
-  QString name;
-  Tone tone;
-  Swatch swatch = Swatch::filled;
-};
-using Legend = std::vector<LegendEntry>;
+using document::Legend;
+using document::LegendEntry;
 
 constexpr int legend_line_height = 20;
 
@@ -32,4 +28,4 @@ constexpr int legend_line_height = 20;
 void draw_legend(QPainter& painter, const QRect& box, const Legend& legend, const Theme& colours);
 int legend_height(const Legend& legend, int width);
 
-}  // namespace truelap
+}  // namespace truelap::views

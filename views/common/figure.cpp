@@ -9,7 +9,7 @@
 #include "core/model/error.h"
 #include "views/common/qt_text.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr int figure_margin = 18;
@@ -106,4 +106,4 @@ void save_bytes(const QString& path, const QByteArray& bytes) {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -5,7 +5,7 @@
 
 #include "views/common/drawing.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// A chart on its way out of the window. It is always drawn in the light theme, for paper and web pages.
 struct Figure {
@@ -31,4 +31,4 @@ void save_figure(const Figure& figure, const QString& path, double scale = 2);
 /// Writes atomically. Throws Error.
 void save_bytes(const QString& path, const QByteArray& bytes);
 
-}  // namespace truelap
+}  // namespace truelap::views

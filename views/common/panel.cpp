@@ -5,7 +5,7 @@
 #include "views/common/data_table.h"
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 
 Panel::Panel(Session& session, const QString& name, void (Session::*change)())
     : session_(session), stack_(new QStackedLayout(this)), hint_(make_label({}, "hint")) {
@@ -60,4 +60,4 @@ const DataTable* Panel::table() {
   return hint().isEmpty() ? dynamic_cast<DataTable*>(findChild<QTableView*>()) : nullptr;
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

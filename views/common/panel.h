@@ -9,7 +9,7 @@
 class QLabel;
 class QStackedLayout;
 
-namespace truelap {
+namespace truelap::views {
 
 class DataTable;
 
@@ -49,4 +49,4 @@ class Panel : public QWidget {
   bool stale_ = true;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -9,10 +9,15 @@
 
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::views {
 
 inline QString qt(std::string_view text) {
   return QString::fromUtf8(text.data(), static_cast<qsizetype>(text.size()));
+}
+
+/// For a label, which a control character from a capture would break.
+inline QString plain(std::string_view text) {
+  return qt(printable(text));
 }
 
 inline QString qt(Duration duration) {
@@ -41,4 +46,4 @@ inline QString without_terminal_codes(QString text) {
   return text.remove(codes);
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

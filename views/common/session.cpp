@@ -1,13 +1,14 @@
 #include "views/common/session.h"
 
+#include "core/wording/headline.h"
 #include "views/common/qt_text.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 /// The run with the worst verdict; of those, the first that has a timeline of the GPU.
-std::size_t run_to_open(const Report& report) {
-  const auto interest = [](const RunReport& run) {
+std::size_t run_to_open(const report::Report& report) {
+  const auto interest = [](const report::RunReport& run) {
     const bool traced = !run.trace().operations.empty();
     return std::pair(
         traced, run.order.empty() ? -1 : static_cast<int>(run.analysis.stopwatches[run.order[0]].verdict));
@@ -76,11 +77,11 @@ std::size_t Session::place() const {
 
 QString Session::caption() const {
   const Trace& trace = *timeline()->trace;
-  std::string caption = describe_run(trace);
+  std::string caption = wording::describe_run(trace);
   if (capture_->capture.runs.size() > 1)
     caption += fmt::format(", run {} of {}", run_ + 1, capture_->capture.runs.size());
   if (trace.info.synthetic) caption = "Synthetic data: " + caption;
-  return qt(printable(caption));
+  return plain(caption);
 }
 
 void Session::set_reading(ReadingId reading, const Evidence& evidence) {
@@ -121,16 +122,17 @@ void Session::show_evidence(const Evidence& evidence) {
   set_reading(evidence.reading == no_id ? reading_ : evidence.reading, evidence);
   const Trace& trace = *timeline()->trace;
   Interval reach = reach_with_partner(*analysis(), reading_);
-  if (evidence.interval) reach = hull(reach, *evidence.interval);
-  if (evidence.call != no_id) reach = hull(reach, trace.calls[evidence.call].interval());
-  if (evidence.operation != no_id) reach = hull(reach, trace.operations[evidence.operation].interval());
+  if (evidence.interval) reach = index::hull(reach, *evidence.interval);
+  if (evidence.call != no_id) reach = index::hull(reach, trace.calls[evidence.call].interval());
+  if (evidence.operation != no_id)
+    reach = index::hull(reach, trace.operations[evidence.operation].interval());
   Q_EMIT reveal_requested(reach);
 }
 
 Interval reach_with_partner(const Analysis& analysis, ReadingId reading) {
-  const Interval reach = reach_of(analysis.readings[reading]);
+  const Interval reach = index::reach_of(analysis.readings[reading]);
   const ReadingId partner = partner_of(analysis, reading);
-  return partner == no_id ? reach : hull(reach, reach_of(analysis.readings[partner]));
+  return partner == no_id ? reach : index::hull(reach, index::reach_of(analysis.readings[partner]));
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -8,26 +8,26 @@
 #include "core/report/report.h"
 #include "core/runs/compare.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// A file as it was read, ready to draw.
 struct OpenCapture {
   QString path;
   Capture capture;
-  std::vector<Timeline> timelines;  ///< By run.
+  std::vector<index::Timeline> timelines;  ///< By run.
 };
 
 /// What the analysis made of an OpenCapture.
 struct Verdicts {
-  AnalysisOptions options;
-  Report report;
-  std::vector<std::unique_ptr<const ReadingLanes>> lanes;  ///< By run.
+  spans::Overrides options;
+  report::Report report;
+  std::vector<std::unique_ptr<const index::ReadingLanes>> lanes;  ///< By run.
 };
 
 /// The open capture (B) against a baseline (A).
 struct Compared {
   QString baseline;  ///< Its file's name.
-  Comparison comparison;
+  runs::Comparison comparison;
 };
 
 /// The open capture and the one selection that all views share.
@@ -44,10 +44,12 @@ class Session : public QObject {
   // Each of these is null until it is known.
   const std::shared_ptr<const OpenCapture>& capture() const { return capture_; }
   const std::shared_ptr<const Verdicts>& verdicts() const { return verdicts_; }
-  const Timeline* timeline() const { return capture_ ? &capture_->timelines[run_] : nullptr; }
-  const RunReport* run_report() const { return verdicts_ ? &verdicts_->report.runs[run_] : nullptr; }
+  const index::Timeline* timeline() const { return capture_ ? &capture_->timelines[run_] : nullptr; }
+  const report::RunReport* run_report() const { return verdicts_ ? &verdicts_->report.runs[run_] : nullptr; }
   const Analysis* analysis() const { return verdicts_ ? &run_report()->analysis : nullptr; }
-  const ReadingLanes* reading_lanes() const { return verdicts_ ? verdicts_->lanes[run_].get() : nullptr; }
+  const index::ReadingLanes* reading_lanes() const {
+    return verdicts_ ? verdicts_->lanes[run_].get() : nullptr;
+  }
   const Stopwatch* stopwatch() const;
   const Compared* compared() const { return compared_.get(); }
 
@@ -103,4 +105,4 @@ class Session : public QObject {
 /// The selected reading with its work and its partner's window.
 Interval reach_with_partner(const Analysis& analysis, ReadingId reading);
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -6,7 +6,7 @@
 #include <QStyle>
 #include <QToolTip>
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 const Theme& dark_theme() {
@@ -124,31 +124,22 @@ void apply_theme(bool dark) {
   qApp->setStyleSheet(rules);
 }
 
-Tone tone_of(Mark mark) {
+Tone tone_of(index::Mark mark) {
   switch (mark) {
-    case Mark::kernel: return tone::kernel;
-    case Mark::copy: return tone_of(Term::copies);
-    case Mark::submit_call: return tone_of(Term::launch);
-    case Mark::wait_call: return tone_of(Term::wait);
-    case Mark::memory_call: return tone_of(Term::allocation);
-    case Mark::setup_call: return tone_of(Term::setup);
-    case Mark::other_call: return tone::neutral;
-    case Mark::overhead: return tone_of(Term::tracer);
-    case Mark::host_reading: return tone::host;
-    case Mark::event_reading: return tone::event;
-    case Mark::range:
-    case Mark::range_reading: break;
+    case index::Mark::kernel: return tone::kernel;
+    case index::Mark::copy: return tone_of(Term::copies);
+    case index::Mark::submit_call: return tone_of(Term::launch);
+    case index::Mark::wait_call: return tone_of(Term::wait);
+    case index::Mark::memory_call: return tone_of(Term::allocation);
+    case index::Mark::setup_call: return tone_of(Term::setup);
+    case index::Mark::other_call: return tone::neutral;
+    case index::Mark::overhead: return tone_of(Term::tracer);
+    case index::Mark::host_reading: return tone::host;
+    case index::Mark::event_reading: return tone::event;
+    case index::Mark::range:
+    case index::Mark::range_reading: break;
   }
   return tone::range;
-}
-
-Tone tone_of(Timing timing) {
-  return std::array{tone::kernel, tone::event, tone::host, tone::range}[static_cast<std::size_t>(timing)];
-}
-
-const char* name_of(Timing timing) {
-  return std::array{"GPU work (busy)", "CUDA events", "Host clock",
-                    "Range"}[static_cast<std::size_t>(timing)];
 }
 
 QColor mixed(const QColor& under, const QColor& over, double opacity) {
@@ -174,4 +165,4 @@ QFont code_font() {
   return font;
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

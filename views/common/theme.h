@@ -4,10 +4,13 @@
 #include <QFont>
 
 #include "core/index/stack.h"
-#include "core/index/timings.h"
-#include "core/report/palette.h"
+#include "core/sections/palette.h"
 
-namespace truelap {
+namespace truelap::views {
+
+namespace tone = document::tone;
+using document::Tone;
+using sections::tone_of;
 
 struct Theme {
   bool dark = false;
@@ -29,9 +32,7 @@ const Theme& theme();
 /// Restyles the whole application.
 void apply_theme(bool dark);
 
-Tone tone_of(Mark mark);
-Tone tone_of(Timing timing);
-const char* name_of(Timing timing);
+Tone tone_of(index::Mark mark);
 
 /// `over` laid on `under` with the given opacity.
 QColor mixed(const QColor& under, const QColor& over, double opacity);
@@ -42,4 +43,4 @@ QColor ink_on(const QColor& fill);
 QFont chart_font(int pixels = 12, bool bold = false);
 QFont code_font();
 
-}  // namespace truelap
+}  // namespace truelap::views

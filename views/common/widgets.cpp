@@ -1,6 +1,6 @@
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 QBoxLayout* box_of(QBoxLayout::Direction direction, std::initializer_list<Part> parts, int spacing,
@@ -59,4 +59,4 @@ QWidget* widget_of(QLayout* layout) {
   return widget;
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -8,7 +8,7 @@
 #include <QPushButton>
 #include <functional>
 
-namespace truelap {
+namespace truelap::views {
 
 /// Plain text that wraps. `role` picks a look from the theme: "hint", "heading", "title", "problem".
 QLabel* make_label(const QString& text = {}, const char* role = "");
@@ -44,4 +44,4 @@ QWidget* widget_of(QLayout* layout);
 /// The margins of a row of controls above a chart or table.
 constexpr QMargins control_margins(12, 6, 12, 4);
 
-}  // namespace truelap
+}  // namespace truelap::views

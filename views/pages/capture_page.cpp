@@ -6,6 +6,7 @@
 #include <QToolButton>
 
 #include "core/model/error.h"
+#include "core/wording/headline.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 #include "views/pages/stopwatch_list.h"
@@ -13,7 +14,7 @@
 #include "views/panels/panels.h"
 #include "views/timeline/overview_strip.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 class LegendStrip : public QWidget {
@@ -54,7 +55,7 @@ QString run_title(const RunInfo& info, std::size_t index, std::size_t count) {
   if (info.kind == RunKind::counters) title += ", counters";
   if (info.kind == RunKind::imported || info.kind == RunKind::summary) title += ", " + info.tool;
   if (!info.complete) title += ", incomplete";
-  return qt(printable(title));
+  return plain(title);
 }
 
 bool has_metrics(const Capture& capture) {
@@ -66,11 +67,11 @@ bool has_metrics(const Capture& capture) {
 
 /// The view that holds a capture's main result, if that is not a stopwatch's ledger.
 const char* view_for(const Session& session) {
-  const Report& report = session.verdicts()->report;
+  const report::Report& report = session.verdicts()->report;
   if (session.stopwatch() != nullptr && session.stopwatch()->verdict == Verdict::wrong) return nullptr;
   if (report.sweep) return "sweep";
-  for (const Repeats& repeats : report.repeats) {
-    if (std::ranges::any_of(repeats.subjects, [](const Repeated& one) { return !one.modes.empty(); }))
+  for (const runs::Repeats& repeats : report.repeats) {
+    if (std::ranges::any_of(repeats.subjects, [](const runs::Repeated& one) { return !one.modes.empty(); }))
       return "runs";
   }
   if (!report.cycles.empty()) return "cycles";
@@ -173,11 +174,12 @@ QWidget* CapturePage::make_timeline_area() {
 void CapturePage::load_contents() {
   if (!session_.capture()) return;
   const Trace& trace = *session_.timeline()->trace;
-  const Report* report = session_.verdicts() ? &session_.verdicts()->report : nullptr;
-  banner_->setText(formatted(
-      "<b>{}</b> &nbsp; <span style='color:{}'>{}</span>",
-      escaped(report ? report->headline : "Finding the stopwatches…"), theme().muted.name().toStdString(),
-      escaped(fontMetrics().elidedText(session_.caption(), Qt::ElideMiddle, 620).toStdString())));
+  const report::Report* report = session_.verdicts() ? &session_.verdicts()->report : nullptr;
+  banner_->setText(
+      formatted("<b>{}</b> &nbsp; <span style='color:{}'>{}</span>",
+                escaped(report ? wording::headline_of(*report) : "Finding the stopwatches…"),
+                theme().muted.name().toStdString(),
+                escaped(fontMetrics().elidedText(session_.caption(), Qt::ElideMiddle, 620).toStdString())));
   enlarge_panels(enlarged_);
   tabs_->setTabVisible(tabs_->indexOf(&panel("runs")), report != nullptr && !report->repeats.empty());
   tabs_->setTabVisible(tabs_->indexOf(&panel("sweep")), report != nullptr && report->sweep.has_value());
@@ -253,4 +255,4 @@ void CapturePage::restore_layout(const QSettings& settings) {
   rows_->restoreState(settings.value("layout/rows").toByteArray());
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -10,7 +10,7 @@ class QSettings;
 class QSplitter;
 class QTabWidget;
 
-namespace truelap {
+namespace truelap::views {
 
 /// An open capture: stopwatches and verdict on the left, the timeline and the linked views on the right.
 class CapturePage : public QWidget {
@@ -53,4 +53,4 @@ class CapturePage : public QWidget {
   bool enlarged_ = false;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -3,7 +3,7 @@
 #include "core/model/error.h"
 #include "views/common/qt_text.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 template <class Profile, class Visit>
@@ -98,4 +98,4 @@ QStringList record_arguments(const LaunchProfile& profile) {
                    << split_words(profile.arguments);
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -4,7 +4,7 @@
 #include <QStringList>
 #include <array>
 
-namespace truelap {
+namespace truelap::views {
 
 /// An option of `truelap record`, which gets a field in the form.
 struct RecordOption {
@@ -62,4 +62,4 @@ QStringList environment_of(const LaunchProfile& profile);
 /// What follows `truelap record -o FILE` on the command line. Throws Error.
 QStringList record_arguments(const LaunchProfile& profile);
 
-}  // namespace truelap
+}  // namespace truelap::views

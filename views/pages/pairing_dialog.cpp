@@ -7,24 +7,24 @@
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 
-void set_paired(AnalysisOptions& options, const SitePair& sites, bool paired) {
+void set_paired(spans::Overrides& options, const spans::SitePair& sites, bool paired) {
   std::erase(options.pair, sites);
   std::erase(options.unpair, sites);
   (paired ? options.pair : options.unpair).push_back(sites);
 }
 
-std::optional<AnalysisOptions> ask_for_pairing(QWidget* parent, const std::vector<ClockSite>& sites,
-                                               AnalysisOptions options) {
+std::optional<spans::Overrides> ask_for_pairing(QWidget* parent, const std::vector<spans::ClockSite>& sites,
+                                                spans::Overrides options) {
   QDialog dialog(parent);
   dialog.setWindowTitle("Pair clock reads");
   auto* form = new QFormLayout;
   const auto add_choice = [&](const char* title) {
     QComboBox* choice = make_choice(title);
-    for (const ClockSite& site : sites) {
-      choice->addItem(qt(printable(fmt::format("{}   {}, {}", site.location.text(), site.timer,
-                                               counted(site.reads, "read", "reads")))));
+    for (const spans::ClockSite& site : sites) {
+      choice->addItem(plain(fmt::format("{}   {}, {}", site.location.text(), site.timer,
+                                        counted(site.reads, "read", "reads"))));
     }
     form->addRow(title, choice);
     return choice;
@@ -36,10 +36,10 @@ std::optional<AnalysisOptions> ask_for_pairing(QWidget* parent, const std::vecto
   auto* rules = named(new QListWidget, "Rules");
   const auto show_rules = [&] {
     rules->clear();
-    for (const SitePair& pair : options.pair)
-      rules->addItem(qt(printable(pair.start + " to " + pair.stop + " is a stopwatch")));
-    for (const SitePair& pair : options.unpair)
-      rules->addItem(qt(printable(pair.start + " to " + pair.stop + " is not a stopwatch")));
+    for (const spans::SitePair& pair : options.pair)
+      rules->addItem(plain(pair.start + " to " + pair.stop + " is a stopwatch"));
+    for (const spans::SitePair& pair : options.unpair)
+      rules->addItem(plain(pair.start + " to " + pair.stop + " is not a stopwatch"));
   };
   const auto rule_button = [&](const char* title, bool paired) {
     QPushButton* button = make_button(title, [&, paired] {
@@ -75,4 +75,4 @@ std::optional<AnalysisOptions> ask_for_pairing(QWidget* parent, const std::vecto
   return options;
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

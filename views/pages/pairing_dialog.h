@@ -5,13 +5,13 @@
 
 #include "core/analysis/analysis.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// Lets the user say which sites of clock reads form a stopwatch, and which do not. Absent if cancelled.
-std::optional<AnalysisOptions> ask_for_pairing(QWidget* parent, const std::vector<ClockSite>& sites,
-                                               AnalysisOptions options);
+std::optional<spans::Overrides> ask_for_pairing(QWidget* parent, const std::vector<spans::ClockSite>& sites,
+                                                spans::Overrides options);
 
 /// Puts `sites` in the list of pairs or of non-pairs, and takes them out of the other.
-void set_paired(AnalysisOptions& options, const SitePair& sites, bool paired);
+void set_paired(spans::Overrides& options, const spans::SitePair& sites, bool paired);
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -8,7 +8,7 @@
 
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 
 ProfileForm::ProfileForm(std::function<void()> on_return)
     : on_return_(std::move(on_return)),
@@ -105,4 +105,4 @@ void ProfileForm::set_profile(const LaunchProfile& profile) {
   for (const auto& [box, name] : flags_) box->setChecked(profile.options.contains(name));
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -10,7 +10,7 @@ class QFormLayout;
 class QLineEdit;
 class QPlainTextEdit;
 
-namespace truelap {
+namespace truelap::views {
 
 /// A field for each part of a LaunchProfile.
 class ProfileForm : public QWidget {
@@ -35,4 +35,4 @@ class ProfileForm : public QWidget {
   std::vector<std::pair<QCheckBox*, const char*>> flags_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -10,7 +10,7 @@
 #include "views/common/qt_text.h"
 #include "views/common/theme.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 // A program can print faster than a window can lay text out. The capture has all of it.
@@ -149,4 +149,4 @@ void RecordPage::show_ended(const QString& problem, bool can_fetch) {
   stop_->setEnabled(false);
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -7,7 +7,7 @@
 
 class QProgressBar;
 
-namespace truelap {
+namespace truelap::views {
 
 /// The form for a recording, with the user's saved profiles, beside the program's live output.
 class RecordPage : public QWidget {
@@ -46,4 +46,4 @@ class RecordPage : public QWidget {
   QTimer flush_timer_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -5,7 +5,7 @@
 
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 using SheetLines = std::vector<std::pair<QString, QString>>;
@@ -67,4 +67,4 @@ void show_shortcut_sheet(QMenuBar& menus) {
   dialog->show();
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -10,7 +10,7 @@
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr int path_role = Qt::UserRole;
@@ -143,4 +143,4 @@ void StartPage::set_recent(const QStringList& paths) {
     add_entry(*recent_, "Nothing yet", "What you record or open is listed here.", {})->setFlags({});
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

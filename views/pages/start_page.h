@@ -6,7 +6,7 @@
 class QLabel;
 class QListWidget;
 
-namespace truelap {
+namespace truelap::views {
 
 class StartPage : public QWidget {
  public:
@@ -26,4 +26,4 @@ class StartPage : public QWidget {
   QListWidget* recent_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -6,7 +6,7 @@
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr int most_rows_unscrolled = 5;
@@ -15,7 +15,7 @@ QString timer_line(const Stopwatch& stopwatch) {
   std::string line = fmt::format("{} ×{}", stopwatch.timer, stopwatch.readings.size());
   if (!stopwatch.label.empty()) line += "  ·  " + stopwatch.label;
   if (stopwatch.confidence == Confidence::low) line += "  ·  may be no stopwatch";
-  return qt(printable(line));
+  return plain(line);
 }
 
 class StopwatchDelegate : public QStyledItemDelegate {
@@ -48,10 +48,10 @@ class StopwatchDelegate : public QStyledItemDelegate {
     painter->setFont(chart_font(13, true));
     // Line numbers tell stopwatches apart, so a long place loses its start.
     draw_line(QRect(QPoint(badge.right() + 9, badge.top()), QPoint(inside.right(), badge.bottom())),
-              qt(printable(stopwatch.place)), typical.failed ? "failed" : qt(typical.value), colours.text,
+              plain(stopwatch.place), typical.failed ? "failed" : qt(typical.value), colours.text,
               Qt::ElideLeft);
     painter->setFont(chart_font(11));
-    const std::optional<Duration> busy = own_busy(typical);
+    const std::optional<Duration> busy = analysis::own_busy(typical);
     draw_line(inside.adjusted(0, 20, 0, 0), timer_line(stopwatch), busy ? "GPU work " + qt(*busy) : "",
               colours.muted, Qt::ElideRight);
   }
@@ -87,7 +87,7 @@ QSize StopwatchList::sizeHint() const {
 void StopwatchList::load() {
   const QSignalBlocker quiet(this);
   clear();
-  if (const RunReport* run = session_.run_report()) {
+  if (const report::RunReport* run = session_.run_report()) {
     for (const StopwatchId id : run->order) {
       const Stopwatch& stopwatch = run->analysis.stopwatches[id];
       auto* item =
@@ -108,4 +108,4 @@ void StopwatchList::follow() {
   setCurrentRow(static_cast<int>(std::ranges::find(order, session_.stopwatch_id()) - order.begin()));
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

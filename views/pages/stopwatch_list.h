@@ -4,7 +4,7 @@
 
 #include "views/common/session.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// The run's stopwatches, worst first, each with its verdict and what it read.
 class StopwatchList : public QListWidget {
@@ -22,4 +22,4 @@ class StopwatchList : public QListWidget {
   Session& session_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -4,7 +4,7 @@
 
 #include "views/common/session.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// What to believe about the selected stopwatch: its summary, and each finding with its fix and evidence.
 class VerdictView : public QTextBrowser {
@@ -13,9 +13,9 @@ class VerdictView : public QTextBrowser {
 
  private:
   void load();
-  void follow(const QUrl& link);
+  void follow(const QUrl& anchor);
 
   Session& session_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

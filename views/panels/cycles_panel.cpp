@@ -2,81 +2,35 @@
 #include <QLineEdit>
 #include <QScrollArea>
 
-#include "core/cycles/reconcile.h"
+#include <fmt/ranges.h>
+
 #include "core/cycles/typed_numbers.h"
 #include "core/model/error.h"
+#include "core/sections/cycles.h"
+#include "core/sections/kernels.h"
 #include "views/charts/bar_chart.h"
-#include "views/charts/chart.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 #include "views/panels/panels.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 struct TypedField {
   const char* title;
   const char* example;
-  std::string TypedNumbers::*member;
+  std::string cycles::TypedNumbers::*member;
 };
 
 constexpr std::array<TypedField, 7> typed_fields{{
-    {"Elapsed cycles", "summed over SMs", &TypedNumbers::cycles},
-    {"SMs", "such as 132", &TypedNumbers::sms},
-    {"Clock", "such as 820MHz", &TypedNumbers::clock},
-    {"Duration", "such as 2.18ms", &TypedNumbers::duration},
-    {"Active cycles", "summed over SMs", &TypedNumbers::active_cycles},
-    {"Transactions", "of 32 bytes", &TypedNumbers::transactions},
-    {"Throughput", "such as 57GB/s", &TypedNumbers::throughput},
+    {"Elapsed cycles", "summed over SMs", &cycles::TypedNumbers::cycles},
+    {"SMs", "such as 132", &cycles::TypedNumbers::sms},
+    {"Clock", "such as 820MHz", &cycles::TypedNumbers::clock},
+    {"Duration", "such as 2.18ms", &cycles::TypedNumbers::duration},
+    {"Active cycles", "summed over SMs", &cycles::TypedNumbers::active_cycles},
+    {"Transactions", "of 32 bytes", &cycles::TypedNumbers::transactions},
+    {"Throughput", "such as 57GB/s", &cycles::TypedNumbers::throughput},
 }};
-
-constexpr double dwarfing_ratio = 4;
-
-std::vector<Bar> derivation_bars(const Reconciliation& result) {
-  std::vector<Bar> bars;
-  if (result.duration_ns) {
-    const Duration duration = nearest_duration(*result.duration_ns);
-    bars.push_back({result.counts.traced_ns ? "Traced duration" : "Profiled duration",
-                    {},
-                    qt(duration),
-                    {},
-                    {{{}, duration, tone::kernel}}});
-  }
-  for (const Derivation& derivation : result.derivations) {
-    const Duration duration = nearest_duration(derivation.ns);
-    const bool applies = derivation.id == result.applies;
-    const QString standing = applies             ? "applies"
-                             : derivation.agrees ? "agrees"
-                             : derivation.ratio  ? formatted("{:.3g} × the duration", *derivation.ratio)
-                                                 : "";
-    bars.push_back({qt(derivation.label),
-                    standing,
-                    qt(duration),
-                    qt(derivation.formula),
-                    {{{}, duration, derivation.agrees ? nth_tone(0) : tone_of(Term::tracer)}},
-                    {},
-                    applies,
-                    derivation.ratio > dwarfing_ratio});
-  }
-  return bars;
-}
-
-/// The answer first.
-QStringList cycles_notes(const Reconciliation& result) {
-  QStringList clocks;
-  for (const auto& [name, hertz] : {std::pair{"implied", result.implied_clock_hz},
-                                    {"sampled", result.counts.sampled_hz},
-                                    {"nominal", result.counts.nominal_hz}}) {
-    if (hertz) clocks.append(formatted("{} {}", name, format_clock(*hertz)));
-  }
-  QStringList lines;
-  for (const std::string& note : result.notes) lines.append(qt(note));
-  if (!clocks.empty()) lines.append("Clock: " + clocks.join(", ") + ".");
-  QStringList missing;
-  for (const std::string& input : result.missing) missing.append(qt(input));
-  if (!missing.empty()) lines.append("Type in what is missing: " + missing.join(", ") + ".");
-  return lines;
-}
 
 QScrollArea* scrolling(QLayout* layout) {
   auto* area = new QScrollArea;
@@ -116,10 +70,10 @@ class CyclesPanel : public Panel {
 
  private:
   QString refresh() override {
-    kernels_ = kernel_counts(session().capture()->capture);
+    kernels_ = cycles::kernel_counts(session().capture()->capture);
     kernel_->clear();
-    for (const KernelCounts& kernel : kernels_)
-      kernel_->addItem(formatted("{}  {}", printable(short_name(kernel.name)), kernel.shape));
+    for (const cycles::KernelCounts& kernel : kernels_)
+      kernel_->addItem(plain(sections::kernel_title(kernel.name, kernel.shape)));
     kernel_->setVisible(!kernels_.empty());
     draw();
     return {};
@@ -136,12 +90,16 @@ class CyclesPanel : public Panel {
           "Compute or nvprof, or type numbers on the right.");
       return;
     }
-    std::vector<KernelCounts> chosen;
+    std::vector<cycles::KernelCounts> chosen;
     if (!kernels_.empty()) chosen.push_back(kernels_[kernel_->currentIndex()]);
     try {
-      const Reconciliation result = reconcile(with_typed_numbers(std::move(chosen), typed_).front());
-      bars_->set_bars(derivation_bars(result));
-      QStringList notes = cycles_notes(result);
+      const cycles::Reconciliation result =
+          cycles::reconcile(cycles::with_typed_numbers(std::move(chosen), typed_).front());
+      bars_->set_bars(sections::derivation_bars(result));
+      QStringList notes;
+      for (const std::string& note : sections::cycles_notes(result)) notes.append(qt(note));
+      if (!result.missing.empty())
+        notes.append(formatted("Type in what is missing: {}.", fmt::join(result.missing, ", ")));
       answer_->setText(notes.value(0));
       notes_->setText(notes.mid(1).join('\n'));
     } catch (const Error& error) {
@@ -151,10 +109,7 @@ class CyclesPanel : public Panel {
 
   std::optional<Figure> make_figure() override {
     if (bars_->bars().empty()) return {};
-    Figure figure = bars_->figure(
-        kernels_.empty() ? "Times derived from cycles"
-                         : "Times derived from the counters of " + kernel_->currentText(),
-        {{"duration", tone::kernel}, {"agrees with it", nth_tone(0)}, {"does not", tone_of(Term::tracer)}});
+    Figure figure = bars_->figure();
     if (kernels_.empty()) figure.subtitle = "From typed numbers";
     return figure;
   }
@@ -163,8 +118,8 @@ class CyclesPanel : public Panel {
   QLabel* answer_ = make_label({}, "answer");
   QLabel* notes_ = named(make_label(), "What the counters say");
   BarChart* bars_ = new BarChart("Derived times");
-  std::vector<KernelCounts> kernels_;
-  TypedNumbers typed_;
+  std::vector<cycles::KernelCounts> kernels_;
+  cycles::TypedNumbers typed_;
 };
 
 }  // namespace
@@ -173,4 +128,4 @@ Panel* make_cycles_panel(Session& session) {
   return new CyclesPanel(session);
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -1,9 +1,10 @@
+#include "core/sections/metrics.h"
 #include "views/common/data_table.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 #include "views/panels/panels.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 class MetricsPanel : public Panel {
@@ -15,25 +16,7 @@ class MetricsPanel : public Panel {
 
  private:
   QString refresh() override {
-    TableData table{{{"Entry", TableColumn::number},
-                     {"Kernel"},
-                     {"Metric", TableColumn::wide_words},
-                     {"Per launch", TableColumn::number},
-                     {"Unit"}}};
-    std::uint64_t entry = 0;
-    for (const Timeline& timeline : session().capture()->timelines) {
-      for (const KernelSummary& summary : timeline.trace->summaries) {
-        const TableCell number = TableCell::count(++entry);
-        const QString kernel = qt(printable(timeline.names[timeline.trace->works[summary.work].name]));
-        for (const Metric& metric : summary.metrics) {
-          table.rows.push_back({number,
-                                kernel,
-                                qt(printable(metric.name)),
-                                {QLocale(QLocale::English).toString(metric.value, 'g', 13), metric.value},
-                                qt(printable(metric.unit))});
-        }
-      }
-    }
+    document::Table table = sections::metric_table(session().verdicts()->report);
     if (table.rows.empty()) return "This capture has no hardware counters.";
     table_->set_data(std::move(table));
     return {};
@@ -48,4 +31,4 @@ Panel* make_metrics_panel(Session& session) {
   return new MetricsPanel(session);
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

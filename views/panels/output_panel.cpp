@@ -1,10 +1,11 @@
 #include <QTextBrowser>
 
+#include "core/wording/stopwatches.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 #include "views/panels/panels.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 /// Laying out more than this would hold up the window. The first and last halves are shown.
@@ -65,8 +66,8 @@ class OutputPanel : public Panel {
       link.setFontWeight(QFont::Bold);
       link.setForeground(colour);
       link.setBackground(mixed(theme().surface, colour, 0.12));
-      link.setToolTip(plain_tooltip(
-          formatted("{} ({}): {}", stopwatch.place, name_of(stopwatch.verdict), number.explanation)));
+      link.setToolTip(plain_tooltip(formatted("{} ({}): {}", stopwatch.place, name_of(stopwatch.verdict),
+                                              wording::derivation_of(analysis, number))));
       cursor.insertText(take(number.offset + number.length), link);
       const std::size_t line_end = std::min(analysis.output.find_first_of("\r\n", from), to);
       if (index + 1 < analysis.printed.size() && analysis.printed[index + 1].offset < line_end) continue;
@@ -98,4 +99,4 @@ Panel* make_output_panel(Session& session) {
   return new OutputPanel(session);
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

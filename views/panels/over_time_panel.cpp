@@ -1,12 +1,13 @@
 #include <QCheckBox>
 #include <cmath>
 
+#include "core/sections/timing_charts.h"
 #include "views/charts/chart_view.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 #include "views/panels/panels.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 class OverTimePanel : public Panel {
@@ -30,25 +31,12 @@ class OverTimePanel : public Panel {
     const Stopwatch* stopwatch = session().stopwatch();
     if (stopwatch == nullptr) return no_stopwatch_hint;
     const Analysis& analysis = *session().analysis();
-    const std::vector<TimingSeries> timings = timings_of(analysis, session().stopwatch_id());
+    const sections::Timings timings = timings_of(analysis, session().stopwatch_id());
     if (timings.empty()) return "Every reading of this stopwatch failed.";
     log_time_->setChecked(wants_log_time_.value_or(needs_log_axis(timings)));
-    Chart chart{
-        formatted("Readings of {} ({}) in order", printable(stopwatch->place), printable(stopwatch->timer)),
-        {"Reading", Axis::whole},
-        {"Duration", Axis::time, log_time_->isChecked()}};
-    for (const TimingSeries& timing : timings) {
-      Series series{name_of(timing.timing), tone_of(timing.timing), Series::points,
-                    static_cast<int>(timing.timing)};
-      for (std::size_t index = 0; index < timing.values.size(); ++index) {
-        const std::uint32_t place = timing.places[index];
-        if (steady_only_->isChecked() && !analysis.readings[stopwatch->readings[place]].steady) continue;
-        series.x.push_back(place + 1);
-        series.y.push_back(static_cast<double>(ns(timing.values[index])));
-      }
-      chart.series.push_back(std::move(series));
-    }
-    chart_->set_chart(std::move(chart));
+    chart_->set_chart(sections::over_time_plot(
+        analysis, *stopwatch, timings,
+        {.log_time = log_time_->isChecked(), .steady_only = steady_only_->isChecked()}));
     mark_selection();
     return {};
   }
@@ -85,4 +73,4 @@ Panel* make_over_time_panel(Session& session) {
   return new OverTimePanel(session);
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -4,7 +4,7 @@
 
 #include "views/common/panel.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// The three timings of the selected reading's work as stacked bars.
 Panel* make_ledger_panel(Session& session);
@@ -24,4 +24,4 @@ Panel* make_cycles_panel(Session& session);
 Panel* make_metrics_panel(Session& session);
 Panel* make_compare_panel(Session& session);
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -12,7 +12,7 @@
 #include "views/common/widgets.h"
 #include "views/panels/panels.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr qint64 largest_source = 4 << 20;
@@ -78,9 +78,9 @@ class SourcePanel : public Panel {
 
     const bool troubled = !source || source->changed;
     problem_->setText(
-        !source ? qt(printable(file)) +
-                      " is not on this machine, or cannot be read. A capture does not keep source text."
-                : source->path + " has changed since the recording, so the marks may be on the wrong lines.");
+        !source
+            ? plain(file) + " is not on this machine, or cannot be read. A capture does not keep source text."
+            : source->path + " has changed since the recording, so the marks may be on the wrong lines.");
     path_->setText(!source ? ""
                    : recorded == trace.sources.end()
                        ? source->path + " (the capture cannot tell if it has changed)"
@@ -165,4 +165,4 @@ Panel* make_source_panel(Session& session, const QString& examples) {
   return new SourcePanel(session, examples);
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

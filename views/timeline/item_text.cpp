@@ -3,7 +3,7 @@
 #include "views/common/qt_text.h"
 #include "views/common/theme.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr std::array<const char*, 3> overhead_names{"Tracer", "Lazy loading or JIT", "Launch queue full"};
@@ -12,7 +12,7 @@ constexpr qsizetype longest_tooltip_title = 400;
 class Tooltip {
  public:
   explicit Tooltip(std::string_view title)
-      : text_("<b>" + qt(printable(title)).left(longest_tooltip_title).toHtmlEscaped() + "</b><table>") {}
+      : text_("<b>" + plain(title).left(longest_tooltip_title).toHtmlEscaped() + "</b><table>") {}
 
   void add(std::string_view name, std::string_view value) {
     text_ += formatted(
@@ -33,7 +33,7 @@ std::string shape_text(const std::array<std::uint32_t, 3>& shape) {
   return fmt::format("{} × {} × {}", shape[0], shape[1], shape[2]);
 }
 
-QString operation_tooltip(const Timeline& timeline, OperationId id) {
+QString operation_tooltip(const index::Timeline& timeline, OperationId id) {
   const Trace& trace = *timeline.trace;
   const Operation operation = trace.operations[id];
   const Work& work = trace.works[operation.work];
@@ -92,7 +92,7 @@ QString segment_tooltip(const ReadingDetail& detail, Time time) {
   return tip.text();
 }
 
-QString condition_tooltip(const Timeline& timeline, DeviceId device, Time time) {
+QString condition_tooltip(const index::Timeline& timeline, DeviceId device, Time time) {
   const Conditions& conditions = timeline.trace->conditions;
   const std::vector<std::uint32_t>& ids = timeline.conditions[device];
   const auto after = std::partition_point(ids.begin(), ids.end(),
@@ -114,49 +114,50 @@ QString condition_tooltip(const Timeline& timeline, DeviceId device, Time time) 
 
 }  // namespace
 
-QString label_of(const TimelineScene& scene, Mark mark, std::uint32_t id) {
+QString label_of(const TimelineScene& scene, index::Mark mark, std::uint32_t id) {
   const Trace& trace = *scene.timeline->trace;
-  if (is_operation(mark)) return qt(printable(short_name(scene.timeline->names[trace.work_of(id).name])));
-  if (is_call(mark)) return qt(printable(trace.apis[trace.calls[id].api].name));
-  if (mark == Mark::range) return qt(printable(scene.timeline->names[trace.ranges[id].name]));
-  if (mark == Mark::overhead) return overhead_names[static_cast<std::size_t>(trace.overheads[id].kind)];
+  if (index::is_operation(mark)) return plain(short_name(scene.timeline->names[trace.work_of(id).name]));
+  if (index::is_call(mark)) return plain(trace.apis[trace.calls[id].api].name);
+  if (mark == index::Mark::range) return plain(scene.timeline->names[trace.ranges[id].name]);
+  if (mark == index::Mark::overhead)
+    return overhead_names[static_cast<std::size_t>(trace.overheads[id].kind)];
   const Reading& reading = scene.analysis->readings[id];
   return formatted("{}  ·  {}", reading.failed ? "failed" : format_duration(reading.value),
                    printable(scene.analysis->stopwatches[reading.stopwatch].place));
 }
 
-std::uint64_t label_key(const TimelineScene& scene, Mark mark, std::uint32_t id) {
+std::uint64_t label_key(const TimelineScene& scene, index::Mark mark, std::uint32_t id) {
   const Trace& trace = *scene.timeline->trace;
   std::uint64_t key = id;
-  if (is_operation(mark)) key = trace.work_of(id).name;
-  if (is_call(mark)) key = trace.calls[id].api;
-  if (mark == Mark::range) key = trace.ranges[id].name;
-  if (mark == Mark::overhead) key = static_cast<std::uint64_t>(trace.overheads[id].kind);
-  return key * mark_count + static_cast<std::uint64_t>(mark);
+  if (index::is_operation(mark)) key = trace.work_of(id).name;
+  if (index::is_call(mark)) key = trace.calls[id].api;
+  if (mark == index::Mark::range) key = trace.ranges[id].name;
+  if (mark == index::Mark::overhead) key = static_cast<std::uint64_t>(trace.overheads[id].kind);
+  return key * index::mark_count + static_cast<std::uint64_t>(mark);
 }
 
-QString tooltip_of(const TimelineScene& scene, const Item& item) {
-  if (is_operation(item.mark)) return operation_tooltip(*scene.timeline, item.id);
-  if (is_call(item.mark)) return call_tooltip(*scene.timeline->trace, item.id);
-  if (is_reading(item.mark)) return reading_tooltip(*scene.analysis, item.id);
+QString tooltip_of(const TimelineScene& scene, const index::Item& item) {
+  if (index::is_operation(item.mark)) return operation_tooltip(*scene.timeline, item.id);
+  if (index::is_call(item.mark)) return call_tooltip(*scene.timeline->trace, item.id);
+  if (index::is_reading(item.mark)) return reading_tooltip(*scene.analysis, item.id);
   Tooltip tip(label_of(scene, item.mark, item.id).toStdString());
   tip.add(item.interval);
   return tip.text();
 }
 
 QString tooltip_at(const TimelineScene& scene, QPointF point) {
-  if (const std::optional<Item> item = scene.item_at(point)) return tooltip_of(scene, *item);
+  if (const std::optional<index::Item> item = scene.item_at(point)) return tooltip_of(scene, *item);
   const PlacedRow* row = scene.row_at(static_cast<int>(point.y()));
   if (point.x() < TimelineScene::titles_width) {
     if (row == nullptr) return {};
-    const bool group = row->row->kind == RowKind::group;
-    return plain_tooltip(qt(printable(row->row->title)) +
+    const bool group = row->row->kind == index::RowKind::group;
+    return plain_tooltip(plain(row->row->title) +
                          (group ? "\nClick to collapse or expand" : "\nClick to pin or unpin"));
   }
   const Time time = scene.time_of(point.x());
-  if (row != nullptr && row->row->kind == RowKind::condition)
+  if (row != nullptr && row->row->kind == index::RowKind::condition)
     return condition_tooltip(*scene.timeline, row->row->owner, time);
   return scene.detail == nullptr ? QString() : segment_tooltip(*scene.detail, time);
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -6,7 +6,7 @@
 #include "views/common/qt_text.h"
 #include "views/timeline/pixel_row.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr std::size_t most_arrows = 24;
@@ -42,7 +42,7 @@ std::span<const Segment> segments_in_view(const TimelineScene& scene) {
 }
 
 void paint_segments(QPainter& painter, const TimelineScene& scene, const Theme& colours) {
-  const Viewport viewport = scene.viewport(painter.device()->devicePixelRatioF());
+  const index::Viewport viewport = scene.viewport(painter.device()->devicePixelRatioF());
   // Where several terms share a pixel their colours mix by time, so the band keeps the ledger's proportions.
   std::vector<std::array<float, all_terms.size()>> shares(viewport.width);
   for (const Segment& segment : segments_in_view(scene)) {
@@ -170,8 +170,8 @@ void paint_arrows(QPainter& painter, const TimelineScene& scene, const Theme& co
   bool tagged_early = false;
   bool tagged_late = false;
   for (const OperationId id : shown) {
-    const Item operation = operation_item(trace, id);
-    const Item call = call_item(trace, trace.operations[id].call);
+    const index::Item operation = index::operation_item(trace, id);
+    const index::Item call = index::call_item(trace, trace.operations[id].call);
     const std::optional<QRectF> from = scene.box_of(call);
     const std::optional<QRectF> to = scene.box_of(operation);
     if (!from || !to || !(scene.shows(call.interval) || scene.shows(operation.interval))) continue;
@@ -194,7 +194,7 @@ void paint_arrows(QPainter& painter, const TimelineScene& scene, const Theme& co
   }
 }
 
-void paint_outline(QPainter& painter, const TimelineScene& scene, const Item& item, const QPen& pen) {
+void paint_outline(QPainter& painter, const TimelineScene& scene, const index::Item& item, const QPen& pen) {
   const std::optional<QRectF> box = scene.shows(item.interval) ? scene.box_of(item) : std::nullopt;
   if (!box) return;
   painter.setPen(pen);
@@ -205,7 +205,7 @@ void paint_outline(QPainter& painter, const TimelineScene& scene, const Item& it
 /// A bar too short for its label gets the reading beside it: the short one is often the wrong one.
 void paint_selected_reading(QPainter& painter, const TimelineScene& scene, const Theme& colours) {
   const Reading& reading = scene.analysis->readings[scene.reading];
-  const Item item = reading_item(*scene.analysis, scene.reading);
+  const index::Item item = index::reading_item(*scene.analysis, scene.reading);
   paint_outline(
       painter, scene, item,
       QPen(colours.text, 1.5, reading.window_basis == Basis::measured ? Qt::SolidLine : Qt::DashLine));
@@ -252,7 +252,7 @@ void paint_range(QPainter& painter, const TimelineScene& scene, Interval interva
 
 void paint_under_rows(QPainter& painter, const TimelineScene& scene, const Theme& colours) {
   if (scene.chosen != nullptr) {
-    const Viewport viewport = scene.viewport(painter.device()->devicePixelRatioF());
+    const index::Viewport viewport = scene.viewport(painter.device()->devicePixelRatioF());
     PixelRow marks;
     marks.clear(viewport.width);
     marks.add_lane(*scene.chosen, viewport, colours.accent);
@@ -289,8 +289,8 @@ void paint_over_rows(QPainter& painter, const TimelineScene& scene, const Theme&
   if (scene.reading != no_id) paint_selected_reading(painter, scene, colours);
   painter.setFont(chart_font(11));
   paint_arrows(painter, scene, colours);
-  for (const Item& item : scene.outlined) paint_outline(painter, scene, item, QPen(colours.accent, 2));
+  for (const index::Item& item : scene.outlined) paint_outline(painter, scene, item, QPen(colours.accent, 2));
   painter.restore();
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

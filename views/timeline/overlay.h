@@ -5,7 +5,7 @@
 #include "views/common/drawing.h"
 #include "views/timeline/scene.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// The chosen readings, and the selected reading's window in the colours of its ledger.
 void paint_under_rows(QPainter& painter, const TimelineScene& scene, const Theme& colours);
@@ -13,4 +13,4 @@ void paint_under_rows(QPainter& painter, const TimelineScene& scene, const Theme
 /// Gaps in the capture, the window's edges, arrows from launches, outlines and the measured range.
 void paint_over_rows(QPainter& painter, const TimelineScene& scene, const Theme& colours);
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -5,7 +5,7 @@
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr int strip_height = 36;
@@ -13,12 +13,12 @@ constexpr int activity_top = 4;
 constexpr int activity_height = 20;
 
 /// For each pixel, the share of it in which some stream was busy, counting overlaps twice.
-std::vector<float> gpu_activity(const Timeline& timeline, const Viewport& viewport) {
+std::vector<float> gpu_activity(const index::Timeline& timeline, const index::Viewport& viewport) {
   std::vector<float> activity(viewport.width);
-  LaneSample sample;
-  for (const Stack& stream : timeline.operations) {
-    for (const Track& track : stream.tracks()) {
-      for (const Layer& layer : track.layers()) {
+  index::LaneSample sample;
+  for (const index::Stack& stream : timeline.operations) {
+    for (const index::Track& track : stream.tracks()) {
+      for (const index::Layer& layer : track.layers()) {
         layer.lane.sample(viewport, sample);
         std::transform(activity.begin(), activity.end(), sample.busy.begin(), activity.begin(), std::plus());
         for (const std::uint32_t id : sample.wide) {
@@ -50,8 +50,9 @@ OverviewStrip::OverviewStrip(Session& session, TimelineView& timeline)
   connect(&session, &Session::restyled, this, redraw);
 }
 
-Viewport OverviewStrip::whole_run() const {
-  return {padded(session_.timeline()->extent, 0.01), std::max(1, width() - TimelineScene::titles_width)};
+index::Viewport OverviewStrip::whole_run() const {
+  return {index::padded(session_.timeline()->extent, 0.01),
+          std::max(1, width() - TimelineScene::titles_width)};
 }
 
 Time OverviewStrip::time_of(const QMouseEvent& event) const {
@@ -65,7 +66,7 @@ void OverviewStrip::paint_background() {
   background_.fill(colours.surface);
   QPainter painter(&background_);
   constexpr int left = TimelineScene::titles_width;
-  const Viewport viewport = whole_run();
+  const index::Viewport viewport = whole_run();
   painter.fillRect(0, strip_height - 1, width(), 1, colours.line);
   painter.fillRect(left, activity_top, viewport.width, activity_height, colours.raised);
   painter.setFont(chart_font(11));
@@ -81,11 +82,11 @@ void OverviewStrip::paint_background() {
   const Stopwatch* stopwatch = session_.stopwatch();
   if (stopwatch == nullptr) return;
   if (!readings_) readings_ = session_.reading_lanes()->lane_of(stopwatch->readings);
-  const Lane* chosen = timeline_.chosen_lane();
+  const index::Lane* chosen = timeline_.chosen_lane();
   PixelRow marks;
   marks.clear(viewport.width);
   marks.add_lane(chosen != nullptr ? *chosen : *readings_, viewport,
-                 chosen != nullptr ? colours.accent : colours(tone_of(mark_of(stopwatch->kind))));
+                 chosen != nullptr ? colours.accent : colours(tone_of(index::mark_of(stopwatch->kind))));
   marks.draw(painter, QRect(left, activity_top + activity_height + 2, viewport.width, 5));
 }
 
@@ -94,7 +95,7 @@ void OverviewStrip::paintEvent(QPaintEvent* /*event*/) {
   if (background_.size() != size() * devicePixelRatioF()) paint_background();
   QPainter painter(this);
   painter.drawPixmap(0, 0, background_);
-  const Viewport viewport = whole_run();
+  const index::Viewport viewport = whole_run();
   const Interval shown = timeline_.view().clipped(viewport.view);
   const double length = viewport.x_of(shown.end) - viewport.x_of(shown.start);
   const double grow = std::max(0.0, 6 - length) / 2;
@@ -129,4 +130,4 @@ void OverviewStrip::mouseReleaseEvent(QMouseEvent* /*event*/) {
   timeline_.set_view({*pressed - length / 2, *pressed - length / 2 + length});
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -3,7 +3,7 @@
 #include <QPaintEngine>
 #include <array>
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 // Few levels keep the rectangles of a vector export few.
@@ -30,7 +30,7 @@ void PixelRow::add_busy(const std::vector<float>& busy, const QColor& colour, fl
   }
 }
 
-void PixelRow::add_interval(const Viewport& viewport, Interval interval, const QColor& colour) {
+void PixelRow::add_interval(const index::Viewport& viewport, Interval interval, const QColor& colour) {
   const auto pixel_of = [&](Time time) {
     return static_cast<int>(std::clamp<double>(viewport.x_of(time) + 0.5, 0, viewport.width));
   };
@@ -41,7 +41,7 @@ void PixelRow::add_interval(const Viewport& viewport, Interval interval, const Q
   if (right < viewport.width) pixels_[right - 1] = with_opacity(colour, faintest * colour.alphaF());
 }
 
-void PixelRow::add_lane(const Lane& lane, const Viewport& viewport, const QColor& colour) {
+void PixelRow::add_lane(const index::Lane& lane, const index::Viewport& viewport, const QColor& colour) {
   lane.sample(viewport, sample_);
   add_busy(sample_.busy, colour);
   for (const std::uint32_t id : sample_.wide) add_interval(viewport, lane.interval(id), colour);
@@ -66,4 +66,4 @@ void PixelRow::draw(QPainter& painter, const QRectF& box) const {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

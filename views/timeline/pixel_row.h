@@ -5,7 +5,7 @@
 
 #include "core/index/lane.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// One line of pixels, stretched to a track's height when drawn. Its cost does not depend on how many
 /// intervals went into it.
@@ -16,9 +16,9 @@ class PixelRow {
   /// Each pixel is as opaque as it is busy, so an idle GPU never looks full; a lone interval still shows.
   void add_busy(const std::vector<float>& busy, const QColor& colour, float opacity = 1);
   /// The last pixel is paler, which parts an interval from the next.
-  void add_interval(const Viewport& viewport, Interval interval, const QColor& colour);
+  void add_interval(const index::Viewport& viewport, Interval interval, const QColor& colour);
   /// Samples `lane` and adds all of it.
-  void add_lane(const Lane& lane, const Viewport& viewport, const QColor& colour);
+  void add_lane(const index::Lane& lane, const index::Viewport& viewport, const QColor& colour);
   void set(int pixel, QRgb colour) { pixels_[pixel] = colour; }
 
   /// An image on a screen; rectangles in SVG and PDF, where a stretched image would blur.
@@ -26,7 +26,7 @@ class PixelRow {
 
  private:
   std::vector<QRgb> pixels_;  ///< Premultiplied.
-  LaneSample sample_;
+  index::LaneSample sample_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

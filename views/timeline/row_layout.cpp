@@ -1,6 +1,6 @@
 #include "views/timeline/row_layout.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr int group_height = 21;
@@ -8,19 +8,19 @@ constexpr int overhead_track = 15;
 constexpr int lowest_track = 20;
 constexpr int highest_track = 36;
 
-int tracks_in(const TimelineRow& row) {
+int tracks_in(const index::TimelineRow& row) {
   return row.stack == nullptr ? 1 : static_cast<int>(row.stack->tracks().size());
 }
 
 /// Zero for the rows that matter most, whose tracks take up the spare room.
-int fixed_track_height(const TimelineRow& row) {
-  if (row.kind == RowKind::group || row.kind == RowKind::condition) return group_height;
-  return row.kind == RowKind::overheads ? overhead_track : 0;
+int fixed_track_height(const index::TimelineRow& row) {
+  if (row.kind == index::RowKind::group || row.kind == index::RowKind::condition) return group_height;
+  return row.kind == index::RowKind::overheads ? overhead_track : 0;
 }
 
 }  // namespace
 
-void RowLayout::set_rows(std::vector<TimelineRow> rows) {
+void RowLayout::set_rows(std::vector<index::TimelineRow> rows) {
   rows_ = std::move(rows);
   place();
 }
@@ -30,24 +30,24 @@ void RowLayout::set_room(int height) {
   place();
 }
 
-void RowLayout::toggle(const TimelineRow& row) {
+void RowLayout::toggle(const index::TimelineRow& row) {
   if (toggled_.erase(row.key) == 0) toggled_.insert(row.key);
   place();
 }
 
 void RowLayout::place() {
   placed_.clear();
-  const auto is_pinned = [this](const TimelineRow& row) {
-    return row.kind != RowKind::group && toggled_.contains(row.key);
+  const auto is_pinned = [this](const index::TimelineRow& row) {
+    return row.kind != index::RowKind::group && toggled_.contains(row.key);
   };
-  for (const TimelineRow& row : rows_) {
+  for (const index::TimelineRow& row : rows_) {
     if (is_pinned(row)) placed_.push_back({.row = &row, .pinned = true});
   }
   for (auto row = rows_.begin(); row != rows_.end();) {
     auto next = row + 1;
-    if (row->kind == RowKind::group && toggled_.contains(row->key)) {
+    if (row->kind == index::RowKind::group && toggled_.contains(row->key)) {
       next = std::find_if(next, rows_.end(),
-                          [&](const TimelineRow& other) { return other.depth <= row->depth; });
+                          [&](const index::TimelineRow& other) { return other.depth <= row->depth; });
     }
     if (!is_pinned(*row)) placed_.push_back({.row = &*row, .hidden = {row + 1, next}});
     row = next;
@@ -73,12 +73,12 @@ void RowLayout::place() {
   }
 }
 
-const PlacedRow* RowLayout::find(RowKind kind, std::uint32_t owner) const {
-  const auto wanted = [&](const TimelineRow& row) { return row.kind == kind && row.owner == owner; };
+const PlacedRow* RowLayout::find(index::RowKind kind, std::uint32_t owner) const {
+  const auto wanted = [&](const index::TimelineRow& row) { return row.kind == kind && row.owner == owner; };
   const auto found = std::find_if(placed_.begin(), placed_.end(), [&](const PlacedRow& placed) {
     return wanted(*placed.row) || std::any_of(placed.hidden.begin(), placed.hidden.end(), wanted);
   });
   return found == placed_.end() ? nullptr : &*found;
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -7,12 +7,12 @@
 
 #include "core/index/timeline_rows.h"
 
-namespace truelap {
+namespace truelap::views {
 
 struct PlacedRow {
-  const TimelineRow* row = nullptr;
-  std::span<const TimelineRow> hidden;  ///< The members of a collapsed group.
-  int top = 0;                          ///< From the first row, before scrolling.
+  const index::TimelineRow* row = nullptr;
+  std::span<const index::TimelineRow> hidden;  ///< The members of a collapsed group.
+  int top = 0;                                 ///< From the first row, before scrolling.
   int height = 0;
   int track_height = 0;
   bool pinned = false;
@@ -26,15 +26,15 @@ class RowLayout {
   RowLayout& operator=(const RowLayout&) = delete;
 
   /// Rows stay collapsed or pinned by their keys.
-  void set_rows(std::vector<TimelineRow> rows);
+  void set_rows(std::vector<index::TimelineRow> rows);
   /// Tracks grow, within limits, to fill this height.
   void set_room(int height);
   /// Collapses or expands a group; pins or unpins any other row.
-  void toggle(const TimelineRow& row);
+  void toggle(const index::TimelineRow& row);
 
   const std::vector<PlacedRow>& placed() const { return placed_; }
   /// The row that shows `kind` for `owner`, which may be a collapsed group; or null.
-  const PlacedRow* find(RowKind kind, std::uint32_t owner) const;
+  const PlacedRow* find(index::RowKind kind, std::uint32_t owner) const;
 
   int pinned_height() const { return pinned_height_; }
   int height() const { return placed_.empty() ? 0 : placed_.back().top + placed_.back().height; }
@@ -42,7 +42,7 @@ class RowLayout {
  private:
   void place();
 
-  std::vector<TimelineRow> rows_;
+  std::vector<index::TimelineRow> rows_;
   std::vector<PlacedRow> placed_;
   std::set<std::string> toggled_;
   int room_ = 0;
@@ -50,4 +50,4 @@ class RowLayout {
   int pinned_height_ = 0;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -1,6 +1,6 @@
 #include "views/timeline/scene.h"
 
-namespace truelap {
+namespace truelap::views {
 
 QRectF TimelineScene::box_of(Interval interval, double top, double height) const {
   const double left = x_of(interval.start);
@@ -9,7 +9,7 @@ QRectF TimelineScene::box_of(Interval interval, double top, double height) const
 
 QRectF TimelineScene::track_box(const PlacedRow& row, std::size_t track) const {
   const int height = row.track_height;
-  const int margin = row.row->kind == RowKind::group ? 6 : height / 9;
+  const int margin = row.row->kind == index::RowKind::group ? 6 : height / 9;
   return QRect(titles_width, top_of(row) + static_cast<int>(track) * height + margin, plot_width(),
                height - 2 * margin);
 }
@@ -22,33 +22,36 @@ const PlacedRow* TimelineScene::row_at(int y) const {
   return nullptr;
 }
 
-const PlacedRow* TimelineScene::row_of(const Item& item) const {
+const PlacedRow* TimelineScene::row_of(const index::Item& item) const {
   const Trace& trace = *timeline->trace;
-  if (is_operation(item.mark)) return layout->find(RowKind::stream, trace.operations[item.id].stream);
-  if (is_call(item.mark)) return layout->find(RowKind::calls, trace.calls[item.id].thread);
-  if (item.mark == Mark::range) return layout->find(RowKind::ranges, trace.ranges[item.id].thread);
-  if (item.mark == Mark::overhead) return layout->find(RowKind::overheads, trace.overheads[item.id].thread);
-  const RowKind kind = item.mark == Mark::host_reading    ? RowKind::host_readings
-                       : item.mark == Mark::event_reading ? RowKind::event_readings
-                                                          : RowKind::range_readings;
+  if (index::is_operation(item.mark))
+    return layout->find(index::RowKind::stream, trace.operations[item.id].stream);
+  if (index::is_call(item.mark)) return layout->find(index::RowKind::calls, trace.calls[item.id].thread);
+  if (item.mark == index::Mark::range)
+    return layout->find(index::RowKind::ranges, trace.ranges[item.id].thread);
+  if (item.mark == index::Mark::overhead)
+    return layout->find(index::RowKind::overheads, trace.overheads[item.id].thread);
+  const index::RowKind kind = item.mark == index::Mark::host_reading    ? index::RowKind::host_readings
+                              : item.mark == index::Mark::event_reading ? index::RowKind::event_readings
+                                                                        : index::RowKind::range_readings;
   return layout->find(kind, analysis->readings[item.id].thread);
 }
 
-std::optional<QRectF> TimelineScene::box_of(const Item& item) const {
+std::optional<QRectF> TimelineScene::box_of(const index::Item& item) const {
   const PlacedRow* row = row_of(item);
   if (row == nullptr) return {};
-  const Stack* stack = row->row->stack;
+  const index::Stack* stack = row->row->stack;
   const QRectF track = track_box(*row, stack == nullptr ? 0 : stack->track_of(item));
   return box_of(item.interval, track.top(), track.height());
 }
 
-std::optional<Item> TimelineScene::item_at(QPointF point) const {
+std::optional<index::Item> TimelineScene::item_at(QPointF point) const {
   constexpr double slack_pixels = 3;
   const auto y = static_cast<int>(point.y());
   const PlacedRow* row = row_at(y);
   if (row == nullptr || row->row->stack == nullptr || point.x() < titles_width) return {};
-  const Track& track = row->row->stack->tracks()[(y - top_of(*row)) / row->track_height];
+  const index::Track& track = row->row->stack->tracks()[(y - top_of(*row)) / row->track_height];
   return track.nearest(time_of(point.x()), viewport().duration_of(slack_pixels));
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

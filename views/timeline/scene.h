@@ -6,7 +6,7 @@
 #include "core/index/search.h"
 #include "views/timeline/row_layout.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// Everything that one frame of the timeline shows, and where it goes.
 struct TimelineScene {
@@ -15,7 +15,7 @@ struct TimelineScene {
   static constexpr int band_height = 24;  ///< The selected reading's ledger, under the ruler.
   static constexpr int rows_top = ruler_height + band_height;
 
-  const Timeline* timeline = nullptr;
+  const index::Timeline* timeline = nullptr;
   const Analysis* analysis = nullptr;
   const RowLayout* layout = nullptr;
   QSize size;
@@ -24,9 +24,9 @@ struct TimelineScene {
 
   ReadingId reading = no_id;
   const ReadingDetail* detail = nullptr;  ///< Null while too much of the reading is in view to work it out.
-  const Lane* chosen = nullptr;
-  const Search* search = nullptr;
-  std::vector<Item> outlined;            ///< The selected item, or a finding's evidence.
+  const index::Lane* chosen = nullptr;
+  const index::Search* search = nullptr;
+  std::vector<index::Item> outlined;     ///< The selected item, or a finding's evidence.
   OperationId linked_operation = no_id;  ///< Gets an arrow from its call.
   std::optional<Interval> evidence;
   std::optional<Interval> measured;
@@ -34,7 +34,9 @@ struct TimelineScene {
 
   int plot_width() const { return std::max(1, size.width() - titles_width); }
   /// `density` is device pixels to a logical one.
-  Viewport viewport(double density = 1) const { return {view, std::max(1, qRound(plot_width() * density))}; }
+  index::Viewport viewport(double density = 1) const {
+    return {view, std::max(1, qRound(plot_width() * density))};
+  }
   /// Held to the plot's edges.
   double x_of(Time time) const {
     return titles_width + std::clamp<double>(viewport().x_of(time), 0, plot_width());
@@ -48,10 +50,10 @@ struct TimelineScene {
   /// Where a track's intervals go: the track less a margin.
   QRectF track_box(const PlacedRow& row, std::size_t track) const;
   const PlacedRow* row_at(int y) const;
-  const PlacedRow* row_of(const Item& item) const;
+  const PlacedRow* row_of(const index::Item& item) const;
   /// Absent if no row shows the item. It may be scrolled out of view.
-  std::optional<QRectF> box_of(const Item& item) const;
-  std::optional<Item> item_at(QPointF point) const;
+  std::optional<QRectF> box_of(const index::Item& item) const;
+  std::optional<index::Item> item_at(QPointF point) const;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

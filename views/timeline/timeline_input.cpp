@@ -7,7 +7,7 @@
 #include "views/timeline/item_text.h"
 #include "views/timeline/timeline_view.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr double wheel_notch = 120;
@@ -24,7 +24,7 @@ bool TimelineView::viewportEvent(QEvent* event) {
 }
 
 void TimelineView::toggle(const PlacedRow& row) {
-  const TimelineRow* toggled = row.row;
+  const index::TimelineRow* toggled = row.row;
   layout_.toggle(*toggled);
   lay_out();
   const std::vector<PlacedRow>& rows = layout_.placed();
@@ -64,7 +64,7 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
     return;
   }
   viewport()->setCursor(Qt::ClosedHandCursor);
-  const Duration shift = Viewport{drag.view, shown.plot_width()}.duration_of(moved.x());
+  const Duration shift = index::Viewport{drag.view, shown.plot_width()}.duration_of(moved.x());
   set_view({drag.view.start - shift, drag.view.end - shift}, ViewHistory::Move::gesture);
   verticalScrollBar()->setValue(drag.scroll - qRound(moved.y()));
 }
@@ -87,7 +87,8 @@ void TimelineView::wheelEvent(QWheelEvent* event) {
   const QPoint turn = event->angleDelta();
   if (event->modifiers().testFlag(Qt::ControlModifier)) {
     const Time anchor = scene().time_of(std::max<double>(event->position().x(), TimelineScene::titles_width));
-    set_view(zoomed(view_, anchor, std::pow(0.75, turn.y() / wheel_notch)), ViewHistory::Move::gesture);
+    set_view(index::zoomed(view_, anchor, std::pow(0.75, turn.y() / wheel_notch)),
+             ViewHistory::Move::gesture);
   } else if (event->modifiers().testFlag(Qt::ShiftModifier) || std::abs(turn.x()) > std::abs(turn.y())) {
     pan(-0.1 * (turn.x() + turn.y()) / wheel_notch);
   } else {
@@ -115,7 +116,7 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Enter: {
       if (focus_row_ < 0 || rows[focus_row_].row->stack == nullptr) break;
       const Duration half = view_.length() / 2;
-      const std::optional<Item> item =
+      const std::optional<index::Item> item =
           rows[focus_row_].row->stack->tracks().front().nearest(view_.start + half, half);
       select(item);
       if (!item) break;
@@ -128,4 +129,4 @@ void TimelineView::keyPressEvent(QKeyEvent* event) {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -6,7 +6,7 @@
 #include "views/timeline/item_text.h"
 #include "views/timeline/overlay.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 constexpr int least_label_room = 44;
@@ -16,14 +16,14 @@ constexpr float dimmed = 0.25F;
 
 void paint_ruler(QPainter& painter, const TimelineScene& scene, const Theme& colours) {
   constexpr int height = TimelineScene::ruler_height;
-  const Ruler ruler = ruler_of(scene.viewport(), 90);
+  const index::Ruler ruler = index::ruler_of(scene.viewport(), 90);
   painter.setFont(chart_font(11));
   const QString origin =
       ruler.origin == Time{} ? "Time in the run" : qt(format_exact(ruler.origin.time_since_epoch()));
   draw_text(painter, QRect(10, 0, TimelineScene::titles_width - 18, height), origin, colours.muted,
             ruler.origin == Time{} ? Qt::AlignLeft : Qt::AlignRight);
   const QColor grid = mixed(colours.surface, colours.line, 0.45);
-  for (const Ruler::Tick& tick : ruler.ticks) {
+  for (const index::Ruler::Tick& tick : ruler.ticks) {
     const int x = qRound(scene.x_of(tick.time));
     painter.fillRect(x, height, 1, scene.size.height() - height, grid);
     painter.fillRect(x, 6, 1, height - 6, colours.line);
@@ -34,7 +34,7 @@ void paint_ruler(QPainter& painter, const TimelineScene& scene, const Theme& col
 }
 
 void paint_title(QPainter& painter, const TimelineScene& scene, const PlacedRow& row, const Theme& colours) {
-  const bool group = row.row->kind == RowKind::group;
+  const bool group = row.row->kind == index::RowKind::group;
   const int left = 10 + (row.pinned ? 1 : row.row->depth) * 12;
   const QRect line(0, scene.top_of(row), TimelineScene::titles_width, row.track_height);
   if (&row == scene.focus)
@@ -57,14 +57,14 @@ void paint_title(QPainter& painter, const TimelineScene& scene, const PlacedRow&
   // An open group's own row is empty, so a long GPU name can run on into it.
   const int right = group && row.hidden.empty() ? scene.size.width() : line.width();
   const int indent = group ? left + 12 : left;
-  draw_text(painter, QRect(indent, line.top(), right - indent - 4, line.height()),
-            qt(printable(row.row->title)), colours.text);
+  draw_text(painter, QRect(indent, line.top(), right - indent - 4, line.height()), plain(row.row->title),
+            colours.text);
 }
 
 void paint_gauge(QPainter& painter, const TimelineScene& scene, const PlacedRow& row, const Theme& colours) {
   const Conditions& conditions = scene.timeline->trace->conditions;
   const std::vector<std::uint32_t>& ids = scene.timeline->conditions[row.row->owner];
-  const Gauge& gauge = row.row->gauge;
+  const index::Gauge& gauge = row.row->gauge;
   const QRectF box = scene.track_box(row, 0);
   const auto first_after = [&](auto from, Time time) {
     return std::partition_point(from, ids.end(),
@@ -107,7 +107,7 @@ struct TimelinePainter::Frame {
   QPainter& painter;
   const TimelineScene& scene;
   const Theme& colours;
-  Viewport viewport;  ///< In device pixels.
+  index::Viewport viewport;  ///< In device pixels.
   QFont font;
 };
 
@@ -137,7 +137,7 @@ void TimelinePainter::paint(QPainter& painter, const TimelineScene& scene, const
 
 void TimelinePainter::paint_row(const Frame& frame, const PlacedRow& row) {
   const TimelineScene& scene = frame.scene;
-  if (row.row->kind == RowKind::group) {
+  if (row.row->kind == index::RowKind::group) {
     QColor strip = frame.colours.muted;
     strip.setAlphaF(0.1F);
     frame.painter.fillRect(0, scene.top_of(row), scene.size.width(), row.height, strip);
@@ -147,31 +147,31 @@ void TimelinePainter::paint_row(const Frame& frame, const PlacedRow& row) {
                            frame.colours.line);
   }
   paint_title(frame.painter, scene, row, frame.colours);
-  if (row.row->kind == RowKind::condition) paint_gauge(frame.painter, scene, row, frame.colours);
+  if (row.row->kind == index::RowKind::condition) paint_gauge(frame.painter, scene, row, frame.colours);
   if (row.row->stack == nullptr) return;
   frame.painter.setFont(frame.font);
-  const std::vector<Track>& tracks = row.row->stack->tracks();
+  const std::vector<index::Track>& tracks = row.row->stack->tracks();
   for (std::size_t index = 0; index < tracks.size(); ++index)
     paint_track(frame, tracks[index], scene.track_box(row, index));
 }
 
 void TimelinePainter::paint_collapsed(const Frame& frame, const PlacedRow& row) {
   pixels_.clear(frame.viewport.width);
-  for (const TimelineRow& member : row.hidden) {
-    if (member.kind != RowKind::stream && member.kind != RowKind::calls) continue;
-    for (const Layer& layer : member.stack->tracks().front().layers()) {
+  for (const index::TimelineRow& member : row.hidden) {
+    if (member.kind != index::RowKind::stream && member.kind != index::RowKind::calls) continue;
+    for (const index::Layer& layer : member.stack->tracks().front().layers()) {
       pixels_.add_lane(layer.lane, frame.viewport, frame.colours(tone_of(layer.mark)));
     }
   }
   pixels_.draw(frame.painter, frame.scene.track_box(row, 0));
 }
 
-void TimelinePainter::paint_track(const Frame& frame, const Track& track, const QRectF& box) {
+void TimelinePainter::paint_track(const Frame& frame, const index::Track& track, const QRectF& box) {
   const TimelineScene& scene = frame.scene;
   const Duration least_labelled = scene.viewport().duration_of(least_label_room);
   pixels_.clear(frame.viewport.width);
   roomy_.clear();
-  for (const Layer& layer : track.layers()) {
+  for (const index::Layer& layer : track.layers()) {
     const QColor colour = frame.colours(tone_of(layer.mark));
     const QColor faded = mixed(frame.colours.surface, colour, dimmed);
     layer.lane.sample(frame.viewport, sample_);
@@ -179,22 +179,22 @@ void TimelinePainter::paint_track(const Frame& frame, const Track& track, const 
     for (const std::uint32_t id : sample_.wide) {
       const Interval interval = layer.lane.interval(id);
       const bool wanted =
-          scene.search == nullptr || is_reading(layer.mark) || scene.search->matches(layer.mark, id);
+          scene.search == nullptr || index::is_reading(layer.mark) || scene.search->matches(layer.mark, id);
       pixels_.add_interval(frame.viewport, interval, wanted ? colour : faded);
       if (wanted && interval.clipped(scene.view).length() >= least_labelled)
         roomy_.push_back({layer.mark, id, interval});
     }
   }
   pixels_.draw(frame.painter, box);
-  std::optional<Mark> inked;
-  for (const Item& item : roomy_) {
+  std::optional<index::Mark> inked;
+  for (const index::Item& item : roomy_) {
     if (std::exchange(inked, item.mark) != item.mark)
       frame.painter.setPen(ink_on(frame.colours(tone_of(item.mark))));
     paint_label(frame, item, scene.box_of(item.interval, box.top(), box.height()));
   }
 }
 
-void TimelinePainter::paint_label(const Frame& frame, const Item& item, const QRectF& box) {
+void TimelinePainter::paint_label(const Frame& frame, const index::Item& item, const QRectF& box) {
   Label& label = labels_[label_key(frame.scene, item.mark, item.id)];
   if (label.text.isNull()) {
     label.text = label_of(frame.scene, item.mark, item.id);
@@ -216,12 +216,12 @@ void TimelinePainter::paint_label(const Frame& frame, const Item& item, const QR
 Legend legend_of(const TimelineScene& scene) {
   Legend legend;
   if (scene.reading == no_id) {
-    for (const auto& [name, mark] : {std::pair{"kernel", Mark::kernel},
-                                     {"copy", Mark::copy},
-                                     {"submitting call", Mark::submit_call},
-                                     {"waiting call", Mark::wait_call},
-                                     {"allocation", Mark::memory_call},
-                                     {"setup", Mark::setup_call}}) {
+    for (const auto& [name, mark] : {std::pair{"kernel", index::Mark::kernel},
+                                     {"copy", index::Mark::copy},
+                                     {"submitting call", index::Mark::submit_call},
+                                     {"waiting call", index::Mark::wait_call},
+                                     {"allocation", index::Mark::memory_call},
+                                     {"setup", index::Mark::setup_call}}) {
       legend.push_back({name, tone_of(mark)});
     }
     return legend;
@@ -230,13 +230,14 @@ Legend legend_of(const TimelineScene& scene) {
   for (const TermInfo& term : all_terms) {
     const Duration size = reading.ledger[term.term];
     if (size > 0ns && term.term != Term::clock)
-      legend.push_back({formatted("{} {}", term.name, format_duration(size)), tone_of(term.term)});
+      legend.push_back({fmt::format("{} {}", term.name, format_duration(size)), tone_of(term.term)});
   }
   if (reading.missed > 0ns)
-    legend.push_back({"missed " + qt(reading.missed), tone::missed, LegendEntry::Swatch::hatched});
+    legend.push_back(
+        {"missed " + format_duration(reading.missed), tone::missed, LegendEntry::Swatch::hatched});
   if (reading.window_basis != Basis::measured)
     legend.push_back({"inferred edge", tone::neutral, LegendEntry::Swatch::dashed});
   return legend;
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

@@ -7,7 +7,7 @@
 #include "views/timeline/pixel_row.h"
 #include "views/timeline/scene.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// Draws a scene on any device. Keep one between frames: it holds laid-out labels and working memory.
 class TimelinePainter {
@@ -25,17 +25,17 @@ class TimelinePainter {
   };
 
   void paint_row(const Frame& frame, const PlacedRow& row);
-  void paint_track(const Frame& frame, const Track& track, const QRectF& box);
+  void paint_track(const Frame& frame, const index::Track& track, const QRectF& box);
   void paint_collapsed(const Frame& frame, const PlacedRow& row);
-  void paint_label(const Frame& frame, const Item& item, const QRectF& box);
+  void paint_label(const Frame& frame, const index::Item& item, const QRectF& box);
 
   PixelRow pixels_;
-  LaneSample sample_;
-  std::vector<Item> roomy_;
+  index::LaneSample sample_;
+  std::vector<index::Item> roomy_;
   std::unordered_map<std::uint64_t, Label> labels_;
 };
 
 /// The colours and marks that the scene uses for its selected reading.
 Legend legend_of(const TimelineScene& scene);
 
-}  // namespace truelap
+}  // namespace truelap::views

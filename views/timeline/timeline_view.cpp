@@ -5,7 +5,7 @@
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::views {
 namespace {
 
 // A reading's detail costs time in proportion to the operations that it spans. A small reading is worked out
@@ -39,7 +39,8 @@ TimelineView::TimelineView(Session& session) : session_(session) {
 
 void TimelineView::load_contents() {
   const bool same_run = std::exchange(timeline_, session_.timeline()) == session_.timeline();
-  layout_.set_rows(timeline_ ? rows_of(*timeline_, session_.reading_lanes()) : std::vector<TimelineRow>{});
+  layout_.set_rows(timeline_ ? index::rows_of(*timeline_, session_.reading_lanes())
+                             : std::vector<index::TimelineRow>{});
   painter_.forget_labels();
   focus_row_ = -1;
   drag_.reset();
@@ -72,12 +73,12 @@ void TimelineView::lay_out() {
 
 const ReadingDetail* TimelineView::detail_in_view() {
   if (session_.reading() == no_id) return nullptr;
-  if (!detail_covers_.empty() && hull(detail_covers_, view_) == detail_covers_) return &detail_;
+  if (!detail_covers_.empty() && index::hull(detail_covers_, view_) == detail_covers_) return &detail_;
   const Trace& trace = *timeline_->trace;
-  const Interval reach = reach_of(session_.analysis()->readings[session_.reading()]);
-  if (operations_in(trace, reach) <= most_operations_once) {
+  const Interval reach = index::reach_of(session_.analysis()->readings[session_.reading()]);
+  if (index::operations_in(trace, reach) <= most_operations_once) {
     detail_covers_ = {earliest_time, latest_time};
-  } else if (operations_in(trace, view_.clipped(reach)) <= most_operations_in_view) {
+  } else if (index::operations_in(trace, view_.clipped(reach)) <= most_operations_in_view) {
     detail_covers_ = view_;
   } else {
     return nullptr;
@@ -102,9 +103,9 @@ TimelineScene TimelineView::scene() {
                       .measured = measured_};
   if (item_) scene.outlined.push_back(*item_);
   const Evidence& evidence = session_.evidence();
-  if (evidence.call != no_id) scene.outlined.push_back(call_item(*timeline_->trace, evidence.call));
+  if (evidence.call != no_id) scene.outlined.push_back(index::call_item(*timeline_->trace, evidence.call));
   if (evidence.operation != no_id)
-    scene.outlined.push_back(operation_item(*timeline_->trace, evidence.operation));
+    scene.outlined.push_back(index::operation_item(*timeline_->trace, evidence.operation));
   if (focus_row_ >= 0 && hasFocus()) scene.focus = &layout_.placed()[focus_row_];
   return scene;
 }
@@ -148,7 +149,7 @@ void TimelineView::scrollContentsBy(int /*across*/, int /*down*/) {
 
 void TimelineView::set_view(Interval view, ViewHistory::Move move) {
   if (timeline_ == nullptr) return;
-  view = confined(padded(view, 0), padded(timeline_->extent, reveal_margin));
+  view = index::confined(index::padded(view, 0), index::padded(timeline_->extent, reveal_margin));
   if (view == view_) return;
   history_.leave(std::exchange(view_, view), move);
   user_moved_ = user_moved_ || session_.verdicts() == nullptr;
@@ -166,23 +167,23 @@ void TimelineView::zoom(double factor) {
   const QPoint pointer = viewport()->mapFromGlobal(QCursor::pos());
   const bool over_rows = viewport()->underMouse() && pointer.x() >= TimelineScene::titles_width;
   const Time anchor = over_rows ? scene().time_of(pointer.x()) : view_.start + view_.length() / 2;
-  set_view(zoomed(view_, anchor, factor), ViewHistory::Move::gesture);
+  set_view(index::zoomed(view_, anchor, factor), ViewHistory::Move::gesture);
 }
 
 void TimelineView::pan(double share) {
-  const Duration shift = Viewport{view_, 1}.duration_of(share);
+  const Duration shift = index::Viewport{view_, 1}.duration_of(share);
   set_view({view_.start + shift, view_.end + shift}, ViewHistory::Move::gesture);
 }
 
 void TimelineView::fit_all() {
-  if (timeline_ != nullptr) set_view(padded(timeline_->extent, 0.01));
+  if (timeline_ != nullptr) set_view(index::padded(timeline_->extent, 0.01));
 }
 
 void TimelineView::fit_selection() {
   if (measured_) {
-    set_view(padded(*measured_, 0.02));
+    set_view(index::padded(*measured_, 0.02));
   } else if (item_) {
-    set_view(padded(item_->interval, reveal_margin));
+    set_view(index::padded(item_->interval, reveal_margin));
   } else if (session_.reading() != no_id) {
     reveal(reach_with_partner(*session_.analysis(), session_.reading()));
   } else {
@@ -194,12 +195,12 @@ void TimelineView::reveal(Interval interval) {
   if (std::exchange(skip_reveal_, false)) return;
   select({});
   measured_.reset();
-  set_view(padded(interval, reveal_margin));
+  set_view(index::padded(interval, reveal_margin));
   const TimelineScene shown = scene();
   if (shown.detail != nullptr && !shown.detail->operations.empty()) {
-    scroll_to(shown.row_of(operation_item(*timeline_->trace, shown.detail->operations.front())));
+    scroll_to(shown.row_of(index::operation_item(*timeline_->trace, shown.detail->operations.front())));
   }
-  scroll_to(shown.row_of(reading_item(*shown.analysis, shown.reading)));
+  scroll_to(shown.row_of(index::reading_item(*shown.analysis, shown.reading)));
 }
 
 void TimelineView::scroll_to(const PlacedRow* row) {
@@ -210,19 +211,20 @@ void TimelineView::scroll_to(const PlacedRow* row) {
       std::min(to_show_top, std::max(verticalScrollBar()->value(), to_show_bottom)));
 }
 
-void TimelineView::select(const std::optional<Item>& item) {
+void TimelineView::select(const std::optional<index::Item>& item) {
   item_.reset();
   linked_operation_ = no_id;
   viewport()->update();
   if (!item) return;
-  if (is_reading(item->mark)) {
+  if (index::is_reading(item->mark)) {
     session_.select_reading(item->id, Session::Reveal::no);
     return;
   }
   item_ = item;
   const Trace& trace = *timeline_->trace;
-  if (is_call(item->mark)) linked_operation_ = operation_of_call(trace, item->id);
-  if (is_operation(item->mark) && trace.operations[item->id].call != no_id) linked_operation_ = item->id;
+  if (index::is_call(item->mark)) linked_operation_ = index::operation_of_call(trace, item->id);
+  if (index::is_operation(item->mark) && trace.operations[item->id].call != no_id)
+    linked_operation_ = item->id;
 }
 
 void TimelineView::clear_marks() {
@@ -241,15 +243,15 @@ std::uint64_t TimelineView::search(const QString& text) {
 
 void TimelineView::next_match(bool backwards) {
   if (!search_) return;
-  const std::optional<Item> found =
-      search_->next(item_.value_or(Item{.interval = {view_.start, view_.start}}), backwards);
+  const std::optional<index::Item> found =
+      search_->next(item_.value_or(index::Item{.interval = {view_.start, view_.start}}), backwards);
   if (!found) return;
   select(found);
   measured_.reset();
   const Interval interval = found->interval;
-  const bool easy_to_see = hull(view_, interval) == view_ && interval.length() * 50 > view_.length();
-  if (!easy_to_see) set_view(padded(interval, 1.5));
+  const bool easy_to_see = index::hull(view_, interval) == view_ && interval.length() * 50 > view_.length();
+  if (!easy_to_see) set_view(index::padded(interval, 1.5));
   scroll_to(scene().row_of(*found));
 }
 
-}  // namespace truelap
+}  // namespace truelap::views

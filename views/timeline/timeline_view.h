@@ -7,7 +7,7 @@
 #include "views/timeline/timeline_painter.h"
 #include "views/timeline/view_history.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// The zoomable rows of the session's run. timeline_input.cpp holds its mouse and key handling.
 class TimelineView : public QAbstractScrollArea {
@@ -36,7 +36,7 @@ class TimelineView : public QAbstractScrollArea {
   TimelineScene scene();
   /// Absent if the run has no timeline.
   std::optional<Figure> figure();
-  const Lane* chosen_lane() const { return chosen_ ? &*chosen_ : nullptr; }
+  const index::Lane* chosen_lane() const { return chosen_ ? &*chosen_ : nullptr; }
 
  Q_SIGNALS:
   void view_changed();
@@ -67,12 +67,12 @@ class TimelineView : public QAbstractScrollArea {
   void lay_out();
   void reveal(Interval interval);
   void scroll_to(const PlacedRow* row);
-  void select(const std::optional<Item>& item);
+  void select(const std::optional<index::Item>& item);
   void toggle(const PlacedRow& row);
   const ReadingDetail* detail_in_view();
 
   Session& session_;
-  const Timeline* timeline_ = nullptr;
+  const index::Timeline* timeline_ = nullptr;
   RowLayout layout_;
   TimelinePainter painter_;
   ViewHistory history_;
@@ -82,13 +82,13 @@ class TimelineView : public QAbstractScrollArea {
 
   ReadingDetail detail_;
   Interval detail_covers_;
-  std::optional<Lane> chosen_;
-  std::optional<Search> search_;
-  std::optional<Item> item_;
+  std::optional<index::Lane> chosen_;
+  std::optional<index::Search> search_;
+  std::optional<index::Item> item_;
   OperationId linked_operation_ = no_id;
   std::optional<Interval> measured_;
   std::optional<Drag> drag_;
   int focus_row_ = -1;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

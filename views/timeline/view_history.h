@@ -6,7 +6,7 @@
 
 #include "core/model/time.h"
 
-namespace truelap {
+namespace truelap::views {
 
 /// The views that the user has left, to go back and forward through.
 class ViewHistory {
@@ -38,4 +38,4 @@ class ViewHistory {
   std::optional<std::chrono::steady_clock::time_point> last_gesture_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::views

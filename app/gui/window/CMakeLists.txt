@@ -1,4 +1,4 @@
-truelap_library(truelap_window PUBLIC truelap_views PRIVATE truelap_import truelap_store Qt6::Svg)
+truelap_library(truelap_window PUBLIC truelap_views PRIVATE truelap_exports truelap_import truelap_store Qt6::Svg)
 set_target_properties(truelap_window PROPERTIES AUTOMOC ON)
 
 set(icon "${PROJECT_SOURCE_DIR}/resources/icons/truelap.svg")

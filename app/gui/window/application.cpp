@@ -11,7 +11,7 @@
 #include "views/common/qt_text.h"
 #include "views/common/theme.h"
 
-namespace truelap {
+namespace truelap::gui {
 namespace {
 
 QIcon icon_from_svg(const QByteArray& svg, std::initializer_list<int> sizes) {
@@ -45,16 +45,16 @@ void dress_application() {
   QApplication::setDesktopFileName("truelap");
   QApplication::setWindowIcon(icon_from_svg(truelap_icon, {32, 64, 128}));
   const bool dark_desktop = QApplication::palette().window().color().lightness() < 128;
-  apply_theme(QSettings().value("dark", dark_desktop).toBool());
+  views::apply_theme(QSettings().value("dark", dark_desktop).toBool());
 }
 
 QIcon line_icon(const char* path) {
   return icon_from_svg(
-      formatted("<svg viewBox='0 0 16 16'><path d='{}' fill='none' stroke='{}' stroke-width='1.3' "
-                "stroke-linecap='round' stroke-linejoin='round'/></svg>",
-                path, theme().text.name().toStdString())
+      views::formatted("<svg viewBox='0 0 16 16'><path d='{}' fill='none' stroke='{}' stroke-width='1.3' "
+                       "stroke-linecap='round' stroke-linejoin='round'/></svg>",
+                       path, views::theme().text.name().toStdString())
           .toUtf8(),
       {16, 32});
 }
 
-}  // namespace truelap
+}  // namespace truelap::gui

@@ -3,7 +3,7 @@
 #include <QIcon>
 #include <QString>
 
-namespace truelap {
+namespace truelap::gui {
 
 struct InstalledPaths {
   QString truelap;  ///< The command-line program.
@@ -21,4 +21,4 @@ void dress_application();
 /// An icon from an SVG path on a grid of 16, in the theme's text colour.
 QIcon line_icon(const char* path);
 
-}  // namespace truelap
+}  // namespace truelap::gui

@@ -6,16 +6,17 @@
 #include <QInputDialog>
 #include <QSettings>
 
+#include "core/exports/exports.h"
 #include "core/model/error.h"
-#include "core/report/exports.h"
 #include "core/report/redact.h"
-#include "core/report/writers.h"
+#include "core/sections/sections.h"
 #include "core/store/atomic_file.h"
 #include "core/store/capture_file.h"
+#include "core/writers/writers.h"
 #include "views/common/data_table.h"
 #include "views/common/qt_text.h"
 
-namespace truelap {
+namespace truelap::gui {
 namespace {
 
 using Path = std::filesystem::path;
@@ -23,39 +24,46 @@ using Path = std::filesystem::path;
 struct ReportFormat {
   const char* title;
   const char* ending;
-  void (*write)(const Path&, const Report&, const Progress&);
+  void (*write)(const Path&, const report::Report&, const Progress&);
 };
 
 constexpr std::array<ReportFormat, 7> report_formats{{
     {"HTML report", "html",
-     [](const Path& path, const Report& report, const Progress&) {
-       write_file(path, [&](std::ostream& out) { write_html(out, report); });
+     [](const Path& path, const report::Report& report, const Progress&) {
+       store::write_file(path, [&](std::ostream& out) {
+         writers::write_html(out, sections::report_document(report, {sections::Depth::charts}));
+       });
      }},
     {"Markdown report", "md",
-     [](const Path& path, const Report& report, const Progress&) {
-       write_file(path, [&](std::ostream& out) { write_markdown(out, report); });
+     [](const Path& path, const report::Report& report, const Progress&) {
+       store::write_file(path, [&](std::ostream& out) {
+         writers::write_markdown(out, sections::report_document(report, {sections::Depth::page}));
+       });
      }},
     {"JSON report", "json",
-     [](const Path& path, const Report& report, const Progress&) {
-       write_file(path, [&](std::ostream& out) { write_json(out, report); });
+     [](const Path& path, const report::Report& report, const Progress&) {
+       store::write_file(
+           path, [&](std::ostream& out) { writers::write_json(out, sections::report_document(report)); });
      }},
     {"Readings as CSV", "csv",
-     [](const Path& path, const Report& report, const Progress&) {
-       write_file(path, [&](std::ostream& out) { write_csv(out, report, {.readings = true}); });
+     [](const Path& path, const report::Report& report, const Progress&) {
+       store::write_file(path, [&](std::ostream& out) {
+         writers::write_csv(out, sections::report_document(report, {.reading_data = true}));
+       });
      }},
     {"Perfetto trace", "pftrace",
-     [](const Path& path, const Report& report, const Progress& progress) {
-       write_file(path, [&](std::ostream& out) { write_perfetto(out, report, progress); });
+     [](const Path& path, const report::Report& report, const Progress& progress) {
+       store::write_file(path, [&](std::ostream& out) { exports::write_perfetto(out, report, progress); });
      }},
     {"SQLite tables", "sqlite",
-     [](const Path& path, const Report& report, const Progress& progress) {
-       export_sqlite(path, report, progress);
+     [](const Path& path, const report::Report& report, const Progress& progress) {
+       exports::export_sqlite(path, report, progress);
      }},
     {"Truelap capture", "truelap",
-     [](const Path& path, const Report& report, const Progress& progress) {
+     [](const Path& path, const report::Report& report, const Progress& progress) {
        Capture capture;
-       for (const RunReport& run : report.runs) capture.runs.push_back(run.analysis.trace);
-       save_capture(capture, path, progress);
+       for (const report::RunReport& run : report.runs) capture.runs.push_back(run.analysis.trace);
+       store::save_capture(capture, path, progress);
      }},
 }};
 
@@ -68,28 +76,30 @@ double png_scale() {
 
 }  // namespace
 
-ExportMenu::ExportMenu(QWidget* window, Session& session, CapturePage& page, JobBar& jobs, Messages messages)
+ExportMenu::ExportMenu(QWidget* window, views::Session& session, views::CapturePage& page, JobBar& jobs,
+                       Messages messages)
     : QMenu("&Export", window), session_(session), page_(page), jobs_(jobs), messages_(std::move(messages)) {
   add("&Timeline as PNG, SVG or PDF…", {"Ctrl+E"}, [this] { save(page_.figure("timeline"), "-timeline"); });
   add("&Chart as PNG, SVG or PDF…", {"Ctrl+Shift+E"}, [this] { save(view_figure(), "-chart"); });
   add("Copy the timeline", {"Ctrl+Alt+C"}, [this] { copy(page_.figure("timeline")); });
   add("Copy the chart", {"Ctrl+Shift+C"}, [this] { copy(view_figure()); });
   add("Scale of PNG images…", {}, [this] {
-    QSettings().setValue(scale_key,
-                         QInputDialog::getDouble(parentWidget(), "Scale of PNG images",
-                                                 formatted("A chart is {} pixels wide, times:", figure_width),
-                                                 png_scale(), 0.25, 16, 2));
+    QSettings().setValue(
+        scale_key,
+        QInputDialog::getDouble(parentWidget(), "Scale of PNG images",
+                                views::formatted("A chart is {} pixels wide, times:", views::figure_width),
+                                png_scale(), 0.25, 16, 2));
   });
   addSeparator();
   add("Table as CS&V…", {"Ctrl+T"}, [this] {
-    const DataTable* table = page_.current_panel().table();
+    const views::DataTable* table = page_.current_panel().table();
     if (table == nullptr)
       throw Error("The " + page_.current_panel().objectName().toStdString() +
                   " view shows no table. Choose a view that does, such as Kernels.");
     const QByteArray csv = table->csv();
     const QString path = ask_for_path("-table", {"CSV (*.csv)"});
     if (path.isEmpty()) return;
-    save_bytes(path, csv);
+    views::save_bytes(path, csv);
     messages_.done("Saved " + path);
   });
   addSeparator();
@@ -111,16 +121,18 @@ void ExportMenu::add(const QString& title, const QKeySequence& keys, std::functi
 void ExportMenu::add_reports() {
   for (const ReportFormat& format : report_formats) {
     add(QString(format.title) + "…", {}, [this, &format] {
-      const std::shared_ptr<const OpenCapture> capture = session_.capture();
-      const std::shared_ptr<const Verdicts> verdicts = session_.verdicts();
+      const std::shared_ptr<const views::OpenCapture> capture = session_.capture();
+      const std::shared_ptr<const views::Verdicts> verdicts = session_.verdicts();
       if (!verdicts) throw Error("The analysis has not finished, so there is no report to export.");
-      const QString path = ask_for_path("-export", {formatted("{} (*.{})", format.title, format.ending)});
+      const QString path =
+          ask_for_path("-export", {views::formatted("{} (*.{})", format.title, format.ending)});
       if (path.isEmpty()) return;
       jobs_.start("Exporting", [&format, capture, verdicts, path, redact = redact_->isChecked(),
                                 done = messages_.done](const Progress& progress) {
         if (redact) {
           format.write(path.toStdString(),
-                       make_report(redacted(capture->capture), verdicts->options, progress.part(0, 0.5)),
+                       report::make_report(report::redacted(capture->capture), verdicts->options,
+                                           progress.part(0, 0.5)),
                        progress.part(0.5, 1));
         } else {
           format.write(path.toStdString(), verdicts->report, progress);
@@ -151,29 +163,29 @@ QString ExportMenu::ask_for_path(const QString& suffix, const QStringList& filte
   return chosen.filePath();
 }
 
-Figure ExportMenu::view_figure() const {
-  Panel& panel = page_.current_panel();
-  if (std::optional<Figure> figure = panel.figure()) return *figure;
+views::Figure ExportMenu::view_figure() const {
+  views::Panel& panel = page_.current_panel();
+  if (std::optional<views::Figure> figure = panel.figure()) return *figure;
   throw Error("The " + panel.objectName().toStdString() +
               " view shows no chart. Choose a view that does, such as Histogram.");
 }
 
-void ExportMenu::save(const Figure& figure, const QString& suffix) {
+void ExportMenu::save(const views::Figure& figure, const QString& suffix) {
   // The figure points into the session, which work that ends while the dialog is open can replace.
   bool stale = false;
   const QObject watch;
-  connect(&session_, &Session::contents_changed, &watch, [&stale] { stale = true; });
+  connect(&session_, &views::Session::contents_changed, &watch, [&stale] { stale = true; });
   const QString path =
       ask_for_path(suffix, {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
   if (path.isEmpty()) return;
   if (stale) throw Error("The chart changed while the dialog was open. Export it again.");
-  save_figure(figure, path, png_scale());
+  views::save_figure(figure, path, png_scale());
   messages_.done("Saved " + path);
 }
 
-void ExportMenu::copy(const Figure& figure) {
-  QApplication::clipboard()->setImage(render_figure(figure, png_scale()));
+void ExportMenu::copy(const views::Figure& figure) {
+  QApplication::clipboard()->setImage(views::render_figure(figure, png_scale()));
   messages_.done("Copied to the clipboard");
 }
 
-}  // namespace truelap
+}  // namespace truelap::gui

@@ -5,16 +5,16 @@
 
 #include "views/common/widgets.h"
 
-namespace truelap {
+namespace truelap::gui {
 
 JobBar::JobBar(std::function<void(const QString&)> on_error)
     : on_error_(std::move(on_error)),
-      title_(make_label()),
-      bar_(named(new QProgressBar, "Progress of the work")) {
+      title_(views::make_label()),
+      bar_(views::named(new QProgressBar, "Progress of the work")) {
   title_->setWordWrap(false);
   bar_->setTextVisible(false);
   bar_->setFixedWidth(180);
-  setLayout(row_of({title_, bar_, make_button("Cancel", [this] { cancel(); })}));
+  setLayout(views::row_of({title_, bar_, views::make_button("Cancel", [this] { cancel(); })}));
   hide();
 }
 
@@ -64,4 +64,4 @@ void JobBar::timerEvent(QTimerEvent* /*event*/) {
   show();
 }
 
-}  // namespace truelap
+}  // namespace truelap::gui

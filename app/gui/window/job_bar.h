@@ -10,7 +10,7 @@
 class QLabel;
 class QProgressBar;
 
-namespace truelap {
+namespace truelap::gui {
 
 /// Runs long work off the window's thread, and shows its progress with a Cancel button.
 class JobBar : public QWidget {
@@ -44,4 +44,4 @@ class JobBar : public QWidget {
   int timer_ = 0;
 };
 
-}  // namespace truelap
+}  // namespace truelap::gui

@@ -4,16 +4,16 @@
 
 #include "views/common/session.h"
 
-namespace truelap {
+namespace truelap::gui {
 
 /// Reads a capture or another profiler's file, and indexes its timelines. Throws Error.
-std::shared_ptr<const OpenCapture> read_capture(const QString& path, const Progress& progress = {});
+std::shared_ptr<const views::OpenCapture> read_capture(const QString& path, const Progress& progress = {});
 
-std::shared_ptr<const Verdicts> judge(const Capture& capture, const AnalysisOptions& options,
-                                      const Progress& progress = {});
-
-/// Throws Error.
-std::shared_ptr<const Compared> compare_with(const QString& baseline, const Verdicts& verdicts,
+std::shared_ptr<const views::Verdicts> judge(const Capture& capture, const spans::Overrides& options,
                                              const Progress& progress = {});
 
-}  // namespace truelap
+/// Throws Error.
+std::shared_ptr<const views::Compared> compare_with(const QString& baseline, const views::Verdicts& verdicts,
+                                                    const Progress& progress = {});
+
+}  // namespace truelap::gui

@@ -17,7 +17,7 @@
 #include "views/pages/shortcut_sheet.h"
 #include "views/pages/start_page.h"
 
-namespace truelap {
+namespace truelap::gui {
 namespace {
 
 constexpr double zoom_step = 1.5;
@@ -64,7 +64,7 @@ void MainWindow::add_menus() {
   add_stopwatch_menu();
   add_view_menu();
   QMenu* help = menuBar()->addMenu("&Help");
-  add_action(help, "&Shortcuts", {"F1"}, Needs::nothing, [this] { show_shortcut_sheet(*menuBar()); });
+  add_action(help, "&Shortcuts", {"F1"}, Needs::nothing, [this] { views::show_shortcut_sheet(*menuBar()); });
   add_action(help, "&About Truelap", {}, Needs::nothing, [this] {
     QMessageBox::about(this, "About Truelap",
                        "Truelap " + QApplication::applicationVersion() +
@@ -99,7 +99,7 @@ void MainWindow::add_file_menu() {
 
 void MainWindow::add_timeline_menu() {
   QMenu* menu = menuBar()->addMenu("&Timeline");
-  TimelineView& timeline = capture_page_->timeline();
+  views::TimelineView& timeline = capture_page_->timeline();
   const auto add = [&](const char* title, const char* keys, std::function<void()> action) {
     add_action(menu, title, {keys}, Needs::capture, std::move(action));
   };
@@ -137,18 +137,20 @@ void MainWindow::add_stopwatch_menu() {
   });
   menu->addSeparator();
   add_action(menu, "&Pair clock reads…", {"Ctrl+P"}, Needs::capture, [this] {
-    const std::shared_ptr<const Verdicts> verdicts = session_.verdicts();
+    const std::shared_ptr<const views::Verdicts> verdicts = session_.verdicts();
     if (!verdicts) return;
-    if (const auto options = ask_for_pairing(this, session_.analysis()->clock_sites, verdicts->options))
+    if (const auto options =
+            views::ask_for_pairing(this, session_.analysis()->spans().clock_sites, verdicts->options))
       set_pairing(*options);
   });
   QAction* unpair = add_action(menu, "&Unpair this stopwatch", {}, Needs::nothing, [this] {
-    AnalysisOptions options = session_.verdicts()->options;
-    set_paired(options, {session_.stopwatch()->start.text(), session_.stopwatch()->stop.text()}, false);
+    spans::Overrides options = session_.verdicts()->options;
+    views::set_paired(options, {session_.stopwatch()->start.text(), session_.stopwatch()->stop.text()},
+                      false);
     set_pairing(options);
   });
   unpair->setEnabled(false);
-  connect(&session_, &Session::stopwatch_changed, unpair, [this, unpair] {
+  connect(&session_, &views::Session::stopwatch_changed, unpair, [this, unpair] {
     unpair->setEnabled(session_.stopwatch() != nullptr && session_.stopwatch()->kind == StopwatchKind::host);
   });
   add_action(menu, "Analyse again", {}, Needs::capture, [this] { analyse(); });
@@ -160,18 +162,19 @@ void MainWindow::add_view_menu() {
   add_action(menu, "&Capture", {"Ctrl+L"}, Needs::nothing, [this] { show_page(capture_page_); });
   menu->addSeparator();
   int number = 0;
-  for (Panel* panel : capture_page_->panels()) {
-    const QKeySequence keys = ++number < 10 ? QKeySequence(formatted("Ctrl+{}", number)) : QKeySequence();
+  for (views::Panel* panel : capture_page_->panels()) {
+    const QKeySequence keys =
+        ++number < 10 ? QKeySequence(views::formatted("Ctrl+{}", number)) : QKeySequence();
     add_action(menu, panel->objectName(), keys, Needs::capture,
                [this, panel] { capture_page_->show_panel(*panel); });
   }
   menu->addSeparator();
   QAction* enlarge = add_action(menu, "&Hide the timeline", {"Ctrl+M"}, Needs::capture, [] {});
   enlarge->setCheckable(true);
-  connect(enlarge, &QAction::toggled, capture_page_, &CapturePage::enlarge_panels);
+  connect(enlarge, &QAction::toggled, capture_page_, &views::CapturePage::enlarge_panels);
   add_action(menu, "Switch &theme", {"Ctrl+D"}, Needs::nothing, [this] {
-    apply_theme(!theme().dark);
-    QSettings().setValue("dark", theme().dark);
+    views::apply_theme(!views::theme().dark);
+    QSettings().setValue("dark", views::theme().dark);
     Q_EMIT session_.restyled();
   });
 }
@@ -182,7 +185,7 @@ void MainWindow::add_toolbar() {
   bar->setIconSize({16, 16});
   for (const Tool& tool : tools) {
     auto* action = findChild<QAction*>(tool.action);
-    auto* button = named(new QToolButton, tool.label);
+    auto* button = views::named(new QToolButton, tool.label);
     button->setText(tool.label);
     button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     button->setFocusPolicy(Qt::TabFocus);
@@ -191,23 +194,23 @@ void MainWindow::add_toolbar() {
     button->setMenu(action->menu());
     button->setPopupMode(QToolButton::InstantPopup);
     connect(button, &QToolButton::clicked, action, &QAction::trigger);
-    connect(&session_, &Session::restyled, button,
+    connect(&session_, &views::Session::restyled, button,
             [button, &tool] { button->setIcon(line_icon(tool.icon)); });
     QAction* placed = bar->addWidget(button);
     connect(action, &QAction::enabledChanged, placed, &QAction::setVisible);
   }
-  matches_ = named(make_label({}, "hint"), "Matches");
+  matches_ = views::named(views::make_label({}, "hint"), "Matches");
   matches_->setWordWrap(false);
-  search_ = named(new QLineEdit, "Search");
+  search_ = views::named(new QLineEdit, "Search");
   search_->setPlaceholderText("Search kernels, calls and ranges");
   search_->setClearButtonEnabled(true);
   search_->setFixedWidth(260);
   search_->setAcceptDrops(false);
-  QWidget* end = widget_of(row_of({nullptr, matches_, search_}));
+  QWidget* end = views::widget_of(views::row_of({nullptr, matches_, search_}));
   end->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   bar->addWidget(end);
   connect(search_, &QLineEdit::textChanged, this, &MainWindow::search);
-  connect(&session_, &Session::contents_changed, this, [this] { search(search_->text()); });
+  connect(&session_, &views::Session::contents_changed, this, [this] { search(search_->text()); });
   connect(search_, &QLineEdit::returnPressed, this, [this] {
     capture_page_->timeline().next_match(QApplication::keyboardModifiers().testFlag(Qt::ShiftModifier));
   });
@@ -222,4 +225,4 @@ void MainWindow::update_actions() {
   matches_->setVisible(on_capture);
 }
 
-}  // namespace truelap
+}  // namespace truelap::gui

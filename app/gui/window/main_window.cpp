@@ -15,7 +15,7 @@
 #include "views/pages/record_page.h"
 #include "views/pages/start_page.h"
 
-namespace truelap {
+namespace truelap::gui {
 namespace {
 
 constexpr QSize first_size(1500, 900);
@@ -30,22 +30,22 @@ MainWindow::MainWindow(InstalledPaths paths)
     : paths_(std::move(paths)),
       jobs_(new JobBar([this](const QString& message) { show_error(message); })),
       exports_(new JobBar([this](const QString& message) { show_error(message); })),
-      keys_hint_(make_label({}, "hint")),
+      keys_hint_(views::make_label({}, "hint")),
       pages_(new QStackedWidget),
-      start_page_(
-          new StartPage({.record = [this] { show_page(record_page_); },
-                         .browse = [this] { open(ask_for_file("Open")); },
-                         .open = [this](const QString& path) { open(path); },
-                         .record_example = [this](const QString& program) { record({.program = program}); }},
-                        paths_.examples)),
-      record_page_(new RecordPage({.record = [this] { record(record_page_->form().profile()); },
-                                   .stop = [this] { recording_->stop(); },
-                                   .fetch =
-                                       [this] {
-                                         record_page_->show_started();
-                                         recording_->fetch();
-                                       }})),
-      capture_page_(new CapturePage(session_, paths_.examples)) {
+      start_page_(new views::StartPage(
+          {.record = [this] { show_page(record_page_); },
+           .browse = [this] { open(ask_for_file("Open")); },
+           .open = [this](const QString& path) { open(path); },
+           .record_example = [this](const QString& program) { record({.program = program}); }},
+          paths_.examples)),
+      record_page_(new views::RecordPage({.record = [this] { record(record_page_->form().profile()); },
+                                          .stop = [this] { recording_->stop(); },
+                                          .fetch =
+                                              [this] {
+                                                record_page_->show_started();
+                                                recording_->fetch();
+                                              }})),
+      capture_page_(new views::CapturePage(session_, paths_.examples)) {
   for (QWidget* page : std::initializer_list<QWidget*>{start_page_, record_page_, capture_page_})
     pages_->addWidget(page);
   setCentralWidget(pages_);
@@ -100,7 +100,7 @@ void MainWindow::load(const QString& path) {
 }
 
 void MainWindow::analyse() {
-  const std::shared_ptr<const OpenCapture> capture = session_.capture();
+  const std::shared_ptr<const views::OpenCapture> capture = session_.capture();
   jobs_->start("Finding the stopwatches",
                [this, capture, options = pairing_for(capture->path)](const Progress& progress) {
                  return [this, verdicts = judge(capture->capture, options, progress)] {
@@ -126,12 +126,12 @@ void MainWindow::compare(const QString& baseline) {
   });
 }
 
-void MainWindow::set_pairing(const AnalysisOptions& options) {
+void MainWindow::set_pairing(const spans::Overrides& options) {
   set_pairing_for(session_.capture()->path, options);
   analyse();
 }
 
-void MainWindow::record(const LaunchProfile& profile) {
+void MainWindow::record(const views::LaunchProfile& profile) {
   show_page(record_page_);
   if (recording_ && recording_->running()) return;
   record_page_->form().set_profile(profile);
@@ -146,8 +146,8 @@ void MainWindow::record(const LaunchProfile& profile) {
     return;
   }
   set_last_profile(profile);
-  connect(recording_.get(), &Recording::printed, record_page_, &RecordPage::append_output);
-  connect(recording_.get(), &Recording::progressed, record_page_, &RecordPage::show_progress);
+  connect(recording_.get(), &Recording::printed, record_page_, &views::RecordPage::append_output);
+  connect(recording_.get(), &Recording::progressed, record_page_, &views::RecordPage::show_progress);
   connect(recording_.get(), &Recording::failed, this, [this](const QString& message, bool can_fetch) {
     record_page_->show_ended(message, can_fetch);
     show_page(record_page_);
@@ -193,7 +193,7 @@ QString MainWindow::ask_for_file(const QString& title) {
 
 void MainWindow::search(const QString& text) {
   const std::uint64_t matches = capture_page_->timeline().search(text);
-  matches_->setText(text.isEmpty() ? "" : qt(counted(matches, "match", "matches")));
+  matches_->setText(text.isEmpty() ? "" : views::qt(counted(matches, "match", "matches")));
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
@@ -214,4 +214,4 @@ void MainWindow::dropEvent(QDropEvent* event) {
   open(dropped_file(*event->mimeData()));
 }
 
-}  // namespace truelap
+}  // namespace truelap::gui

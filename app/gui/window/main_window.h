@@ -7,14 +7,13 @@
 #include "app/gui/window/loading.h"
 #include "app/gui/window/recording.h"
 #include "views/pages/capture_page.h"
+#include "views/pages/record_page.h"
+#include "views/pages/start_page.h"
 
 class QLineEdit;
 class QStackedWidget;
 
-namespace truelap {
-
-class RecordPage;
-class StartPage;
+namespace truelap::gui {
 
 /// Ties the three pages to files and recordings. main_menus.cpp holds its menus and toolbar.
 class MainWindow : public QMainWindow {
@@ -25,13 +24,13 @@ class MainWindow : public QMainWindow {
   /// The timeline appears as soon as the file is read, and the verdicts follow.
   void open(const QString& path);
   /// Opens the capture when the program has ended.
-  void record(const LaunchProfile& profile);
+  void record(const views::LaunchProfile& profile);
   /// Also compares each capture that is recorded from now on.
   void compare(const QString& baseline);
-  void set_pairing(const AnalysisOptions& options);
+  void set_pairing(const spans::Overrides& options);
 
-  Session& session() { return session_; }
-  CapturePage& capture_page() const { return *capture_page_; }
+  views::Session& session() { return session_; }
+  views::CapturePage& capture_page() const { return *capture_page_; }
   bool busy() const;
 
  protected:
@@ -61,7 +60,7 @@ class MainWindow : public QMainWindow {
   void search(const QString& text);
 
   InstalledPaths paths_;
-  Session session_;
+  views::Session session_;
   std::unique_ptr<Recording> recording_;
   QString baseline_;
 
@@ -69,13 +68,13 @@ class MainWindow : public QMainWindow {
   JobBar* exports_;
   QLabel* keys_hint_;
   QStackedWidget* pages_;
-  StartPage* start_page_;
-  RecordPage* record_page_;
-  CapturePage* capture_page_;
+  views::StartPage* start_page_;
+  views::RecordPage* record_page_;
+  views::CapturePage* capture_page_;
   QLineEdit* search_ = nullptr;
   QLabel* matches_ = nullptr;
   QMenu* export_menu_ = nullptr;
   QList<QAction*> capture_actions_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::gui

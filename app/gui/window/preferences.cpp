@@ -6,7 +6,7 @@
 
 #include "views/common/qt_text.h"
 
-namespace truelap {
+namespace truelap::gui {
 namespace {
 
 constexpr int most_recent_files = 10;
@@ -28,16 +28,16 @@ void add_recent_file(const QString& path) {
   QSettings().setValue("recent", paths.mid(0, most_recent_files));
 }
 
-LaunchProfile last_profile() {
-  return profile_from(QSettings().value("record/last").toMap());
+views::LaunchProfile last_profile() {
+  return views::profile_from(QSettings().value("record/last").toMap());
 }
 
-void set_last_profile(const LaunchProfile& profile) {
-  QSettings().setValue("record/last", to_map(profile));
+void set_last_profile(const views::LaunchProfile& profile) {
+  QSettings().setValue("record/last", views::to_map(profile));
 }
 
-AnalysisOptions pairing_for(const QString& path) {
-  AnalysisOptions options;
+spans::Overrides pairing_for(const QString& path) {
+  spans::Overrides options;
   const QStringList words = QSettings().value(pairing_key(path)).toStringList();
   for (qsizetype index = 0; index + 2 < words.size(); index += 3) {
     (words[index] == "pair" ? options.pair : options.unpair)
@@ -46,10 +46,12 @@ AnalysisOptions pairing_for(const QString& path) {
   return options;
 }
 
-void set_pairing_for(const QString& path, const AnalysisOptions& options) {
+void set_pairing_for(const QString& path, const spans::Overrides& options) {
   QStringList words;
-  for (const SitePair& sites : options.pair) words << "pair" << qt(sites.start) << qt(sites.stop);
-  for (const SitePair& sites : options.unpair) words << "unpair" << qt(sites.start) << qt(sites.stop);
+  for (const spans::SitePair& sites : options.pair)
+    words << "pair" << views::qt(sites.start) << views::qt(sites.stop);
+  for (const spans::SitePair& sites : options.unpair)
+    words << "unpair" << views::qt(sites.start) << views::qt(sites.stop);
   QSettings settings;
   settings.remove(pairing_key(path));
   if (!words.empty()) settings.setValue(pairing_key(path), words);
@@ -62,8 +64,8 @@ QString new_capture_path(const QString& program) {
   const QString stem = folder + "/" + QFileInfo(program).fileName() +
                        QDateTime::currentDateTime().toString("-yyyyMMdd-hhmmss");
   QString path = stem + ".truelap";
-  for (int copy = 2; QFileInfo::exists(path); ++copy) path = stem + formatted("-{}.truelap", copy);
+  for (int copy = 2; QFileInfo::exists(path); ++copy) path = stem + views::formatted("-{}.truelap", copy);
   return path;
 }
 
-}  // namespace truelap
+}  // namespace truelap::gui

@@ -5,20 +5,20 @@
 #include "core/analysis/analysis.h"
 #include "views/pages/launch_profile.h"
 
-namespace truelap {
+namespace truelap::gui {
 
 /// Newest first.
 QStringList recent_files();
 void add_recent_file(const QString& path);
 
-LaunchProfile last_profile();
-void set_last_profile(const LaunchProfile& profile);
+views::LaunchProfile last_profile();
+void set_last_profile(const views::LaunchProfile& profile);
 
 /// The pairs of clock reads that the user set by hand for one file.
-AnalysisOptions pairing_for(const QString& path);
-void set_pairing_for(const QString& path, const AnalysisOptions& options);
+spans::Overrides pairing_for(const QString& path);
+void set_pairing_for(const QString& path, const spans::Overrides& options);
 
 /// A path in the user's data folder at which there is no file yet.
 QString new_capture_path(const QString& program);
 
-}  // namespace truelap
+}  // namespace truelap::gui

@@ -8,7 +8,7 @@
 #include "app/gui/window/remote_commands.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::gui {
 namespace {
 
 constexpr QLatin1String progress_mark("truelap: progress: ");
@@ -20,7 +20,7 @@ constexpr qsizetype lines_of_explanation = 3;
 
 }  // namespace
 
-Recording::Recording(const QString& truelap, LaunchProfile profile, QString output)
+Recording::Recording(const QString& truelap, views::LaunchProfile profile, QString output)
     : profile_(std::move(profile)),
       output_(std::move(output)),
       output_before_(QFileInfo(output_).lastModified()) {
@@ -33,7 +33,7 @@ Recording::Recording(const QString& truelap, LaunchProfile profile, QString outp
       throw Error("The folder " + profile_.folder.toStdString() + " does not exist.");
     }
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    for (const QString& setting : environment_of(profile_))
+    for (const QString& setting : views::environment_of(profile_))
       environment.insert(setting.section('=', 0, 0), setting.section('=', 1));
     process_.setProcessEnvironment(environment);
     process_.setWorkingDirectory(profile_.folder);
@@ -44,7 +44,7 @@ Recording::Recording(const QString& truelap, LaunchProfile profile, QString outp
     // The recorder expands %p and its like in the name.
     QStringList arguments{"record", "--progress", "-o", QString(output_).replace("%", "%%")};
     if (output_before_.isValid()) arguments << "--force";
-    process_.setArguments(arguments + record_arguments(profile_));
+    process_.setArguments(arguments + views::record_arguments(profile_));
   }
   connect(&process_, &QProcess::readyReadStandardOutput, this, &Recording::read_output);
   connect(&process_, &QProcess::readyReadStandardError, this, &Recording::read_errors);
@@ -165,4 +165,4 @@ void Recording::fail(const QString& message, bool can_fetch) {
   Q_EMIT failed((QStringList{message} + std::exchange(last_errors_, {})).join('\n'), can_fetch);
 }
 
-}  // namespace truelap
+}  // namespace truelap::gui

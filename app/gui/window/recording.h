@@ -8,7 +8,7 @@
 
 #include "views/pages/launch_profile.h"
 
-namespace truelap {
+namespace truelap::gui {
 
 /// One run of `truelap record`, here or through ssh. It ends with `recorded` or `failed`.
 class Recording : public QObject {
@@ -17,7 +17,7 @@ class Recording : public QObject {
  public:
   /// `output` is the local capture, which is replaced if it exists. Throws Error for a profile with a
   /// mistake.
-  Recording(const QString& truelap, LaunchProfile profile, QString output);
+  Recording(const QString& truelap, views::LaunchProfile profile, QString output);
   /// A recorder that is still running is asked to stop, and given a moment to write its capture.
   ~Recording() override;
 
@@ -45,7 +45,7 @@ class Recording : public QObject {
   void finish_recording(int code, QProcess::ExitStatus status);
   void fail(const QString& message, bool can_fetch = false);
 
-  LaunchProfile profile_;
+  views::LaunchProfile profile_;
   QString output_;
   QString remote_name_;
   QDateTime output_before_;
@@ -59,4 +59,4 @@ class Recording : public QObject {
   std::unique_ptr<QSaveFile> fetched_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::gui

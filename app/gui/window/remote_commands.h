@@ -4,7 +4,7 @@
 
 #include "views/pages/launch_profile.h"
 
-namespace truelap {
+namespace truelap::gui {
 
 /// From the remote home folder.
 QString remote_capture_path(const QString& name);
@@ -12,10 +12,10 @@ QString remote_capture_path(const QString& name);
 /// Records into the capture `name`. Each line on standard input asks the recorder to stop, more firmly than
 /// the last; the end of the input does not, so a dropped connection leaves the recording to finish. Throws
 /// Error.
-QStringList ssh_to_record(const LaunchProfile& profile, const QString& name);
+QStringList ssh_to_record(const views::LaunchProfile& profile, const QString& name);
 
 /// Writes the capture to standard output.
 QStringList ssh_to_fetch(const QString& host, const QString& name);
 QStringList ssh_to_remove(const QString& host, const QString& name);
 
-}  // namespace truelap
+}  // namespace truelap::gui

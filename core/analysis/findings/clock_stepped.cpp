@@ -1,29 +1,23 @@
-#include <fmt/core.h>
+#include "core/analysis/findings/subject.h"
 
-#include "core/analysis/findings/findings.h"
-#include "core/model/text.h"
-
-namespace truelap {
+namespace truelap::findings {
 
 std::optional<Finding> find_clock_stepped(const Subject& subject) {
-  if (subject.stopwatch.kind != StopwatchKind::host || subject.signs.largest[Term::clock] < 1ms)
+  if (subject.stopwatch.kind != StopwatchKind::host ||
+      subject.trace.clocks[subject.stopwatch.clock].kind != ClockKind::settable)
     return std::nullopt;
-  std::optional<Finding> finding =
-      subject.where("clock-stepped", Severity::fault, [&](const Reading& reading) {
-        return was_stepped(subject.analysis, reading)
-                   ? std::optional(std::chrono::abs(reading.ledger[Term::clock]))
-                   : std::nullopt;
-      });
+  std::optional<Finding> finding = subject.where(Severity::fault, [&](const Reading& reading) {
+    return verdicts::was_stepped(subject.spans, reading)
+               ? std::optional(std::chrono::abs(reading.ledger[Term::clock]))
+               : std::nullopt;
+  });
   if (!finding) return finding;
-  const Reading& reading = subject.reading(*finding);
+  const Reading reading = subject.reading(*finding);
   finding->evidence.interval = reading.window;
-  finding->message =
-      subject.sentence(*finding, fmt::format("the clock was set {} by {}: it read {} while {} elapsed.",
-                                             reading.ledger[Term::clock] < 0ns ? "back" : "forward",
-                                             format_duration(finding->size), format_duration(reading.value),
-                                             format_duration(reading.window.length())));
-  finding->fix = fmt::format("Use {}, which cannot be set.", subject.steady_clock());
-  return finding;
+  return finding->with("direction", reading.ledger[Term::clock] < 0ns ? "back" : "forward")
+      .with("jump", finding->size)
+      .with("reading", reading.value)
+      .with("elapsed", reading.window.length());
 }
 
-}  // namespace truelap
+}  // namespace truelap::findings

@@ -3,15 +3,11 @@
 #include <numeric>
 #include <set>
 
-namespace truelap {
-namespace {
+#include "core/analysis/findings/backlog_links.h"
+#include "core/analysis/findings/catalogue.h"
 
-constexpr std::array finders{
-    find_kernel_fault, find_invalid_reading, find_nothing_ran,   find_stopped_early, find_wrong_stream,
-    find_queue_full,   find_cpu_clock,       find_clock_stepped, find_unit_slip,     find_absorbed_backlog,
-    find_foreign_work, find_first_call,      find_allocation,    find_gpu_idle,      find_recording_cost,
-    find_resolution,   find_float_precision, find_per_iteration, find_shared_gpu,    find_sm_clock,
-};
+namespace truelap::findings {
+namespace {
 
 /// A system may move a clock in larger steps than it states. Values all ending in zeros give that away.
 std::vector<Duration> host_clock_steps(const Trace& trace) {
@@ -30,57 +26,60 @@ std::vector<Duration> host_clock_steps(const Trace& trace) {
 }
 
 /// From the readings short enough for a float to hold them to the nanosecond.
-Duration event_step(const Analysis& analysis) {
+Duration event_step(const spans::Spans& spans) {
+  constexpr Duration longest_exact = 4ms;
+  // Fewer values share a large divisor by chance; more change nothing.
+  constexpr std::size_t fewest_values = 3, enough_values = 64;
   std::set<std::int64_t> values;
-  for (const Reading& reading : analysis.readings) {
-    if (reading.elapsed != no_id && reading.value > 0ns && reading.value < 4ms)
+  for (const spans::Reading& reading : spans.readings) {
+    if (reading.elapsed != no_id && reading.value > 0ns && reading.value < longest_exact)
       values.insert(ns(reading.value));
-    if (values.size() == 64) break;
+    if (values.size() == enough_values) break;
   }
-  if (values.size() < 3) return 0ns;
+  if (values.size() < fewest_values) return 0ns;
   return Duration{std::accumulate(values.begin(), values.end(), std::int64_t{0},
                                   [](auto a, auto b) { return std::gcd(a, b); })};
 }
 
-}  // namespace
-
-void add_findings(Analysis& analysis) {
-  const Trace& trace = *analysis.trace;
-  const std::vector<Duration> host_steps = host_clock_steps(trace);
-  const Duration gpu_step = event_step(analysis);
-  std::vector<std::vector<const PrintedNumber*>> printed(analysis.stopwatches.size());
-  for (const PrintedNumber& number : analysis.printed) printed[number.stopwatch].push_back(&number);
-  const ConditionIndex conditions(trace);
-  const Language framework = python_framework(trace);
-
-  for (StopwatchId id = 0; id < analysis.stopwatches.size(); ++id) {
-    Stopwatch& stopwatch = analysis.stopwatches[id];
-    if (stopwatch.confidence == Confidence::low) continue;
-    const Subject subject{analysis,
-                          trace,
-                          conditions,
-                          stopwatch,
-                          signs_in(analysis, stopwatch),
-                          is_python_site(trace, stopwatch.stop.site) ? framework : Language::cuda,
-                          stopwatch.kind == StopwatchKind::host ? host_steps[stopwatch.clock] : gpu_step,
-                          std::move(printed[id])};
-    std::vector<Finding> findings;
-    for (const auto finder : finders) {
-      if (std::optional<Finding> finding = finder(subject)) findings.push_back(std::move(*finding));
-    }
-    const auto rank = [](const Finding& one) {
-      return std::pair(one.severity, one.severity == Severity::cause ? one.size : 0ns);
-    };
-    std::stable_sort(findings.begin(), findings.end(), [&](auto& a, auto& b) { return rank(a) > rank(b); });
-    // What an end-to-end timer holds is no mistake.
-    for (Finding& finding : findings) {
-      if (stopwatch.whole_program && finding.severity == Severity::cause && finding.id != "stopped-early") {
-        finding.fix = "For kernel time, put a stopwatch round the kernels alone.";
-      }
-    }
-    stopwatch.findings = std::move(findings);
+std::vector<Finding> findings_of(const Subject& subject) {
+  std::vector<Finding> found;
+  for (const Entry& entry : catalogue()) {
+    std::optional<Finding> finding = entry.detect == nullptr ? std::nullopt : entry.detect(subject);
+    if (!finding) continue;
+    finding->id = entry.id;
+    finding->severity = std::min(finding->severity, entry.severity);
+    found.push_back(std::move(*finding));
   }
-  link_backlogs(analysis);
+  std::ranges::stable_sort(found, std::greater(), [](const Finding& one) {
+    return std::pair(one.severity, one.severity == Severity::cause ? one.size : 0ns);
+  });
+  return found;
 }
 
-}  // namespace truelap
+}  // namespace
+
+std::vector<Stopwatch> examine(const verdicts::Verdicts& verdicts,
+                               const std::vector<printed::PrintedNumber>& printed) {
+  const spans::Spans& spans = *verdicts.ledgers->spans;
+  const Trace& trace = spans.trace();
+  const std::vector<Duration> host_steps = host_clock_steps(trace);
+  const Duration gpu_step = event_step(spans);
+  std::vector<std::vector<std::uint32_t>> own_printed(verdicts.stopwatches.size());
+  for (std::uint32_t id = 0; id < printed.size(); ++id) own_printed[printed[id].stopwatch].push_back(id);
+  const work::ConditionIndex conditions(trace);
+  const Dialects dialects(spans);
+
+  std::vector<Stopwatch> examined;
+  for (const verdicts::Stopwatch& stopwatch : verdicts.stopwatches) {
+    examined.push_back({stopwatch, dialects.of(stopwatch, spans.readings[stopwatch.typical])});
+    if (stopwatch.confidence == spans::Confidence::low) continue;
+    examined.back().findings =
+        findings_of({verdicts.readings, *verdicts.ledgers, spans, trace, conditions, stopwatch,
+                     signs_in(verdicts.readings, stopwatch),
+                     stopwatch.kind == StopwatchKind::host ? host_steps[stopwatch.clock] : gpu_step, printed,
+                     std::move(own_printed[examined.size() - 1])});
+  }
+  return with_backlogs_linked(spans, std::move(examined));
+}
+
+}  // namespace truelap::findings

@@ -1,51 +1,38 @@
-#include <fmt/core.h>
+#include "core/analysis/findings/subject.h"
 
-#include "core/analysis/findings/findings.h"
-#include "core/model/text.h"
+namespace truelap::findings {
+namespace {
 
-namespace truelap {
+/// Beside a wrong verdict, less idle time than this only distracts.
+constexpr Duration least_beside_a_fault = 1ms;
+/// Idle time is spread over a loop if no one gap holds one part in this many.
+constexpr int spread_parts = 3;
+/// A framework takes up to this long to get from one launch to the next.
+constexpr Duration longest_launch_gap = 100us;
+/// Waking up is the smaller part of a wait's cost, so one part in this many shows a loop of waits.
+constexpr int waiting_parts = 4;
+/// One launch and its wait, from Python and with cold caches.
+constexpr Duration longest_single_launch = 500us;
+
+}  // namespace
 
 std::optional<Finding> find_gpu_idle(const Subject& subject) {
-  std::optional<Finding> finding = subject.where_spent("gpu-idle", {Term::host, Term::launch, Term::wait});
+  std::optional<Finding> finding = subject.where_spent({Term::host, Term::launch, Term::wait});
   if (!finding) return finding;
-  const Reading& reading = subject.reading(*finding);
-  if (reading.verdict == Verdict::wrong && finding->size < 1ms) return std::nullopt;
-  const Ledger& ledger = reading.ledger;
-  const std::string idle = fmt::format("the GPU sat idle for {} ({:.0f}%)", format_duration(finding->size),
-                                       100.0 * ns(finding->size) / ns(reading.window.length()));
+  const Reading reading = subject.reading(*finding);
+  const Duration idle = finding->size;
+  if (reading.verdict == Verdict::wrong && idle < least_beside_a_fault) return std::nullopt;
+  finding->with("idle", idle).with("share", 1.0 * ns(idle) / ns(reading.window.length()));
   const std::uint32_t operations = reading.own.operations();
   const Duration longest = finding->evidence.interval.value_or(Interval{}).length();
-  const bool is_spread = operations > 2 && 3 * longest < finding->size && finding->size / operations < 100us;
-  const bool waits_often = 4 * ledger[Term::wait] > finding->size;
-
-  if (is_spread) {
-    finding->message = subject.sentence(
-        *finding,
-        fmt::format("{} between {}, about {} each: {}.", idle, counted(operations, "operation", "operations"),
-                    format_duration(finding->size / operations),
-                    waits_often ? "the loop waits for the GPU again and again"
-                                : "they are too short to hide the cost of launching them"));
-    finding->fix = waits_often
-                       ? "Wait once, after the loop. For kernel time alone, use the ledger's kernels term."
-                       : fmt::format(
-                             "Fuse the kernels or replay them as a CUDA graph{}. For kernel time alone, use "
-                             "the ledger's kernels term.",
-                             subject.language == Language::pytorch ? " (torch.cuda.graph)" : "");
-  } else if (finding->size < 500us && operations > 0) {
-    finding->message =
-        subject.sentence(*finding, fmt::format("{} while {} launched the work and waited for it.", idle,
-                                               subject.is_python() ? "Python" : "the host"));
-    finding->fix =
-        "Time several repeats in one span and divide, so that only the first waits for its launch.";
-  } else {
-    finding->message =
-        subject.sentence(*finding, idle + (2 * ledger[Term::host] > finding->size
-                                               ? " while the host did other work."
-                                               : " while work was being launched and waited for."));
-    finding->fix = fmt::format("For kernel time, do the host's work {}. As an end-to-end time, it is right.",
-                               subject.before_start());
+  if (operations > 2 && spread_parts * longest < idle && idle / operations < longest_launch_gap) {
+    const bool waits_often = waiting_parts * reading.ledger[Term::wait] > idle;
+    return finding->with("reason", waits_often ? "waits" : "short-kernels")
+        .with("operations", operations)
+        .with("each", idle / operations);
   }
-  return finding;
+  if (idle < longest_single_launch && operations > 0) return finding->with("reason", "one-launch");
+  return finding->with("reason", 2 * reading.ledger[Term::host] > idle ? "host-work" : "launching");
 }
 
-}  // namespace truelap
+}  // namespace truelap::findings

@@ -1,11 +1,30 @@
 #pragma once
 
-#include "core/analysis/analysis.h"
-#include "core/analysis/printed/output_numbers.h"
+#include "core/analysis/ledgers/ledgers.h"
+#include "core/analysis/numbers/series.h"
 
-namespace truelap {
+namespace truelap::printed {
 
-/// The numbers of `analysis.output` that one stopwatch explains, and no other.
-std::vector<PrintedNumber> printed_numbers(const Analysis& analysis, const OutputNumbers& output);
+/// A number in the program's output, traced to the readings behind it.
+struct PrintedNumber {
+  std::size_t offset = 0;  ///< In bytes, into the output.
+  std::size_t length = 0;
+  std::string text;   ///< With its unit if it has one: "9.021 msec".
+  std::string label;  ///< Its line with the numbers blanked, which names it across runs.
+  Duration value{};   ///< The time that it stands for.
+  spans::StopwatchId stopwatch = 0;
+  numbers::Statistic statistic = numbers::Statistic::reading;
+  std::uint32_t first = 0;  ///< It is of the stopwatch's readings in [first, end).
+  std::uint32_t end = 0;
+  spans::ReadingId reading = no_id;  ///< For Statistic::reading.
+  std::uint64_t divisor = 1;         ///< A launch or loop count.
+  bool is_per_launch = false;
+  Duration unit{};  ///< The unit that it is really in.
+  std::optional<Duration> stated_unit;
+};
 
-}  // namespace truelap
+/// The numbers of the output that one stopwatch explains, and no other, in order.
+std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
+                                         const numbers::OutputNumbers& output);
+
+}  // namespace truelap::printed

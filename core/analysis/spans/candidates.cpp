@@ -5,7 +5,7 @@
 
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
 constexpr std::size_t recent_places = 32;
@@ -45,7 +45,7 @@ Role role_of(const Frame& frame) {
 
 class Judge {
  public:
-  Judge(const RunIndex& index, const Sites& sites, const ReadSequence& sequence,
+  Judge(const work::RunIndex& index, const Sites& sites, const ReadSequence& sequence,
         const std::vector<bool>& is_timestamp)
       : index_(index), sites_(sites), sequence_(sequence), is_timestamp_(is_timestamp) {}
 
@@ -74,7 +74,8 @@ class Judge {
  private:
   std::size_t work_before(std::uint32_t position) const {
     std::size_t total = 0;
-    for (const CallList list : {CallList::launches, CallList::copies, CallList::waits}) {
+    for (const work::CallList list :
+         {work::CallList::launches, work::CallList::copies, work::CallList::waits}) {
       total += sequence_.count(index_.calls(), list, 0, position);
     }
     return total;
@@ -83,7 +84,7 @@ class Judge {
   /// Whether the last submission before the stop had been waited for by then.
   bool is_waited(ReadPair pair) const {
     const Trace& trace = index_.trace();
-    const auto last = [&](CallList list) {
+    const auto last = [&](work::CallList list) {
       CallId end = 0;
       for (const ThreadId thread : sequence_.workers) {
         const auto calls = index_.calls().between(list, thread, sequence_.reads[pair.start].next_call,
@@ -92,8 +93,8 @@ class Judge {
       }
       return end;
     };
-    const CallId submitted = std::max(last(CallList::launches), last(CallList::copies));
-    if (last(CallList::waits) > submitted) return true;
+    const CallId submitted = std::max(last(work::CallList::launches), last(work::CallList::copies));
+    if (last(work::CallList::waits) > submitted) return true;
     const Time stopped = trace.clock_reads[sequence_.reads[pair.stop].id].time;
     return submitted > 0 && index_.order().known_done(trace.threads[sequence_.thread].process, stopped) >
                                 trace.calls[submitted - 1].start;
@@ -103,14 +104,14 @@ class Judge {
     const auto mostly = [&pairs](auto holds) {
       return 2 * std::count_if(pairs.begin(), pairs.end(), holds) >= std::ssize(pairs);
     };
-    const auto has = [&](CallList list) {
+    const auto has = [&](work::CallList list) {
       return mostly(
           [&](ReadPair pair) { return sequence_.count(index_.calls(), list, pair.start, pair.stop) > 0; });
     };
-    const double work = has(CallList::launches) ? 3
-                        : has(CallList::copies) ? 1.5
-                        : has(CallList::waits)  ? 0.8
-                                                : 0;
+    const double work = has(work::CallList::launches) ? 3
+                        : has(work::CallList::copies) ? 1.5
+                        : has(work::CallList::waits)  ? 0.8
+                                                      : 0;
     candidate.uses_gpu = work > 0;
     candidate.is_waited = mostly([this](ReadPair pair) { return is_waited(pair); });
     candidate.is_adjacent = mostly([](ReadPair pair) { return pair.start + 1 == pair.stop; });
@@ -122,7 +123,7 @@ class Judge {
                                 });
     candidate.is_back_to_back = work == 0 && candidate.is_adjacent && !times_the_host;
     return (times_the_host ? 1.5 : work) + (candidate.is_waited ? 1 : 0) + (candidate.is_adjacent ? 1.2 : 0) -
-           (work > 0 && has(CallList::memory) ? 0.8 : 0);
+           (work > 0 && has(work::CallList::memory) ? 0.8 : 0);
   }
 
   /// The role of the outermost function, below the one that both sites share, that has one.
@@ -157,7 +158,7 @@ class Judge {
     return score;
   }
 
-  const RunIndex& index_;
+  const work::RunIndex& index_;
   const Sites& sites_;
   const ReadSequence& sequence_;
   const std::vector<bool>& is_timestamp_;
@@ -166,8 +167,8 @@ class Judge {
 
 }  // namespace
 
-std::vector<Candidate> candidates_of(const RunIndex& index, const Sites& sites, const ReadSequence& sequence,
-                                     const std::vector<bool>& is_timestamp) {
+std::vector<Candidate> candidates_of(const work::RunIndex& index, const Sites& sites,
+                                     const ReadSequence& sequence, const std::vector<bool>& is_timestamp) {
   std::set<std::pair<std::uint32_t, std::uint32_t>> pairs;
   std::vector<std::uint32_t> recent;
   std::vector<std::uint32_t> seen(sequence.places.size());
@@ -189,4 +190,4 @@ std::vector<Candidate> candidates_of(const RunIndex& index, const Sites& sites, 
   return candidates;
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -5,7 +5,7 @@
 #include "core/analysis/spans/read_sequence.h"
 #include "core/analysis/work/run_index.h"
 
-namespace truelap {
+namespace truelap::spans {
 
 /// What the user or the program's output says of a pair, from weakest to strongest.
 enum class Backing : std::uint8_t {
@@ -36,7 +36,7 @@ struct Candidate {
 
 /// Each place paired with itself and with the few read shortly before it, judged on their first readings.
 /// `is_timestamp` marks the places whose values the program printed as they are.
-std::vector<Candidate> candidates_of(const RunIndex& index, const Sites& sites, const ReadSequence& sequence,
-                                     const std::vector<bool>& is_timestamp);
+std::vector<Candidate> candidates_of(const work::RunIndex& index, const Sites& sites,
+                                     const ReadSequence& sequence, const std::vector<bool>& is_timestamp);
 
-}  // namespace truelap
+}  // namespace truelap::spans

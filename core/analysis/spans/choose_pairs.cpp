@@ -2,7 +2,7 @@
 
 #include <map>
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
 constexpr std::uint32_t most_places_at_once = 256;
@@ -206,4 +206,4 @@ std::vector<ChosenPair> choose_pairs(const ReadSequence& sequence, const std::ve
   return chosen;
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

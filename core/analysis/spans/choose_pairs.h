@@ -4,7 +4,7 @@
 
 #include "core/analysis/spans/candidates.h"
 
-namespace truelap {
+namespace truelap::spans {
 
 struct ChosenPair {
   const Candidate* candidate = nullptr;
@@ -18,4 +18,4 @@ struct ChosenPair {
 /// unless every reading of the program without it scores clearly less.
 std::vector<ChosenPair> choose_pairs(const ReadSequence& sequence, const std::vector<Candidate>& candidates);
 
-}  // namespace truelap
+}  // namespace truelap::spans

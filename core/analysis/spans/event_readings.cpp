@@ -5,10 +5,10 @@
 
 #include "core/analysis/spans/event_window.h"
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
-constexpr std::uint16_t not_ready = 600;
+using cuda_result::not_ready;
 
 /// The call that last recorded an event: an event record, or the launch of a graph that holds one.
 struct LastRecord {
@@ -30,8 +30,8 @@ struct Query {
 void find_in_graph(const Trace& trace, CallId launch, Query& query) {
   const std::vector<CallId>& calls = trace.event_stamps.column<&EventStamp::call>();
   const auto [first, end] = std::equal_range(calls.begin(), calls.end(), launch);
-  constexpr std::ptrdiff_t most_nodes = 64;
-  constexpr double within_ns = 5'000;
+  constexpr std::ptrdiff_t most_nodes = 64;  // Every two are tried.
+  constexpr double within_ns = 5'000;        // Stamps in a graph miss the reading by less.
   if (end - first > most_nodes) return;
   const ElapsedTime elapsed = trace.elapsed_times[query.row];
   std::vector<Interval> fitting, named;
@@ -96,7 +96,7 @@ std::vector<Query> distinct_queries(const Trace& trace) {
   return queries;
 }
 
-void place(const RunIndex& index, const Query& query, Reading& reading) {
+void place(const work::RunIndex& index, const Query& query, Reading& reading) {
   const Trace& trace = index.trace();
   const bool is_backwards = reading.value < 0ns;
   const LastRecord& first = is_backwards ? query.stop : query.start;
@@ -117,16 +117,16 @@ void place(const RunIndex& index, const Query& query, Reading& reading) {
     const Time asked = trace.calls[trace.elapsed_times[query.row].call].start;
     reading.window = {asked - length, asked};
     reading.start_bounds = {reading.window.start, reading.window.start};
-    reading.window_basis = reading.ledger_basis = Basis::unavailable;
+    reading.window_basis = Basis::unavailable;
     reading.first_call = reading.end_call = 0;
     return;
   }
-  RecordBounds start = index.order().bounds_of(first.call);
-  RecordBounds stop = index.order().bounds_of(second.call);
+  work::RecordBounds start = index.order().bounds_of(first.call);
+  work::RecordBounds stop = index.order().bounds_of(second.call);
   if (first.stamp && second.stamp) {
     stop.earliest = stop.latest = std::clamp(*second.stamp, stop.earliest, stop.latest);
   } else {
-    reading.window_basis = reading.ledger_basis = Basis::inferred;
+    reading.window_basis = Basis::inferred;
   }
   const PlacedWindow placed = place_window(trace, start, stop, length);
   reading.window = placed.window;
@@ -135,7 +135,9 @@ void place(const RunIndex& index, const Query& query, Reading& reading) {
 
 }  // namespace
 
-void collect_event_readings(const RunIndex& index, const Sites& sites, Collector& collector) {
+void collect_event_readings(Draft& draft) {
+  const work::RunIndex& index = draft.index;
+  const Sites& sites = draft.sites;
   const Trace& trace = index.trace();
   for (const Query& query : distinct_queries(trace)) {
     const ElapsedTime elapsed = trace.elapsed_times[query.row];
@@ -150,7 +152,7 @@ void collect_event_readings(const RunIndex& index, const Sites& sites, Collector
       reading.end_call = second_record + 1;
     }
 
-    constexpr double longest_ms = 1e10;
+    constexpr double longest_ms = 1e10;  // Four months: more is no time, and would overflow.
     reading.failed = call.result != 0 || !(std::abs(elapsed.milliseconds()) < longest_ms);
     if (reading.failed) {
       reading.window = {first_record == no_id ? call.start : trace.calls[first_record].start, call.end};
@@ -162,12 +164,12 @@ void collect_event_readings(const RunIndex& index, const Sites& sites, Collector
 
     const SiteId start = query.start.call == no_id ? call.site : query.start.site;
     const SiteId stop = query.stop.call == no_id ? call.site : query.stop.site;
-    Stopwatch& stopwatch = collector.add({StopwatchKind::event, trace.threads[call.thread].process,
-                                          sites.canonical(start), sites.canonical(stop)},
-                                         reading);
+    Stopwatch& stopwatch = draft.add({StopwatchKind::event, trace.threads[call.thread].process,
+                                      sites.canonical(start), sites.canonical(stop)},
+                                     reading);
     stopwatch.start.site = sites.canonical(start);
     stopwatch.stop.site = sites.canonical(stop);
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -1,6 +1,6 @@
 #include "core/analysis/spans/event_window.h"
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
 // Typical of a Hopper card, by CUPTI's event timestamps.
@@ -8,19 +8,19 @@ constexpr Duration record_after_work = 2us;
 constexpr Duration record_after_call = 2us;
 constexpr Duration work_after_record = 1us;
 
-bool was_queued(const Trace& trace, const RecordBounds& record) {
+bool was_queued(const Trace& trace, const work::RecordBounds& record) {
   return record.work_done >= trace.calls[record.call].end;
 }
 
 }  // namespace
 
-Time likely_time(const Trace& trace, const RecordBounds& record) {
+Time likely_time(const Trace& trace, const work::RecordBounds& record) {
   const Time unhindered =
       std::max(record.earliest + record_after_work, trace.calls[record.call].end + record_after_call);
   return std::max(record.earliest, std::min(unhindered, record.latest - work_after_record));
 }
 
-PlacedWindow place_window(const Trace& trace, const RecordBounds& start, const RecordBounds& stop,
+PlacedWindow place_window(const Trace& trace, const work::RecordBounds& start, const work::RecordBounds& stop,
                           Duration length) {
   const Interval bounds{std::max(start.earliest, stop.earliest - length),
                         std::min(start.latest, stop.latest - length)};
@@ -38,4 +38,4 @@ PlacedWindow place_window(const Trace& trace, const RecordBounds& start, const R
   return {{from, from + length}, bounds};
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

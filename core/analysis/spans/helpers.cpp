@@ -2,7 +2,7 @@
 
 #include <set>
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
 constexpr std::size_t readings_to_compare = 64;
@@ -19,16 +19,16 @@ bool mostly(std::size_t part, std::size_t whole) {
 
 class HelperFinder {
  public:
-  HelperFinder(RunIndex& index, const Analysis& analysis)
-      : index_(index),
-        calls_(index.calls()),
-        trace_(index.trace()),
-        analysis_(analysis),
+  explicit HelperFinder(const Draft& draft)
+      : index_(draft.index),
+        calls_(index_.calls()),
+        trace_(index_.trace()),
+        draft_(draft),
         workers_(trace_.processes.size()),
         timed_calls_(trace_.threads.size()) {
     std::vector<bool> times_itself(trace_.threads.size());
-    for (const Reading& reading : analysis.readings) {
-      const Stopwatch& stopwatch = analysis.stopwatches[reading.stopwatch];
+    for (const Reading& reading : draft.readings) {
+      const Stopwatch& stopwatch = draft.stopwatches[reading.stopwatch];
       if (stopwatch.readings.size() < 3)
         timed_calls_[reading.thread].emplace_back(reading.first_call, reading.end_call);
       if (!times_itself[reading.thread] && stopwatch.kind != StopwatchKind::range) {
@@ -44,10 +44,10 @@ class HelperFinder {
 
   std::vector<ThreadId> helpers_of(const Stopwatch& stopwatch, const std::set<ThreadId>& timers) {
     const ThreadId timer = *timers.begin();
-    const Reading& first = analysis_.readings[stopwatch.readings.front()];
-    const Reading& last = analysis_.readings[stopwatch.readings.back()];
+    const Reading& first = draft_.readings[stopwatch.readings.front()];
+    const Reading& last = draft_.readings[stopwatch.readings.back()];
     // A monitor or a data loader also has spans while others work, but it hands them nothing.
-    const bool drives_gpu = is_main(timer) || !calls_.all(CallList::launches, timer).empty();
+    const bool drives_gpu = is_main(timer) || !calls_.all(work::CallList::launches, timer).empty();
     std::vector<ThreadId> helpers;
     for (const ThreadId worker : workers_[trace_.threads[timer].process]) {
       if (!drives_gpu || helpers.size() == most_helpers) break;
@@ -64,8 +64,8 @@ class HelperFinder {
   }
 
   std::size_t submitted(ThreadId thread, CallId first, CallId end) const {
-    return calls_.between(CallList::launches, thread, first, end).size() +
-           calls_.between(CallList::copies, thread, first, end).size();
+    return calls_.between(work::CallList::launches, thread, first, end).size() +
+           calls_.between(work::CallList::copies, thread, first, end).size();
   }
   std::size_t submitted(ThreadId thread, const Reading& reading) const {
     return submitted(thread, reading.first_call, reading.end_call);
@@ -74,14 +74,16 @@ class HelperFinder {
   /// Work that is running as a reading starts was not handed over by it. Work that is running as it stops was
   /// left behind, unless the worker waits for that work itself.
   bool goes_its_own_way(ThreadId worker, const Reading& reading) {
-    if (calls_.between(CallList::launches, reading.thread, reading.first_call, reading.end_call).empty())
+    if (calls_.between(work::CallList::launches, reading.thread, reading.first_call, reading.end_call)
+            .empty())
       return false;
-    const Submissions& work = index_.owner(worker).submissions;
+    const work::Submissions& work = *index_.submitted_by(worker);
     const auto is_busy = [&](CallId call, Time time) {
       return work.totals(work.of_calls(0, call)).extent.end > time;
     };
     return is_busy(reading.first_call, reading.window.start) ||
-           (is_busy(reading.end_call, reading.window.end) && !calls_.all(CallList::waits, worker).empty());
+           (is_busy(reading.end_call, reading.window.end) &&
+            !calls_.all(work::CallList::waits, worker).empty());
   }
 
   /// With too few readings to show a rhythm: from the first on, it works only inside its timer's stopwatches.
@@ -104,35 +106,35 @@ class HelperFinder {
     const std::vector<ReadingId>& all = stopwatch.readings;
     // A thread that lives for one reading has nothing to be regular in.
     const std::array only{worker};
-    const CallId begins = std::min(calls_.first(CallList::launches, only, 0, no_id),
-                                   calls_.first(CallList::copies, only, 0, no_id));
+    const CallId begins = std::min(calls_.first(work::CallList::launches, only, 0, no_id),
+                                   calls_.first(work::CallList::copies, only, 0, no_id));
     const auto home = std::partition_point(
-        all.begin(), all.end(), [&](ReadingId id) { return analysis_.readings[id].end_call <= begins; });
-    if (home != all.end() && submitted(worker, analysis_.readings[*home]) == submitted(worker, 0, no_id)) {
-      return !goes_its_own_way(worker, analysis_.readings[*home]);
+        all.begin(), all.end(), [&](ReadingId id) { return draft_.readings[id].end_call <= begins; });
+    if (home != all.end() && submitted(worker, draft_.readings[*home]) == submitted(worker, 0, no_id)) {
+      return !goes_its_own_way(worker, draft_.readings[*home]);
     }
 
     const std::span<const ReadingId> sample = std::span(all).last(std::min(all.size(), readings_to_compare));
     std::map<std::size_t, std::size_t> readings_by_count;
     std::size_t inside = 0, independent = 0, regular = 0;
     for (const ReadingId id : sample) {
-      const std::size_t count = submitted(worker, analysis_.readings[id]);
+      const std::size_t count = submitted(worker, draft_.readings[id]);
       if (count == 0) continue;
       regular = std::max(regular, ++readings_by_count[count]);
       inside += count;
-      independent += goes_its_own_way(worker, analysis_.readings[id]);
+      independent += goes_its_own_way(worker, draft_.readings[id]);
     }
     if (inside == 0 || 5 * independent > regular) return false;
-    const Reading& first = analysis_.readings[sample.front()];
+    const Reading& first = draft_.readings[sample.front()];
     if (sample.size() < 3) return works_only_when_timed(worker, first);
     return mostly(regular, sample.size()) &&
-           mostly(inside, submitted(worker, first.first_call, analysis_.readings[sample.back()].end_call));
+           mostly(inside, submitted(worker, first.first_call, draft_.readings[sample.back()].end_call));
   }
 
-  RunIndex& index_;
-  const CallLists& calls_;
+  const work::RunIndex& index_;
+  const work::CallLists& calls_;
   const Trace& trace_;
-  const Analysis& analysis_;
+  const Draft& draft_;
   std::vector<std::vector<ThreadId>> workers_;  ///< By process.
   std::vector<std::vector<std::pair<CallId, CallId>>>
       timed_calls_;  ///< By thread, of stopwatches with few readings.
@@ -142,14 +144,16 @@ class HelperFinder {
 
 }  // namespace
 
-void find_helpers(RunIndex& index, Analysis& analysis) {
-  HelperFinder finder(index, analysis);
-  for (Stopwatch& stopwatch : analysis.stopwatches) {
+void form_teams(Draft& draft) {
+  HelperFinder finder(draft);
+  for (Stopwatch& stopwatch : draft.stopwatches) {
     std::set<ThreadId> timers;
-    for (const ReadingId id : stopwatch.readings) timers.insert(analysis.readings[id].thread);
+    for (const ReadingId id : stopwatch.readings) timers.insert(draft.readings[id].thread);
     stopwatch.helpers = finder.helpers_of(stopwatch, timers);
-    for (const ThreadId thread : timers) index.owner(thread, stopwatch.helpers);
+    std::map<ThreadId, work::TeamId> teams;
+    for (const ThreadId thread : timers) teams[thread] = draft.teams.of(thread, stopwatch.helpers);
+    for (const ReadingId id : stopwatch.readings) draft.readings[id].team = teams[draft.readings[id].thread];
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

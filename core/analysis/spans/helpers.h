@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/analysis/work/run_index.h"
+#include "core/analysis/spans/draft.h"
 
-namespace truelap {
+namespace truelap::spans {
 
-/// Fills in each stopwatch's `helpers`, and builds the owners that its readings need.
+/// Fills in each stopwatch's `helpers` and each reading's `team`.
 ///
 /// A thread that times its own work is never a helper. Another is one if a framework is known to name its
 /// workers so, or if it submits its work inside the readings, as much in each, and is idle as they begin.
-void find_helpers(RunIndex& index, Analysis& analysis);
+void form_teams(Draft& draft);
 
-}  // namespace truelap
+}  // namespace truelap::spans

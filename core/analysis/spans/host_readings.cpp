@@ -7,7 +7,7 @@
 #include "core/analysis/spans/choose_pairs.h"
 #include "core/analysis/spans/printed_backing.h"
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
 /// How deep the innermost user frame with this text is; nothing if the site has none.
@@ -27,8 +27,7 @@ bool is_named_by(const Sites& sites, SiteId start, SiteId stop, const SitePair& 
           sites.location(start, *first).function != sites.location(stop, *second).function);
 }
 
-void apply_options(const Sites& sites, const AnalysisOptions& options, std::vector<Reader>& readers,
-                   Analysis& analysis) {
+void apply_options(const Sites& sites, const Overrides& options, std::vector<Reader>& readers, Draft& draft) {
   for (const SitePair& pair : options.pair) {
     bool is_found = false;
     for (auto& [sequence, candidates] : readers) {
@@ -53,7 +52,7 @@ void apply_options(const Sites& sites, const AnalysisOptions& options, std::vect
       }
     }
     if (is_found) continue;
-    analysis.notices.push_back(
+    draft.notices.push_back(
         {"pair-not-found",
          fmt::format("No thread read one clock at {} and then at {}, so they were not paired. "
                      "The JSON report lists the places under clock_sites.",
@@ -62,14 +61,14 @@ void apply_options(const Sites& sites, const AnalysisOptions& options, std::vect
 }
 
 void add_readings(const Trace& trace, const ReadSequence& sequence, const ChosenPair& chosen,
-                  const Timestamps& timestamps, Collector& collector) {
+                  const Timestamps& timestamps, Draft& draft) {
   const SiteId start_site = sequence.places[chosen.candidate->start].site;
   const SiteId stop_site = sequence.places[chosen.candidate->stop].site;
   const PairedReads paired = pair_reads(sequence, chosen.candidate->start, chosen.candidate->stop);
   for (const ReadPair pair : paired.pairs) {
     const ClockRead start = trace.clock_reads[sequence.reads[pair.start].id];
     const ClockRead stop = trace.clock_reads[sequence.reads[pair.stop].id];
-    Stopwatch& stopwatch = collector.add(
+    Stopwatch& stopwatch = draft.add(
         {StopwatchKind::host, trace.threads[sequence.thread].process, start_site, stop_site, sequence.clock},
         {.value = std::clamp(stop.value - start.value, earliest_time - Time{}, latest_time - Time{}),
          .window = {start.time, stop.time},
@@ -94,7 +93,7 @@ void add_readings(const Trace& trace, const ReadSequence& sequence, const Chosen
 }
 
 void list_clock_sites(const Trace& trace, const Sites& sites, const std::vector<Reader>& readers,
-                      Analysis& analysis) {
+                      Draft& draft) {
   std::map<std::pair<std::string, ClockId>, std::size_t> known;
   for (const auto& [sequence, candidates] : readers) {
     std::map<std::string, std::set<SiteId>> users;
@@ -110,21 +109,21 @@ void list_clock_sites(const Trace& trace, const Sites& sites, const std::vector<
       }
       const Location location = sites.location(place.site, depth);
       const auto [entry, is_new] =
-          known.try_emplace({location.text(), sequence.clock}, analysis.clock_sites.size());
+          known.try_emplace({location.text(), sequence.clock}, draft.clock_sites.size());
       if (is_new)
-        analysis.clock_sites.push_back(
-            {location, sites.timer_name(place.site, trace.clocks[sequence.clock])});
-      analysis.clock_sites[entry->second].reads += place.reads.size();
+        draft.clock_sites.push_back({location, sites.timer_name(place.site, trace.clocks[sequence.clock])});
+      draft.clock_sites[entry->second].reads += place.reads.size();
     }
   }
 }
 
 }  // namespace
 
-void collect_host_readings(RunIndex& index, const Sites& sites, const OutputNumbers& output,
-                           const AnalysisOptions& options, Collector& collector, Analysis& analysis) {
+void collect_host_readings(Draft& draft, const numbers::OutputNumbers& output, const Overrides& options) {
+  const work::RunIndex& index = draft.index;
+  const Sites& sites = draft.sites;
   const Trace& trace = index.trace();
-  const Timestamps timestamps(analysis.output, output);
+  const Timestamps timestamps(output);
   std::vector<Reader> readers;
   for (ReadSequence& sequence : read_sequences(trace, sites, index.calls())) {
     std::vector<bool> is_timestamp;
@@ -135,9 +134,9 @@ void collect_host_readings(RunIndex& index, const Sites& sites, const OutputNumb
     std::vector<Candidate> candidates = candidates_of(index, sites, sequence, is_timestamp);
     readers.push_back({std::move(sequence), std::move(candidates)});
   }
-  back_by_output(index, output, analysis, readers);
-  apply_options(sites, options, readers, analysis);
-  list_clock_sites(trace, sites, readers, analysis);
+  back_by_output(index, output, draft, readers);
+  apply_options(sites, options, readers, draft);
+  list_clock_sites(trace, sites, readers, draft);
 
   std::vector<bool> was_unpaired(options.unpair.size());
   for (const auto& [sequence, candidates] : readers) {
@@ -151,15 +150,15 @@ void collect_host_readings(RunIndex& index, const Sites& sites, const OutputNumb
           was_unpaired[at] = is_refused = true;
         }
       }
-      if (!is_refused) add_readings(trace, sequence, chosen, timestamps, collector);
+      if (!is_refused) add_readings(trace, sequence, chosen, timestamps, draft);
     }
   }
   for (std::size_t at = 0; at < options.unpair.size(); ++at) {
     if (was_unpaired[at]) continue;
-    analysis.notices.push_back(
+    draft.notices.push_back(
         {"pair-not-found", fmt::format("No stopwatch runs from {} to {}, so there was none to unpair.",
                                        options.unpair[at].start, options.unpair[at].stop)});
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -7,11 +7,11 @@
 #include "core/analysis/work/run_index.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
-ProcessId process_of(const Analysis& analysis, const Stopwatch& stopwatch) {
-  return analysis.trace->threads[analysis.readings[stopwatch.readings.front()].thread].process;
+ProcessId process_of(const Draft& draft, const Stopwatch& stopwatch) {
+  return draft.index.trace().threads[draft.readings[stopwatch.readings.front()].thread].process;
 }
 
 std::string span_text(const Location& start, const Location& stop) {
@@ -48,16 +48,16 @@ bool is_a_librarys(std::string_view range) {
 }
 
 /// The name of the range that fits most closely round the launches of the first reading.
-std::string range_round(const Analysis& analysis, const Stopwatch& stopwatch) {
-  const Trace& trace = *analysis.trace;
-  const Reading& reading = analysis.readings[stopwatch.readings.front()];
-  const auto launches = analysis.index->calls().between(CallList::launches, reading.thread,
-                                                        reading.first_call, reading.end_call);
+std::string range_round(const Draft& draft, const Stopwatch& stopwatch) {
+  const Trace& trace = draft.index.trace();
+  const Reading& reading = draft.readings[stopwatch.readings.front()];
+  const auto launches = draft.index.calls().between(work::CallList::launches, reading.thread,
+                                                    reading.first_call, reading.end_call);
   if (launches.empty()) return {};
   const Interval launching{trace.calls[launches.front()].start, trace.calls[launches.back()].end};
   const std::vector<Time>& starts = trace.ranges.column<&Range::start>();
   const std::size_t end = std::upper_bound(starts.begin(), starts.end(), launching.start) - starts.begin();
-  constexpr std::size_t furthest_back = 10'000;
+  constexpr std::size_t furthest_back = 10'000;  // Bounds the search among short ranges.
   for (std::size_t row = end; row-- > end - std::min(end, furthest_back);) {
     const Range range = trace.ranges[row];
     if (range.thread == reading.thread && range.end >= launching.end &&
@@ -67,8 +67,8 @@ std::string range_round(const Analysis& analysis, const Stopwatch& stopwatch) {
   return {};
 }
 
-void describe(const Sites& sites, const Analysis& analysis, Stopwatch& stopwatch) {
-  const Trace& trace = *analysis.trace;
+void describe(const Sites& sites, const Draft& draft, Stopwatch& stopwatch) {
+  const Trace& trace = draft.index.trace();
   if (stopwatch.kind == StopwatchKind::range) {
     stopwatch.timer = "range";
     return;
@@ -76,7 +76,7 @@ void describe(const Sites& sites, const Analysis& analysis, Stopwatch& stopwatch
   stopwatch.timer = stopwatch.kind == StopwatchKind::event
                         ? "CUDA events"
                         : sites.timer_name(stopwatch.start.site, trace.clocks[stopwatch.clock]);
-  stopwatch.label = range_round(analysis, stopwatch);
+  stopwatch.label = range_round(draft, stopwatch);
   if (stopwatch.label.empty() && stopwatch.kind == StopwatchKind::event)
     stopwatch.label = sites.timing_library(stopwatch.start.site);
   if (stopwatch.start.site != no_id || stopwatch.stop.site != no_id) {
@@ -86,9 +86,9 @@ void describe(const Sites& sites, const Analysis& analysis, Stopwatch& stopwatch
       stopwatch.place += " via " + stopwatch.timed_start.function + "()";
     return;
   }
-  const Reading& reading = analysis.readings[stopwatch.readings.front()];
-  const Submissions& work = analysis.index->owner_of(stopwatch, reading).submissions;
-  const Positions own = work.of_calls(reading.first_call, reading.end_call);
+  const Reading& reading = draft.readings[stopwatch.readings.front()];
+  const work::Submissions& work = *draft.teams[reading.team].submissions;
+  const work::Positions own = work.of_calls(reading.first_call, reading.end_call);
   stopwatch.place =
       own.first == own.end
           ? "no call stack"
@@ -97,12 +97,12 @@ void describe(const Sites& sites, const Analysis& analysis, Stopwatch& stopwatch
 
 /// A stopwatch is numbered among those of its kind in its function, by line, so that its id has no line in
 /// it.
-void give_ids(Analysis& analysis) {
+void give_ids(Draft& draft) {
   std::vector<Stopwatch*> by_line;
   std::map<ProcessId, std::size_t> processes;
-  for (Stopwatch& stopwatch : analysis.stopwatches) {
+  for (Stopwatch& stopwatch : draft.stopwatches) {
     by_line.push_back(&stopwatch);
-    processes.try_emplace(process_of(analysis, stopwatch), processes.size() + 1);
+    processes.try_emplace(process_of(draft, stopwatch), processes.size() + 1);
   }
   const auto order = [](const Stopwatch* one) {
     return std::tuple(one->start.line, one->start.line == 0 ? one->start.offset : 0, one->stop.line);
@@ -111,9 +111,9 @@ void give_ids(Analysis& analysis) {
 
   std::map<std::pair<std::string, std::string>, int> counts;
   for (Stopwatch* stopwatch : by_line) {
-    const ProcessId process = process_of(analysis, *stopwatch);
+    const ProcessId process = process_of(draft, *stopwatch);
     std::string who;
-    if (const std::optional<int> rank = analysis.trace->processes[process].rank) {
+    if (const std::optional<int> rank = draft.index.trace().processes[process].rank) {
       who = fmt::format("rank {}", *rank);
     } else if (processes.size() > 1) {
       who = fmt::format("process {}", processes[process]);
@@ -131,19 +131,20 @@ void give_ids(Analysis& analysis) {
 
 }  // namespace
 
-void name_stopwatches(const Sites& sites, Analysis& analysis) {
+void name_stopwatches(Draft& draft) {
+  const Sites& sites = draft.sites;
   std::map<std::tuple<ProcessId, StopwatchKind, ClockId, std::string>, std::vector<Stopwatch*>> by_lines;
-  for (Stopwatch& stopwatch : analysis.stopwatches) {
+  for (Stopwatch& stopwatch : draft.stopwatches) {
     const std::size_t depth = sites.shared_depth(stopwatch.start.site, stopwatch.stop.site);
     stopwatch.start = stopwatch.timed_start = sites.location(stopwatch.start.site, depth);
     stopwatch.stop = stopwatch.timed_stop = sites.location(stopwatch.stop.site, depth);
-    by_lines[{process_of(analysis, stopwatch), stopwatch.kind, stopwatch.clock,
+    by_lines[{process_of(draft, stopwatch), stopwatch.kind, stopwatch.clock,
               span_text(stopwatch.start, stopwatch.stop)}]
         .push_back(&stopwatch);
   }
   for (const auto& [lines, same] : by_lines) tell_apart(sites, same, 1);
-  for (Stopwatch& stopwatch : analysis.stopwatches) describe(sites, analysis, stopwatch);
-  give_ids(analysis);
+  for (Stopwatch& stopwatch : draft.stopwatches) describe(sites, draft, stopwatch);
+  give_ids(draft);
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "core/analysis/analysis.h"
-#include "core/analysis/spans/sites.h"
+#include "core/analysis/spans/draft.h"
 
-namespace truelap {
+namespace truelap::spans {
 
 /// Gives each stopwatch its locations, place, timer, label and id, from the sites in its `start` and `stop`.
-void name_stopwatches(const Sites& sites, Analysis& analysis);
+void name_stopwatches(Draft& draft);
 
-}  // namespace truelap
+}  // namespace truelap::spans

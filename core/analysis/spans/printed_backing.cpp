@@ -2,15 +2,16 @@
 
 #include <cctype>
 
-#include "core/analysis/printed/matching.h"
+#include "core/analysis/numbers/matching.h"
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
-Series series_of(RunIndex& index, const ReadSequence& sequence, const Candidate& candidate) {
+numbers::Series series_of(const work::RunIndex& index, const ReadSequence& sequence,
+                          const Candidate& candidate) {
   const Trace& trace = index.trace();
   const std::vector<ReadPair> pairs = pair_reads(sequence, candidate.start, candidate.stop).pairs;
-  Series series{.slack = slack_of(trace.clocks[sequence.clock].kind)};
+  numbers::Series series{.slack = numbers::slack_of(trace.clocks[sequence.clock].kind)};
   if (pairs.empty() || sequence.places[candidate.start].is_polling ||
       sequence.places[candidate.stop].is_polling)
     return series;
@@ -19,41 +20,43 @@ Series series_of(RunIndex& index, const ReadSequence& sequence, const Candidate&
     series.values.push_back(trace.clock_reads[sequence.reads[pair.stop].id].value -
                             trace.clock_reads[sequence.reads[pair.start].id].value);
     if (pairs.size() <= most_to_count) {
-      series.launches.push_back(sequence.count(index.calls(), CallList::launches, pair.start, pair.stop));
+      series.launches.push_back(
+          sequence.count(index.calls(), work::CallList::launches, pair.start, pair.stop));
     }
   }
   if (candidate.score > 0) {
-    const Submissions& submissions = index.owner(sequence.thread).submissions;
+    const work::Submissions& submissions = *index.submitted_by(sequence.thread);
     series.divisors =
-        loop_counts(submissions, submissions.of_calls(sequence.reads[pairs.back().start].next_call,
-                                                      sequence.reads[pairs.back().stop].next_call));
+        numbers::loop_counts(submissions, submissions.of_calls(sequence.reads[pairs.back().start].next_call,
+                                                               sequence.reads[pairs.back().stop].next_call));
   }
   return series;
 }
 
 /// Times with too few digits to be matched, such as "0.01 ms".
-std::vector<const OutputNumber*> short_times(const OutputNumbers& output, const std::vector<Match>& matches) {
+std::vector<const numbers::OutputNumber*> short_times(const numbers::OutputNumbers& output,
+                                                      const std::vector<numbers::Match>& matches) {
   constexpr std::size_t most = 64;
   std::vector<bool> is_matched(output.numbers.size());
-  for (const Match& match : matches) is_matched[match.number] = true;
-  std::vector<const OutputNumber*> times;
+  for (const numbers::Match& match : matches) is_matched[match.number] = true;
+  std::vector<const numbers::OutputNumber*> times;
   for (std::size_t index = 0; index < output.numbers.size() && times.size() < most; ++index) {
-    const OutputNumber& number = output.numbers[index];
+    const numbers::OutputNumber& number = output.numbers[index];
     if (!is_matched[index] && number.unit && number.digits <= 3) times.push_back(&number);
   }
   return times;
 }
 
-bool agrees_with_any(std::span<const Series> all, std::uint32_t series,
-                     const std::vector<const OutputNumber*>& times) {
+bool agrees_with_any(std::span<const numbers::Series> all, std::uint32_t series,
+                     const std::vector<const numbers::OutputNumber*>& times) {
   const std::size_t count = all[series].values.size();
   if (count == 0 || times.empty()) return false;
-  const std::array formulas{formula_of(all, series, Statistic::mean, 0, count),
-                            formula_of(all, series, Statistic::sum, 0, count),
-                            formula_of(all, series, Statistic::median, 0, count),
-                            formula_of(all, series, Statistic::reading, count - 1, count)};
-  return std::any_of(times.begin(), times.end(), [&](const OutputNumber* time) {
-    return std::any_of(formulas.begin(), formulas.end(), [&](const Formula& formula) {
+  const std::array formulas{formula_of(all, series, numbers::Statistic::mean, 0, count),
+                            formula_of(all, series, numbers::Statistic::sum, 0, count),
+                            formula_of(all, series, numbers::Statistic::median, 0, count),
+                            formula_of(all, series, numbers::Statistic::reading, count - 1, count)};
+  return std::any_of(times.begin(), times.end(), [&](const numbers::OutputNumber* time) {
+    return std::any_of(formulas.begin(), formulas.end(), [&](const numbers::Formula& formula) {
       return prints_as(formula, *time, time->unit.value_or(1s));
     });
   });
@@ -61,10 +64,10 @@ bool agrees_with_any(std::span<const Series> all, std::uint32_t series,
 
 }  // namespace
 
-void back_by_output(RunIndex& index, const OutputNumbers& output, const Analysis& analysis,
+void back_by_output(const work::RunIndex& index, const numbers::OutputNumbers& output, const Draft& draft,
                     std::vector<Reader>& readers) {
   if (output.numbers.empty() || readers.empty()) return;
-  std::vector<Series> series;
+  std::vector<numbers::Series> series;
   std::vector<Candidate*> owners;
   for (Reader& reader : readers) {
     for (Candidate& candidate : reader.candidates) {
@@ -72,29 +75,30 @@ void back_by_output(RunIndex& index, const OutputNumbers& output, const Analysis
       owners.push_back(&candidate);
     }
   }
-  for (const Stopwatch& stopwatch : analysis.stopwatches) {
+  for (const Stopwatch& stopwatch : draft.stopwatches) {
     series.emplace_back();
-    for (const ReadingId id : stopwatch.readings) series.back().values.push_back(analysis.readings[id].value);
+    for (const ReadingId id : stopwatch.readings) series.back().values.push_back(draft.readings[id].value);
   }
-  const std::vector<Match> matches = match_numbers(output, series);
-  for (const Match& match : matches) {
+  const std::vector<numbers::Match> matches = match_numbers(output, series);
+  for (const numbers::Match& match : matches) {
     if (match.formula.series >= owners.size()) continue;
     Candidate& candidate = *owners[match.formula.series];
     // A pair that looks like no stopwatch needs more than one short number.
     const bool is_weak = candidate.score <= 0 && output.numbers[match.number].digits < 5 &&
-                         match.formula.statistic != Statistic::reading;
+                         match.formula.statistic != numbers::Statistic::reading;
     candidate.backing = std::max(candidate.backing,
                                  match.is_ambiguous || is_weak ? Backing::maybe_printed : Backing::printed);
   }
-  const std::vector<const OutputNumber*> times = short_times(output, matches);
+  const std::vector<const numbers::OutputNumber*> times = short_times(output, matches);
   for (std::uint32_t id = 0; id < owners.size(); ++id) {
     if (owners[id]->backing == Backing::none && owners[id]->score > 0 && agrees_with_any(series, id, times))
       owners[id]->backing = Backing::hinted;
   }
 }
 
-Timestamps::Timestamps(std::string_view output, const OutputNumbers& numbers) {
-  for (const OutputNumber& number : numbers.numbers) {
+Timestamps::Timestamps(const numbers::OutputNumbers& scanned) {
+  const std::string_view output = scanned.text;
+  for (const numbers::OutputNumber& number : scanned.numbers) {
     if (number.digits >= 6) precise_.push_back(number.value);
     const std::string_view text = output.substr(number.offset, 5);
     const auto is_digit = [&text](std::size_t at) {
@@ -118,7 +122,7 @@ bool Timestamps::has_exactly(Duration value) const {
   const auto is_printed_in = [&](Duration unit) {
     return appears(1.0L * ns(value) / ns(unit), 1000.0L / ns(unit));
   };
-  return value > 1s && (std::any_of(time_units.begin(), time_units.end(), is_printed_in) ||
+  return value > 1s && (std::any_of(numbers::time_units.begin(), numbers::time_units.end(), is_printed_in) ||
                         appears(ns(value % 1min) / 1e9L, 1e-6L));
 }
 
@@ -126,4 +130,4 @@ bool Timestamps::has_second_of(Duration value) const {
   return value > 0s && seconds_.test(value / 1s % zone_step);
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -4,10 +4,11 @@
 
 #include <bitset>
 
-#include "core/analysis/printed/output_numbers.h"
+#include "core/analysis/numbers/output_numbers.h"
 #include "core/analysis/spans/candidates.h"
+#include "core/analysis/spans/draft.h"
 
-namespace truelap {
+namespace truelap::spans {
 
 /// One thread's reads of one clock, and the ways in which they might pair.
 struct Reader {
@@ -17,13 +18,13 @@ struct Reader {
 
 /// Sets the `backing` of each candidate whose differences were printed. The analysis's event stopwatches take
 /// part too, so that a number of theirs backs no pair of clock reads.
-void back_by_output(RunIndex& index, const OutputNumbers& output, const Analysis& analysis,
+void back_by_output(const work::RunIndex& index, const numbers::OutputNumbers& output, const Draft& draft,
                     std::vector<Reader>& readers);
 
 /// The clock values that a program printed as they are, as logs do.
 class Timestamps {
  public:
-  Timestamps(std::string_view output, const OutputNumbers& numbers);
+  explicit Timestamps(const numbers::OutputNumbers& scanned);
 
   /// To the microsecond or finer, whole or as a time of day. That is beyond doubt.
   bool has_exactly(Duration value) const;
@@ -38,4 +39,4 @@ class Timestamps {
   std::bitset<zone_step> seconds_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -2,13 +2,13 @@
 
 #include <map>
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
-bool submits_between(const ReadSequence& sequence, const CallLists& calls, std::uint32_t from,
+bool submits_between(const ReadSequence& sequence, const work::CallLists& calls, std::uint32_t from,
                      std::uint32_t to) {
-  return sequence.count(calls, CallList::launches, from, to) +
-             sequence.count(calls, CallList::copies, from, to) >
+  return sequence.count(calls, work::CallList::launches, from, to) +
+             sequence.count(calls, work::CallList::copies, from, to) >
          0;
 }
 
@@ -39,7 +39,8 @@ bool is_two_places(const Trace& trace, const ReadSequence& sequence, const ReadS
   return place.reads.size() > 2 || place.reads[0] + 1 == place.reads[1];
 }
 
-void find_places(const Trace& trace, const Sites& sites, const CallLists& calls, ReadSequence& sequence) {
+void find_places(const Trace& trace, const Sites& sites, const work::CallLists& calls,
+                 ReadSequence& sequence) {
   const auto raw = [&](std::uint32_t position) {
     return trace.clock_reads[sequence.reads[position].id].site;
   };
@@ -68,7 +69,8 @@ void find_places(const Trace& trace, const Sites& sites, const CallLists& calls,
 
 }  // namespace
 
-std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites, const CallLists& calls) {
+std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
+                                         const work::CallLists& calls) {
   std::map<std::pair<ThreadId, ClockId>, ReadSequence> by_reader;
   std::vector<bool> reads_clocks(trace.threads.size());
   CallId next_call = 0;
@@ -82,8 +84,8 @@ std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
 
   std::vector<std::vector<ThreadId>> silent(trace.processes.size());
   for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
-    const bool submits =
-        !calls.all(CallList::launches, thread).empty() || !calls.all(CallList::copies, thread).empty();
+    const bool submits = !calls.all(work::CallList::launches, thread).empty() ||
+                         !calls.all(work::CallList::copies, thread).empty();
     if (submits && !reads_clocks[thread]) silent[trace.threads[thread].process].push_back(thread);
   }
 
@@ -122,4 +124,4 @@ PairedReads pair_reads(const ReadSequence& sequence, std::uint32_t start, std::u
   return result;
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -6,7 +6,7 @@
 #include "core/analysis/spans/sites.h"
 #include "core/analysis/work/call_lists.h"
 
-namespace truelap {
+namespace truelap::spans {
 
 /// The reads of one clock by one thread, grouped by the place that made them.
 struct ReadSequence {
@@ -17,7 +17,7 @@ struct ReadSequence {
   };
   struct Place {
     SiteId site = no_id;
-    std::vector<std::uint32_t> reads;  ///< Positions in `reads`.
+    std::vector<std::uint32_t> reads;  ///< work::Positions in `reads`.
     bool is_polling = false;           ///< It mostly follows itself, with no work submitted between.
   };
 
@@ -30,13 +30,15 @@ struct ReadSequence {
   std::vector<Place> places;  ///< In order of first read.
 
   /// The calls of `workers` between two positions of `reads`.
-  std::size_t count(const CallLists& calls, CallList list, std::uint32_t from, std::uint32_t to) const {
+  std::size_t count(const work::CallLists& calls, work::CallList list, std::uint32_t from,
+                    std::uint32_t to) const {
     return calls.count(list, workers, reads[from].next_call, reads[to].next_call);
   }
 };
 
 /// Leaves out libraries' own reads.
-std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites, const CallLists& calls);
+std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
+                                         const work::CallLists& calls);
 
 /// A start and a stop, as positions in `ReadSequence::reads`.
 struct ReadPair {
@@ -53,4 +55,4 @@ struct PairedReads {
 PairedReads pair_reads(const ReadSequence& sequence, std::uint32_t start, std::uint32_t stop,
                        std::size_t limit = SIZE_MAX);
 
-}  // namespace truelap
+}  // namespace truelap::spans

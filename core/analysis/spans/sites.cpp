@@ -6,7 +6,7 @@
 
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
 using Words = std::initializer_list<std::string_view>;
@@ -84,40 +84,16 @@ bool reads_for_program(const Trace& trace, const Site& site) {
 
 }  // namespace
 
-bool is_python_site(const Trace& trace, SiteId site) {
-  if (site == no_id) return has_any(trace.info.tool, {"PyTorch"});
-  const std::vector<FrameId>& frames = trace.sites[site].frames;
-  return std::any_of(frames.begin(), frames.end(),
-                     [&](FrameId id) { return trace.frames[id].kind == FrameKind::python; });
+std::string_view package_of(const Frame& frame) {
+  const std::string_view path = frame.kind == FrameKind::python ? frame.file : frame.module;
+  constexpr std::string_view folder = "-packages/";
+  if (!is_installed_package(path)) return {};
+  const std::string_view inside = path.substr(path.rfind(folder) + folder.size());
+  return inside.substr(0, inside.find('/'));
 }
 
-Language python_framework(const Trace& trace) {
-  struct Signs {
-    Language language;
-    std::vector<std::string_view> paths;
-    std::vector<std::string_view> kernels;
-  };
-  static const std::array<Signs, 3> frameworks{
-      {{Language::pytorch, {"/torch/"}, {"2at6native", "at::native"}},
-       {Language::cupy, {"/cupy/", "/cupy_backends/"}, {"cupy_"}},
-       {Language::jax, {"/jax/", "/jaxlib/"}, {"_fusion"}}}};
-  const auto holds = [](const std::string& text, const std::vector<std::string_view>& parts) {
-    return std::any_of(parts.begin(), parts.end(),
-                       [&text](auto part) { return text.find(part) != text.npos; });
-  };
-  // Kernels come first, because one framework may import another that it never runs.
-  for (const Signs& signs : frameworks) {
-    if (std::any_of(trace.names.begin(), trace.names.end(),
-                    [&](auto& name) { return holds(name, signs.kernels); }))
-      return signs.language;
-  }
-  for (const Signs& signs : frameworks) {
-    const auto is_theirs = [&](const Frame& frame) {
-      return holds(frame.file, signs.paths) || holds(frame.module, signs.paths);
-    };
-    if (std::any_of(trace.frames.begin(), trace.frames.end(), is_theirs)) return signs.language;
-  }
-  return Language::python;
+bool Sites::is_library_frame(FrameId frame) const {
+  return spans::is_library_frame(trace_.frames[frame]);
 }
 
 Sites::Sites(const Trace& trace) : trace_(trace) {
@@ -133,8 +109,7 @@ Sites::Sites(const Trace& trace) : trace_(trace) {
     const auto is_native = [&](FrameId frame) { return trace.frames[frame].kind == FrameKind::native; };
     if (!std::all_of(frames.begin(), frames.end(), is_native)) {
       // The interpreter's own frames change as it specialises a loop.
-      std::erase_if(frames,
-                    [&](FrameId frame) { return is_native(frame) && is_library_frame(trace.frames[frame]); });
+      std::erase_if(frames, [&](FrameId frame) { return is_native(frame) && is_library_frame(frame); });
     }
     is_program_read_.push_back(reads_for_program(trace, trace.sites[id]));
     std::vector<std::uint32_t> key;
@@ -143,7 +118,7 @@ Sites::Sites(const Trace& trace) : trace_(trace) {
     canonical_.push_back(by_lines.try_emplace({is_program_read_.back(), std::move(key)}, id).first->second);
 
     std::vector<FrameId> own = frames;
-    std::erase_if(own, [&](FrameId frame) { return is_library_frame(trace.frames[frame]); });
+    std::erase_if(own, [&](FrameId frame) { return is_library_frame(frame); });
     user_frames_.push_back(own.empty() ? std::move(frames) : std::move(own));
   }
 }
@@ -212,4 +187,4 @@ std::string Sites::timer_name(SiteId site, const HostClock& clock) const {
   return clock.function + "(" + clock.name + ")";
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -4,18 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "core/analysis/stopwatch.h"
+#include "core/analysis/spans/stopwatch.h"
 #include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::spans {
 
-/// What a fix should be written in.
-enum class Language : std::uint8_t { cuda, python, pytorch, cupy, jax };
-
-/// Without a site, whether the trace came from a Python profiler.
-bool is_python_site(const Trace& trace, SiteId site);
-/// The framework whose code or kernels the run used.
-Language python_framework(const Trace& trace);
+/// The installed Python package that holds a frame's code: "torch". Empty if none does.
+std::string_view package_of(const Frame& frame);
 
 /// Reads call stacks the way their programmer would: which frames are the user's, and which sites are one
 /// line. Every function accepts no_id, the site of a call with no stack.
@@ -29,6 +24,7 @@ class Sites {
   /// Outermost first. If no frame is the user's, those of the outermost library stand in.
   std::span<const FrameId> user_frames(SiteId site) const;
 
+  bool is_library_frame(FrameId frame) const;
   /// False for a library's own clock reads: logging, deadlines, profiling hooks.
   bool is_program_read(SiteId site) const { return site == no_id || is_program_read_[site]; }
 
@@ -50,4 +46,4 @@ class Sites {
   std::vector<bool> is_program_read_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -1,6 +1,6 @@
 #include "core/analysis/spans/stream_timers.h"
 
-namespace truelap {
+namespace truelap::spans {
 namespace {
 
 /// The stream of both records, or no_id.
@@ -12,30 +12,31 @@ StreamId stream_timed_by(const Trace& trace, const Reading& reading) {
 }
 
 /// Whether the program made the stop follow the other stream's work, and so means to time that too.
-bool takes_in(const RunIndex& index, const Reading& reading, StreamId own, StreamId other) {
+bool takes_in(const work::RunIndex& index, const Reading& reading, StreamId own, StreamId other) {
   const Trace& trace = index.trace();
   const Stream &mine = trace.streams[own], &theirs = trace.streams[other];
   if (mine.kind == StreamKind::legacy && theirs.kind != StreamKind::non_blocking &&
       mine.device == theirs.device)
     return true;
   const auto joins =
-      index.calls().between(CallList::joins, reading.thread, reading.first_call, reading.end_call);
-  constexpr std::size_t most_to_check = 256;
+      index.calls().between(work::CallList::joins, reading.thread, reading.first_call, reading.end_call);
+  constexpr std::size_t most_to_check = 256;  // Streams are joined just before the stop.
   const auto last = joins.last(std::min(joins.size(), most_to_check));
   return std::any_of(last.begin(), last.end(), [&](CallId id) { return trace.calls[id].stream == own; }) ||
          !index.calls()
-              .between(CallList::waits, reading.thread, reading.first_call, reading.end_call)
+              .between(work::CallList::waits, reading.thread, reading.first_call, reading.end_call)
               .empty();
 }
 
 }  // namespace
 
-void separate_stream_timers(RunIndex& index, Analysis& analysis) {
+void separate_stream_timers(Draft& draft) {
+  const work::RunIndex& index = draft.index;
   const Trace& trace = index.trace();
   std::vector<std::vector<Reading*>> by_thread(trace.threads.size());
   std::vector<bool> has_several_streams(trace.threads.size());
-  for (Reading& reading : analysis.readings) {
-    const Stopwatch& stopwatch = analysis.stopwatches[reading.stopwatch];
+  for (Reading& reading : draft.readings) {
+    const Stopwatch& stopwatch = draft.stopwatches[reading.stopwatch];
     if (stopwatch.kind != StopwatchKind::event || !stopwatch.helpers.empty() ||
         stream_timed_by(trace, reading) == no_id)
       continue;
@@ -48,10 +49,11 @@ void separate_stream_timers(RunIndex& index, Analysis& analysis) {
   for (ThreadId thread = 0; thread < by_thread.size(); ++thread) {
     if (!has_several_streams[thread]) continue;
     const auto separate = [&](Reading& reading, StreamId own, StreamId other) {
-      if (reading.only_stream != no_id || takes_in(index, reading, own, other)) return;
-      const Positions work =
-          index.stream_owner(thread, own).submissions.of_calls(reading.first_call, reading.end_call);
-      if (work.first < work.end) reading.only_stream = own;
+      if (takes_in(index, reading, own, other)) return;
+      const work::TeamId team = draft.teams.of_stream(thread, own);
+      const work::Positions some =
+          draft.teams[team].submissions->of_calls(reading.first_call, reading.end_call);
+      if (some.first < some.end) reading.team = team;
     };
     std::vector<Reading*>& readings = by_thread[thread];
     std::stable_sort(readings.begin(), readings.end(),
@@ -70,4 +72,4 @@ void separate_stream_timers(RunIndex& index, Analysis& analysis) {
   }
 }
 
-}  // namespace truelap
+}  // namespace truelap::spans

@@ -1,6 +1,6 @@
 #include "core/analysis/work/call_lists.h"
 
-namespace truelap {
+namespace truelap::work {
 
 bool is_kernel_fault(std::uint16_t result) {
   // Illegal address; time-out; assert; then stack, instruction, alignment, address space, PC and launch
@@ -76,4 +76,4 @@ CallId first_call_from(const Trace& trace, Time time) {
   return static_cast<CallId>(std::lower_bound(starts.begin(), starts.end(), time) - starts.begin());
 }
 
-}  // namespace truelap
+}  // namespace truelap::work

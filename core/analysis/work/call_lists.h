@@ -6,7 +6,7 @@
 
 #include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::work {
 
 /// What makes a call worth finding again. A call may be in several lists.
 enum class CallList : std::uint8_t {
@@ -48,4 +48,4 @@ class CallLists {
 /// The first call that starts at or after `time`.
 CallId first_call_from(const Trace& trace, Time time);
 
-}  // namespace truelap
+}  // namespace truelap::work

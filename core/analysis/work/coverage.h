@@ -6,7 +6,7 @@
 
 #include "core/model/time.h"
 
-namespace truelap {
+namespace truelap::work {
 
 /// A union of intervals that can say, in O(log n), how much of any other interval it covers.
 class Coverage {
@@ -67,4 +67,4 @@ inline Coverage coverage_of(std::vector<Interval> intervals) {
   return coverage;
 }
 
-}  // namespace truelap
+}  // namespace truelap::work

@@ -3,9 +3,9 @@
 #include <map>
 #include <unordered_map>
 
-#include "core/analysis/median.h"
+#include "core/statistics/quantile.h"
 
-namespace truelap {
+namespace truelap::work {
 namespace {
 
 /// A time for each stream that spreads along the ordering rules. `Pick` chooses the time that binds.
@@ -65,13 +65,20 @@ bool took_effect(const Call& call) {
   return call.result == 0 && (call.flags & call_flag::captured) == 0;
 }
 
-/// Each cap is a few times the run's median, kept in a range so that a run of stalls cannot excuse itself.
 Calibration calibrate(const std::vector<Duration>& launches, const std::vector<Duration>& wakes) {
-  const Duration launch = launches.empty() ? 10us : median_of(launches);
-  const Duration wake = wakes.empty() ? 5us : median_of(wakes);
-  return {.launch_cap = std::clamp<Duration>(4 * launch, 30us, 100us),
-          .wait_cap = std::clamp<Duration>(4 * wake, 30us, 200us),
-          .fixed_cost = std::clamp<Duration>(3 * (launch + wake), 15us, 30us)};
+  // Of a Hopper card under Linux, for a run that shows none.
+  constexpr Duration usual_launch = 10us, usual_wake = 5us;
+  // Latencies have long tails, so a limit is a few times the run's median...
+  constexpr int medians_in_cap = 4, medians_in_fixed_cost = 3;
+  // ...kept in a range, so that a run of stalls cannot excuse itself. A thread that slept wakes more slowly.
+  constexpr Duration least_cap = 30us, most_launch_cap = 100us, most_wait_cap = 200us;
+  constexpr Duration least_fixed_cost = 15us, most_fixed_cost = 30us;
+  const Duration launch = launches.empty() ? usual_launch : statistics::median_of(launches);
+  const Duration wake = wakes.empty() ? usual_wake : statistics::median_of(wakes);
+  return {
+      .launch_cap = std::clamp(medians_in_cap * launch, least_cap, most_launch_cap),
+      .wait_cap = std::clamp(medians_in_cap * wake, least_cap, most_wait_cap),
+      .fixed_cost = std::clamp(medians_in_fixed_cost * (launch + wake), least_fixed_cost, most_fixed_cost)};
 }
 
 }  // namespace
@@ -223,4 +230,4 @@ Time StreamOrder::known_done(ProcessId process, Time time) const {
   return after == list.begin() ? earliest_time : std::prev(after)->done;
 }
 
-}  // namespace truelap
+}  // namespace truelap::work

@@ -3,9 +3,16 @@
 #include <span>
 #include <vector>
 
-#include "core/analysis/analysis.h"
+#include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::work {
+
+/// The fixed costs that this run showed, and the limits drawn from them.
+struct Calibration {
+  Duration launch_cap{};  ///< The most that `launch` takes of one gap, beyond the call itself.
+  Duration wait_cap{};    ///< The most that `wait` takes of one gap.
+  Duration fixed_cost{};  ///< Of launching and waiting: the floor of every verdict's tolerance.
+};
 
 /// When the GPU can have reached one event record.
 struct RecordBounds {
@@ -44,4 +51,4 @@ class StreamOrder {
   Calibration calibration_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::work

@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-namespace truelap {
+namespace truelap::work {
 
 std::vector<OperationId> operations_by_call(const Trace& trace) {
   const std::vector<CallId>& calls = trace.operations.column<&Operation::call>();
@@ -80,4 +80,4 @@ std::uint32_t Submissions::next_to_start(Positions range, Time time) const {
   return best;
 }
 
-}  // namespace truelap
+}  // namespace truelap::work

@@ -2,13 +2,23 @@
 
 #include <vector>
 
-#include "core/analysis/stopwatch.h"
 #include "core/model/trace.h"
 
-namespace truelap {
+namespace truelap::work {
 
 /// The operations whose call is in the trace, by call and then by start. O(n).
 std::vector<OperationId> operations_by_call(const Trace& trace);
+
+/// The totals of the operations submitted between a start and a stop, wherever they ran.
+struct OwnWork {
+  std::uint32_t kernels = 0;  ///< Graph launches included.
+  std::uint32_t copies = 0;   ///< Memsets included.
+  Duration kernel_sum{};
+  Duration busy{};  ///< The union of kernels and copies.
+  Interval extent;  ///< First start to last end; empty with no operations.
+
+  std::uint32_t operations() const { return kernels + copies; }
+};
 
 /// Positions in a Submissions, from `first` up to but not including `end`.
 struct Positions {
@@ -46,7 +56,7 @@ class Submissions {
   }
 
  private:
-  static constexpr unsigned fan_bits = 4;
+  static constexpr unsigned fan_bits = 4;  ///< Sixteen children keep the tree under 3 bytes an operation.
 
   struct Node {
     Interval extent{latest_time, earliest_time};
@@ -78,4 +88,4 @@ class Submissions {
   std::vector<std::vector<Node>> levels_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::work

@@ -4,7 +4,7 @@
 
 #include "core/import/text/strings.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 constexpr int most_digits = 30;
@@ -88,4 +88,4 @@ std::optional<Decimal> parse_decimal(std::string_view text, char mark) {
   return number;
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

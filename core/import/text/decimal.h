@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-namespace truelap {
+namespace truelap::importers {
 
 /// A number exactly as printed, up to 30 digits: epoch nanoseconds do not fit a double.
 struct Decimal {
@@ -20,4 +20,4 @@ struct Decimal {
 /// group the digits before it, in threes or as in India.
 std::optional<Decimal> parse_decimal(std::string_view text, char mark = '.');
 
-}  // namespace truelap
+}  // namespace truelap::importers

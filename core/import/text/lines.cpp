@@ -7,7 +7,7 @@
 #include "core/model/error.h"
 #include "core/model/text.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 constexpr std::size_t most_columns = 100'000;
@@ -161,4 +161,4 @@ bool is_blank(const Cells& row) {
   return std::all_of(row.begin(), row.end(), [](const std::string& cell) { return cell.empty(); });
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -14,7 +14,7 @@
 #include "core/model/progress.h"
 #include "core/model/run_info.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 using Cells = std::vector<std::string>;
 
@@ -81,4 +81,4 @@ class SkippedLines {
 
 bool is_blank(const Cells& row);
 
-}  // namespace truelap
+}  // namespace truelap::importers

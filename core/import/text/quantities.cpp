@@ -5,7 +5,7 @@
 #include "core/import/text/strings.h"
 #include "core/model/error.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 /// A printed unit is `factor` x 10^`power` of `base`.
@@ -132,4 +132,4 @@ std::array<std::uint32_t, 3> parse_dimensions(std::string_view text) {
   return sizes;
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

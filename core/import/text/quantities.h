@@ -11,7 +11,7 @@
 #include "core/import/text/decimal.h"
 #include "core/model/run_info.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 /// Reads the numbers of one file, whose decimal mark depends on the locale of whatever wrote it last. Show it
 /// every number first, then read.
@@ -43,4 +43,4 @@ class NumberReader {
 /// The three numbers of "(32, 32, 1)" or "(4 1 1)"; zeros for any other text.
 std::array<std::uint32_t, 3> parse_dimensions(std::string_view text);
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-namespace truelap {
+namespace truelap::importers {
 
 constexpr bool is_digit(char letter) {
   return letter >= '0' && letter <= '9';
@@ -53,4 +53,4 @@ std::optional<Integer> leading_integer(std::string_view text) {
   return value;
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -55,9 +55,9 @@ void run(int readings) {
   for (const auto& [name, make] : {std::pair{"nested", &nested}, std::pair{"cumulative", &cumulative}}) {
     const auto small = make(readings / 10), large = make(readings);
     fmt::print("{}: {} operations, {} readings\n", name, large->operations.size(),
-               analyse(large).readings.size());
+               analysis::analyse(large).readings.size());
     std::fflush(stdout);
-    race({{"a tenth", [&] { analyse(small); }}, {"whole", [&] { analyse(large); }}});
+    race({{"a tenth", [&] { analysis::analyse(small); }}, {"whole", [&] { analysis::analyse(large); }}});
   }
 }
 

@@ -72,43 +72,43 @@ void write_synthetic_capture(const std::filesystem::path& path, std::uint32_t op
     trace.operations.push_back(
         {time_at(launch.start), time_at(launch.end), call, launch.stream, launch.kernel});
   }
-  save_capture({{std::move(builder).finish()}}, path);
+  store::save_capture({{std::move(builder).finish()}}, path);
 }
 
 void write_nsys_export(const std::filesystem::path& path, std::uint32_t kernels) {
-  write_database(path, [kernels](Database& database) {
-    Statement strings = table_of(database, "StringIds", {"id INTEGER PRIMARY KEY", "value"});
+  store::write_database(path, [kernels](store::Database& database) {
+    store::Statement strings = table_of(database, "StringIds", {"id INTEGER PRIMARY KEY", "value"});
     for (std::uint32_t kernel = 0; kernel < kernel_kinds; ++kernel)
       strings.bind(kernel).bind(kernel_name(kernel)).run();
     strings.bind(kernel_kinds).bind("cudaLaunchKernel_v7000").run();
-    Statement calls = table_of(
+    store::Statement calls = table_of(
         database, "CUPTI_ACTIVITY_KIND_RUNTIME",
         {"start", "end", "eventClass", "globalTid", "correlationId", "nameId", "returnValue", "callchainId"});
-    Statement rows = table_of(database, "CUPTI_ACTIVITY_KIND_KERNEL",
-                              {"start",
-                               "end",
-                               "deviceId",
-                               "contextId",
-                               "streamId",
-                               "correlationId",
-                               "globalPid",
-                               "demangledName",
-                               "shortName",
-                               "mangledName",
-                               "launchType",
-                               "cacheConfig",
-                               "registersPerThread",
-                               "gridX",
-                               "gridY",
-                               "gridZ",
-                               "blockX",
-                               "blockY",
-                               "blockZ",
-                               "staticSharedMemory",
-                               "dynamicSharedMemory",
-                               "localMemoryPerThread",
-                               "localMemoryTotal",
-                               "gridId"});
+    store::Statement rows = table_of(database, "CUPTI_ACTIVITY_KIND_KERNEL",
+                                     {"start",
+                                      "end",
+                                      "deviceId",
+                                      "contextId",
+                                      "streamId",
+                                      "correlationId",
+                                      "globalPid",
+                                      "demangledName",
+                                      "shortName",
+                                      "mangledName",
+                                      "launchType",
+                                      "cacheConfig",
+                                      "registersPerThread",
+                                      "gridX",
+                                      "gridY",
+                                      "gridZ",
+                                      "blockX",
+                                      "blockY",
+                                      "blockZ",
+                                      "staticSharedMemory",
+                                      "dynamicSharedMemory",
+                                      "localMemoryPerThread",
+                                      "localMemoryTotal",
+                                      "gridId"});
     constexpr std::int64_t process = (std::int64_t{1} << 48) + (std::int64_t{4321} << 24);
     Launches launches;
     for (std::int64_t id = 1; id <= kernels; ++id) {

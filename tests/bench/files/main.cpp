@@ -18,8 +18,8 @@ int run(std::string_view what, std::uint32_t millions) {
   const std::filesystem::path input = folder / "input";
   const std::filesystem::path other = folder / "other";
   const std::uint32_t count = millions * 1'000'000;
-  const Contender open{"open", [&] { open_file(input); }};
-  const Contender import{"open and save", [&] { save_capture(open_file(input), other); }};
+  const Contender open{"open", [&] { importers::open_file(input); }};
+  const Contender import{"open and save", [&] { store::save_capture(importers::open_file(input), other); }};
   if (what == "capture") {
     cost_of([&] { write_synthetic_capture(input, count); });
     cost_of([&] { write_plain_tables(other, input); });

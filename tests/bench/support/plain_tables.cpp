@@ -6,24 +6,26 @@
 
 namespace truelap {
 
-Statement table_of(Database& database, const char* name, std::initializer_list<std::string> columns) {
+store::Statement table_of(store::Database& database, const char* name,
+                          std::initializer_list<std::string> columns) {
   return database.create_table(name, std::vector(columns));
 }
 
-void insert(Statement& statement, std::initializer_list<std::int64_t> values) {
+void insert(store::Statement& statement, std::initializer_list<std::int64_t> values) {
   for (const std::int64_t value : values) statement.bind(value);
   statement.run();
 }
 
 void write_plain_tables(const std::filesystem::path& path, const std::filesystem::path& capture) {
-  const auto trace = load_capture(capture).runs.at(0);
-  write_database(path, [&trace](Database& database) {
-    Statement calls = table_of(database, "calls", {"start", "end", "thread", "api", "stream"});
+  const auto trace = store::load_capture(capture).runs.at(0);
+  store::write_database(path, [&trace](store::Database& database) {
+    store::Statement calls = table_of(database, "calls", {"start", "end", "thread", "api", "stream"});
     for (CallId id = 0; id < trace->calls.size(); ++id) {
       const Call row = trace->calls[id];
       insert(calls, {ns(row.start), ns(row.end), row.thread, row.api, row.stream});
     }
-    Statement operations = table_of(database, "operations", {"start", "end", "call", "stream", "work"});
+    store::Statement operations =
+        table_of(database, "operations", {"start", "end", "call", "stream", "work"});
     for (OperationId id = 0; id < trace->operations.size(); ++id) {
       const Operation row = trace->operations[id];
       insert(operations, {ns(row.start), ns(row.end), row.call, row.stream, row.work});

@@ -8,8 +8,9 @@
 
 namespace truelap {
 
-Statement table_of(Database& database, const char* name, std::initializer_list<std::string> columns);
-void insert(Statement& statement, std::initializer_list<std::int64_t> values);
+store::Statement table_of(store::Database& database, const char* name,
+                          std::initializer_list<std::string> columns);
+void insert(store::Statement& statement, std::initializer_list<std::int64_t> values);
 
 /// The calls and operations of a capture, as two plain tables.
 void write_plain_tables(const std::filesystem::path& path, const std::filesystem::path& capture);

@@ -47,7 +47,7 @@ void write_capture(const std::filesystem::path& path, std::uint32_t operations) 
     program.read_clock(15);
     program.elapsed(start, stop);
   }
-  save_capture({{std::move(program).finish()}}, path);
+  store::save_capture({{std::move(program).finish()}}, path);
 }
 
 void start_application() {
@@ -55,18 +55,18 @@ void start_application() {
   static std::string name = "window_bench";
   static char* arguments = name.data();
   new QApplication(count, &arguments);
-  name_application();
-  dress_application();
+  gui::name_application();
+  gui::dress_application();
 }
 
 /// Starts the window as a user does, and ends the process once it has drawn the timeline, or the verdicts
 /// too.
 void open_in_window(const std::filesystem::path& path, bool with_verdicts) {
   start_application();
-  MainWindow window({});
+  gui::MainWindow window({});
   window.showNormal();
   window.resize(screen_size);
-  window.open(qt(path.string()));
+  window.open(views::qt(path.string()));
   while (with_verdicts ? !window.session().verdicts() : !window.session().capture()) {
     if (!window.busy()) _exit(1);
     QApplication::processEvents(QEventLoop::WaitForMoreEvents);
@@ -79,8 +79,8 @@ void open_in_window(const std::filesystem::path& path, bool with_verdicts) {
 class Screen {
  public:
   explicit Screen(const std::filesystem::path& path) : timeline_(session_) {
-    session_.show_capture(read_capture(qt(path.string())));
-    session_.show_verdicts(judge(session_.capture()->capture, {}));
+    session_.show_capture(gui::read_capture(views::qt(path.string())));
+    session_.show_verdicts(gui::judge(session_.capture()->capture, {}));
     timeline_.resize(screen_size);
     timeline_.show();
     QApplication::processEvents();
@@ -93,7 +93,7 @@ class Screen {
     const Interval window = session_.analysis()->readings[session_.reading()].window;
     const Time from = window.start + window.length() / 2 + length * (step % 20 - 20) / 20;
     const Interval view =
-        confined({from, from + length - length * (step % 5) / 12}, session_.timeline()->extent);
+        index::confined({from, from + length - length * (step % 5) / 12}, session_.timeline()->extent);
     const auto start = std::chrono::steady_clock::now();
     timeline_.set_view(view);
     timeline_.viewport()->repaint();
@@ -101,8 +101,8 @@ class Screen {
   }
 
  private:
-  Session session_;
-  TimelineView timeline_;
+  views::Session session_;
+  views::TimelineView timeline_;
 };
 
 double p95(std::vector<double> values) {
@@ -118,7 +118,7 @@ void time_frames(const std::filesystem::path& large_path, const std::filesystem:
   Screen small(small_path);
   fmt::print("{:>10} {:>12} {:>12} {:>6}\n", "view", "p95 (ms)", "at 100,000", "ratio");
   std::array<double, 3> worst{};
-  for (Duration length = large.whole(); length >= shortest_view; length /= 2) {
+  for (Duration length = large.whole(); length >= index::shortest_view; length /= 2) {
     std::vector<double> large_frames;
     std::vector<double> small_frames;
     for (int step = 0; step < frames; ++step) {

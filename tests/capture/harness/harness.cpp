@@ -18,7 +18,7 @@ std::string text_of(const std::filesystem::path& path) {
 }
 
 bool has_gpu() {
-  return driver_cuda_version() && std::system("nvidia-smi -L >/dev/null 2>&1") == 0;
+  return launch::driver_cuda_version() && std::system("nvidia-smi -L >/dev/null 2>&1") == 0;
 }
 
 }  // namespace
@@ -54,8 +54,9 @@ void RecordFixture::TearDown() {
 Outcome RecordFixture::shell(const std::string& script) const {
   const std::filesystem::path build = std::filesystem::current_path();
   const std::filesystem::path libraries =
-      driver_ == Driver::test_double ? build / "tests/double"
-                                     : find_cupti(*driver_cuda_version(), "").value_or("/").parent_path();
+      driver_ == Driver::test_double
+          ? build / "tests/double"
+          : launch::find_cupti(*launch::driver_cuda_version(), "").value_or("/").parent_path();
   setenv("BUILD", build.c_str(), 1);
   setenv("SOURCE", std::filesystem::absolute(TRUELAP_SOURCE).lexically_normal().c_str(), 1);
   setenv("SCRATCH", folder.c_str(), 1);
@@ -69,7 +70,8 @@ Outcome RecordFixture::shell(const std::string& script) const {
   const int status = std::system(R"(bash "$SCRATCH/.script" </dev/null >"$SCRATCH/.out" 2>"$SCRATCH/.err")");
   Outcome outcome{WIFEXITED(status) ? WEXITSTATUS(status) : -1, text_of(folder / ".out"),
                   text_of(folder / ".err")};
-  if (std::filesystem::exists(folder / "out.truelap")) outcome.capture = load_capture(folder / "out.truelap");
+  if (std::filesystem::exists(folder / "out.truelap"))
+    outcome.capture = store::load_capture(folder / "out.truelap");
   return outcome;
 }
 

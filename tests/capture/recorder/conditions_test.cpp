@@ -29,18 +29,19 @@ TEST(Sampling, KnowsItsOwnProcessesByNumberWhereItCan) {
   TraceBuilder builder;
   builder.draft().devices.push_back({.uuid = "GPU-1"});
   builder.stream({.process = builder.process(10)});
-  SampledConditions sampled{.gpus = {{.gpu = {.uuid = "GPU-1"}}}};
+  launch::SampledConditions sampled{.gpus = {{.gpu = {.uuid = "GPU-1"}}}};
   for (const std::vector<std::int64_t>& pids : {std::vector<std::int64_t>{77}, {77, 10}, {10}}) {
     sampled.gpus[0].samples.push_back({.processes = pids});
   }
-  add_conditions(sampled, builder.draft(), time_at);
+  launch::add_conditions(sampled, builder.draft(), time_at);
   EXPECT_THAT(builder.draft().conditions.column<&Condition::other_processes>(),
               testing::ElementsAre(1, 1, 0));
 }
 
 // The double has no range profiler.
 TEST_F(OnDouble, CountersThatFailKeepTheTraceAndTheProgramRunning) {
-  if (!std::filesystem::exists(std::string("lib/truelap/") + counters_library)) GTEST_SKIP() << "not built";
+  if (!std::filesystem::exists(std::string("lib/truelap/") + launch::counters_library))
+    GTEST_SKIP() << "not built";
   const Outcome run = record("--counters -- recorded_target events");
   EXPECT_EQ(run.status, 0);
   ASSERT_EQ(run.capture.runs.size(), 2);
@@ -54,7 +55,7 @@ TEST_F(OnDouble, DeniedCountersSayHowToAllowThem) {
   std::ofstream(folder / (std::string("1") + counters::file_extension))
       .write(reinterpret_cast<const char*>(&denied), sizeof denied);
   TraceBuilder builder;
-  add_counters(folder, builder);
+  launch::add_counters(folder, builder);
   EXPECT_THAT(builder.draft().notices.at(0).message,
               testing::HasSubstr("NVreg_RestrictProfilingToAdminUsers=0"));
 }
@@ -68,7 +69,7 @@ TEST_F(OnDouble, CountersAreAveragedAndACutOffRecordIsDropped) {
     }
   }
   TraceBuilder builder;
-  add_counters(folder, builder);
+  launch::add_counters(folder, builder);
   ASSERT_EQ(builder.draft().summaries.size(), 1);
   const KernelSummary& summary = builder.draft().summaries[0];
   EXPECT_EQ(summary.launches, 2);

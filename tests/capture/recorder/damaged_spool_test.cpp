@@ -12,9 +12,9 @@ using DamagedSpool = OnDouble;
 
 std::shared_ptr<const Trace> trace_of_logs(const std::vector<std::string>& logs) {
   const std::vector<std::string_view> views(logs.begin(), logs.end());
-  ModuleFiles modules(false);
+  launch::ModuleFiles modules(false);
   TraceBuilder builder;
-  add_logs({}, views, modules, builder);
+  launch::add_logs({}, views, modules, builder);
   return std::move(builder).finish();
 }
 
@@ -24,7 +24,7 @@ TEST_F(DamagedSpool, AlwaysGivesAValidTraceAndACutOneSaysSo) {
   std::vector<std::string> logs;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
     if (entry.path().extension() != records::log_suffix) continue;
-    const MappedBytes file = map_bytes(entry.path());
+    const launch::MappedBytes file = launch::map_bytes(entry.path());
     records::LogHeader header;
     std::memcpy(&header, file.bytes.data(), sizeof header);
     logs.emplace_back(file.bytes.substr(0, sizeof header + header.written));

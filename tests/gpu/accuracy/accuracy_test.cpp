@@ -51,11 +51,12 @@ TEST_F(OnGpu, InferredEventWindowsAgreeWithStampedOnes) {
 // The same on recordings of other seeds, so that a machine with no GPU also checks the analysis.
 
 TEST(Recorded, PlantedDelaysLandInTheirTerms) {
-  expect_accurate_ledgers(load_capture(TRUELAP_SOURCE "/tests/gpu/accuracy/planted.truelap"));
+  expect_accurate_ledgers(store::load_capture(TRUELAP_SOURCE "/tests/gpu/accuracy/planted.truelap"));
 }
 
 TEST(Recorded, InferredEventWindowsAgreeWithStampedOnes) {
-  expect_accurate_windows(load_capture(TRUELAP_SOURCE "/tests/gpu/accuracy/planted_with_stamps.truelap"));
+  expect_accurate_windows(
+      store::load_capture(TRUELAP_SOURCE "/tests/gpu/accuracy/planted_with_stamps.truelap"));
 }
 
 }  // namespace

@@ -7,8 +7,8 @@
 #include <sstream>
 
 #include "core/analysis/analysis.h"
-#include "core/analysis/median.h"
-#include "core/analysis/printed/output_numbers.h"
+#include "core/analysis/numbers/output_numbers.h"
+#include "core/statistics/quantile.h"
 
 namespace truelap {
 namespace {
@@ -72,9 +72,9 @@ void add_false_matches(const Capture& capture, std::size_t run, Share& share) {
   for (std::size_t step = 1; step <= others && step < capture.runs.size(); ++step) {
     auto mixed_up = std::make_shared<Trace>(*capture.runs[(run + step) % capture.runs.size()]);
     mixed_up->output = capture.runs[run]->output;
-    const Analysis analysis = analyse(mixed_up);
+    const Analysis analysis = analysis::analyse(mixed_up);
     share.part += analysis.printed.size();
-    share.whole += scan_numbers(analysis.output).numbers.size();
+    share.whole += numbers::scan_output(*analysis.trace).numbers.size();
   }
 }
 
@@ -88,7 +88,7 @@ Score score_planted(const Capture& capture) {
   Score score;
   std::vector<double> unexplained;
   for (std::size_t run = 0; run < capture.runs.size(); ++run) {
-    const Analysis analysis = analyse(capture.runs[run]);
+    const Analysis analysis = analysis::analyse(capture.runs[run]);
     const std::vector<std::vector<Truth>> truths = truths_in(analysis.output);
     for (std::size_t index = 0; index < truths.size(); ++index) {
       // A stopwatch that was paired wrongly counts against every figure.
@@ -112,10 +112,10 @@ Score score_planted(const Capture& capture) {
       }
     }
     score.printed.part += analysis.printed.size();
-    score.printed.whole += scan_numbers(analysis.output).numbers.size();
+    score.printed.whole += numbers::scan_output(*analysis.trace).numbers.size();
     add_false_matches(capture, run, score.false_matches);
   }
-  score.median_unexplained_percent = unexplained.empty() ? 100 : median_of(unexplained);
+  score.median_unexplained_percent = unexplained.empty() ? 100 : statistics::median_of(unexplained);
   return score;
 }
 
@@ -128,7 +128,7 @@ WindowScore score_windows(const Capture& capture) {
       stamps[stamped->event_stamps[row].call] = stamped->event_stamps[row].time;
     auto blind = std::make_shared<Trace>(*stamped);
     blind->event_stamps = {};
-    const Analysis inferred = analyse(blind);
+    const Analysis inferred = analysis::analyse(blind);
     const std::vector<std::vector<Truth>> truths = truths_in(inferred.output);
     for (std::size_t index = 0; index < std::min(truths.size(), inferred.stopwatches.size()); ++index) {
       if (inferred.stopwatches[index].kind != StopwatchKind::event) continue;
@@ -146,9 +146,9 @@ WindowScore score_windows(const Capture& capture) {
     }
   }
   if (busy.empty() || idle.empty()) throw std::runtime_error("the runs hold too few event readings");
-  score.busy_median = median_of(busy);
-  score.idle_median = median_of(idle);
-  score.idle_bounds_median = median_of(widths);
+  score.busy_median = statistics::median_of(busy);
+  score.idle_median = statistics::median_of(idle);
+  score.idle_bounds_median = statistics::median_of(widths);
   return score;
 }
 

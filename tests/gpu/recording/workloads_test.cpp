@@ -17,7 +17,7 @@ constexpr const char* workloads = "$SOURCE/tests/gpu/recording/workloads/";
 
 std::vector<Verdict> verdicts_of(const Outcome& run) {
   std::vector<Verdict> verdicts;
-  for (const Stopwatch& stopwatch : analyse(run.capture.runs.at(0)).stopwatches) {
+  for (const Stopwatch& stopwatch : analysis::analyse(run.capture.runs.at(0)).stopwatches) {
     verdicts.push_back(stopwatch.verdict);
   }
   return verdicts;

@@ -1,4 +1,4 @@
-truelap_test(gpu_runs_test truelap_record_harness truelap_report truelap_import)
+truelap_test(gpu_runs_test truelap_record_harness truelap_gate truelap_import)
 foreach(target examples truelap_counters)
   if(TARGET ${target})
     add_dependencies(gpu_runs_test ${target})

@@ -1,1 +1,1 @@
-truelap_test(analysis_test truelap_analysis truelap_test_support)
+truelap_test(analysis_test truelap_wording truelap_test_support)

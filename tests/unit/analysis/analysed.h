@@ -16,8 +16,8 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-inline Analysis analysed(SyntheticProgram& program, const AnalysisOptions& options = {}) {
-  return analyse(std::move(program).finish(), options);
+inline Analysis analysed(SyntheticProgram& program, const spans::Overrides& options = {}) {
+  return analysis::analyse(std::move(program).finish(), options);
 }
 
 /// "10-13 wrong stopped-early" for each stopwatch; a note is in brackets.
@@ -27,19 +27,28 @@ inline std::vector<std::string> outline(const Analysis& analysis) {
     std::string line =
         fmt::format("{}-{} {}", stopwatch.start.line, stopwatch.stop.line, name_of(stopwatch.verdict));
     for (const Finding& finding : stopwatch.findings) {
-      line += finding.severity == Severity::note ? " (" + finding.id + ")" : " " + finding.id;
+      line += finding.severity == Severity::note ? fmt::format(" ({})", finding.id)
+                                                 : fmt::format(" {}", finding.id);
     }
     lines.push_back(line);
   }
   return lines;
 }
 
-inline const Reading& typical(const Analysis& analysis, StopwatchId stopwatch = 0) {
+inline Reading typical(const Analysis& analysis, StopwatchId stopwatch = 0) {
   return analysis.readings[analysis.stopwatches.at(stopwatch).typical];
 }
 
 inline const Finding& first_finding(const Analysis& analysis, StopwatchId stopwatch = 0) {
   return analysis.stopwatches.at(stopwatch).findings.at(0);
+}
+
+/// A fact of the first finding. Throws if it is absent or of another type.
+template <class Value = std::string>
+Value fact(const Analysis& analysis, std::string_view name, StopwatchId stopwatch = 0) {
+  const findings::FactValue* value = first_finding(analysis, stopwatch).fact(name);
+  if (value == nullptr) throw std::out_of_range(std::string(name));
+  return std::get<Value>(*value);
 }
 
 /// Reads the clock at lines 10 and 20, round `body`.

@@ -64,13 +64,14 @@ TEST(NothingRan, OneFailedLaunchMakesASweepWrong) {
   }
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("30-40 wrong nothing-ran"));
-  EXPECT_THAT(first_finding(analysis).message, HasSubstr("In 1 of 30 readings"));
+  EXPECT_EQ(first_finding(analysis).readings, 1U);
+  EXPECT_EQ(fact(analysis, "reason"), "failed");
   EXPECT_EQ(analysis.stopwatches[0].typical, 17U);
 }
 
 TEST(NothingRan, InAStreamCaptureOrAnEmptyGraph) {
   for (const auto& [flag, words] :
-       {std::pair{call_flag::captured, "stream capture"}, std::pair{call_flag::empty, "is empty"}}) {
+       {std::pair{call_flag::captured, "captured"}, std::pair{call_flag::empty, "empty-graph"}}) {
     SyntheticProgram program;
     const std::uint8_t flags = flag;
     on_events(program, [&] {
@@ -81,24 +82,24 @@ TEST(NothingRan, InAStreamCaptureOrAnEmptyGraph) {
     });
     const Analysis analysis = analysed(program);
     EXPECT_THAT(outline(analysis), ElementsAre("30-40 wrong nothing-ran"));
-    EXPECT_THAT(first_finding(analysis).message, HasSubstr(words));
+    EXPECT_EQ(fact(analysis, "reason"), words);
   }
 }
 
 TEST(InvalidReading, NamesItsCause) {
-  for (const std::string cause : {"had not reached", "never recorded", "wrong order"}) {
+  for (const std::string cause : {"not-ready", "no-stop", "swapped"}) {
     SyntheticProgram program;
     const EventId start = program.new_event(), stop = program.new_event();
     program.record(start, 30);
     program.launch(2ms);
-    if (cause != "never recorded") program.record(stop, 40);
-    if (cause != "had not reached") program.sync();
-    cause == "wrong order" ? program.elapsed(stop, start) : program.elapsed(start, stop);
+    if (cause != "no-stop") program.record(stop, 40);
+    if (cause != "not-ready") program.sync();
+    cause == "swapped" ? program.elapsed(stop, start) : program.elapsed(start, stop);
     const Analysis analysis = analysed(program);
     ASSERT_EQ(analysis.stopwatches.at(0).findings.size(), 1U) << cause;
     EXPECT_EQ(analysis.stopwatches[0].verdict, Verdict::wrong);
     EXPECT_EQ(first_finding(analysis).id, "invalid-reading");
-    EXPECT_THAT(first_finding(analysis).message, HasSubstr(cause));
+    EXPECT_EQ(fact(analysis, "reason"), cause);
     EXPECT_EQ(typical(analysis).ledger.total(), typical(analysis).value);
   }
 }
@@ -121,7 +122,7 @@ TEST(Resolution, SaysHowManyShortLaunchesToBatch) {
   on_events(program, [&] { program.launch(2us); });
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("30-40 sound (resolution)"));
-  EXPECT_THAT(first_finding(analysis).fix, HasSubstr("Time 311 launches"));
+  EXPECT_EQ(fact<std::int64_t>(analysis, "repeats"), 311);
 }
 
 TEST(FloatPrecision, GivesTheStepAndTheExactExtent) {
@@ -130,7 +131,7 @@ TEST(FloatPrecision, GivesTheStepAndTheExactExtent) {
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("30-40 sound (float-precision)"));
   EXPECT_EQ(first_finding(analysis).size, 1953ns);
-  EXPECT_THAT(first_finding(analysis).message, HasSubstr("20,000,000,123 ns"));
+  EXPECT_EQ(fact<Duration>(analysis, "extent"), 20s + 123ns);
 }
 
 TEST(EventsInAGraph, TimeTheNodesBetweenTheirStampsAndAreUnknownWithout) {

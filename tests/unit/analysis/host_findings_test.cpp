@@ -8,7 +8,7 @@ TEST(HostStopwatch, RoundALaunchAndAWaitIsSoundWithAnExactLedger) {
   on_host(program, [&] { launch_and_wait(program, 2ms); });
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("10-20 sound"));
-  const Ledger& ledger = typical(analysis).ledger;
+  const Ledger ledger = typical(analysis).ledger;
   EXPECT_EQ(ledger[Term::kernels], 2ms);
   EXPECT_EQ(ledger[Term::launch], SyntheticProgram::launch_latency);
   EXPECT_EQ(ledger[Term::wait], SyntheticProgram::wake_latency);
@@ -17,17 +17,14 @@ TEST(HostStopwatch, RoundALaunchAndAWaitIsSoundWithAnExactLedger) {
   EXPECT_EQ(analysis.stopwatches[0].id, "host:bench.cu:main:1");
 }
 
-TEST(StoppedEarly, MissesTheKernelAndSaysWhereToWaitInTheProgramsLanguage) {
-  for (const auto& [file, fix] : {std::pair{"bench.cu", "cudaDeviceSynchronize() before line 20"},
-                                  std::pair{"train.py", "torch.cuda.synchronize() before line 20"}}) {
-    SyntheticProgram program(file);
-    on_host(program, [&] { program.launch(2ms, 0, "at::native::gemm"); });
-    program.sync();
-    const Analysis analysis = analysed(program);
-    EXPECT_THAT(outline(analysis), ElementsAre("10-20 wrong stopped-early"));
-    EXPECT_EQ(typical(analysis).missed, 2ms);
-    EXPECT_THAT(first_finding(analysis).fix, HasSubstr(fix));
-  }
+TEST(StoppedEarly, MissesTheKernel) {
+  SyntheticProgram program;
+  on_host(program, [&] { program.launch(2ms, 0, "gemm"); });
+  program.sync();
+  const Analysis analysis = analysed(program);
+  EXPECT_THAT(outline(analysis), ElementsAre("10-20 wrong stopped-early"));
+  EXPECT_EQ(fact<Duration>(analysis, "missed"), 2ms);
+  EXPECT_EQ(fact(analysis, "kernel"), "gemm");
 }
 
 TEST(StoppedEarly, ABlockingCopyIsAValidWait) {
@@ -49,8 +46,8 @@ TEST(StoppedEarly, AWaitOnAnEmptyStreamOrAnotherDeviceIsNot) {
     });
     const Analysis analysis = analysed(program);
     EXPECT_THAT(outline(analysis), ElementsAre("10-20 wrong stopped-early"));
-    EXPECT_THAT(first_finding(analysis).message,
-                HasSubstr(device == 0 ? "waited for stream 8" : "waited for device 1"));
+    EXPECT_EQ(fact<std::int64_t>(analysis, device == 0 ? "waited_stream" : "waited_device"),
+              device == 0 ? 8 : 1);
   }
 }
 
@@ -173,7 +170,7 @@ TEST(GpuIdle, ALaunchBoundLoopIsToldToFuse) {
   });
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("10-20 mixed gpu-idle"));
-  EXPECT_THAT(first_finding(analysis).fix, HasSubstr("Fuse"));
+  EXPECT_EQ(fact(analysis, "reason"), "short-kernels");
 }
 
 TEST(Unexplained, ALongWaitWithNoEvidenceIsNotCalledLaunchOrWait) {
@@ -199,9 +196,10 @@ TEST(FirstCall, AndARecompileAreReportedApartFromTheSteadyState) {
   }
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("10-20 sound (first-call)"));
-  EXPECT_THAT(first_finding(analysis).message,
-              testing::AllOf(HasSubstr("The first reading took 202.0 ms"),
-                             HasSubstr("steady state is 2.011 ms"), HasSubstr("in reading 4")));
+  EXPECT_EQ(fact<std::int64_t>(analysis, "number"), 1);
+  EXPECT_NEAR(milliseconds(fact<Duration>(analysis, "reading")), 202, 0.05);
+  EXPECT_NEAR(milliseconds(fact<Duration>(analysis, "steady")), 2.011, 0.0005);
+  EXPECT_EQ(fact<std::int64_t>(analysis, "recompiled_in"), 4);
   EXPECT_NEAR(ns(analysis.readings[3].ledger[Term::setup]), 81'000'000, 1'000);
 }
 
@@ -213,7 +211,7 @@ TEST(KernelFault, MakesTheStopwatchWrong) {
   });
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("10-20 wrong kernel-fault"));
-  EXPECT_THAT(first_finding(analysis).message, HasSubstr("illegal address"));
+  EXPECT_EQ(fact<std::int64_t>(analysis, "result"), 700);
 }
 
 TEST(QueueFull, ExplainsAPlausibleFigureButNotOneThatWaited) {
@@ -266,7 +264,7 @@ TEST(Resolution, GivesTheStepOfACoarseClock) {
       program, [&] { launch_and_wait(program, 1ms); }, ClockKind::monotonic, 4ms);
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("10-20 wrong resolution"));
-  EXPECT_THAT(first_finding(analysis).message, HasSubstr("steps of 4.000 ms"));
+  EXPECT_EQ(fact<Duration>(analysis, "step"), 4ms);
 }
 
 TEST(RecordingCost, IsANoteAndDoesNotMakeAReadingMixed) {

@@ -98,7 +98,7 @@ TEST(OwnWork, FixForAWaitOnTheOtherDevice) {
     program.sync(0);
   });
   program.sync(1);
-  EXPECT_THAT(first_finding(analysed(program)).fix, Not(HasSubstr("Call cudaDeviceSynchronize() before")));
+  EXPECT_EQ(fact<std::int64_t>(analysed(program), "work_device"), 1);
 }
 
 TEST(OwnWork, SweepWhoseLargestSizesMissWork) {
@@ -108,7 +108,7 @@ TEST(OwnWork, SweepWhoseLargestSizesMissWork) {
     on_host(program, [&] { i < 20 ? launch_and_wait(program, 2ms) : void(program.launch(200ms)); });
     program.sync();
   }
-  EXPECT_THAT(outline(analysed(program)), Each(Not(HasSubstr(" sound"))));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("10-20 wrong stopped-early"));
 }
 
 TEST(OwnWork, MissingSyncInAProgramThatAllocatesNothing) {
@@ -145,7 +145,7 @@ TEST(Helpers, LoaderThreadIsNotHelpedByAutograd) {
     program.join(autograd);
     program.sync();
   }
-  EXPECT_THAT(outline(analysed(program)), Each(Not(HasSubstr(" wrong "))));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("50-53 sound"));
 }
 
 TEST(Helpers, MonitorThreadIsNotHelpedByMain) {

@@ -140,7 +140,7 @@ TEST_P(Pairing, AHostOnlyTimerStaysOutOfTheWay) {
   });
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("10-20 sound"));
-  EXPECT_EQ(analysis.host_only_timers, 1U);
+  EXPECT_EQ(analysis.spans().host_only_timers, 1U);
 }
 
 TEST_P(Pairing, ThreadsThatRunTheSameLinesAreOneStopwatch) {
@@ -178,7 +178,7 @@ TEST(DoubtfulPair, GetsNoVerdictAndSaysHowToConfirmIt) {
   SyntheticProgram program = three_reads();
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("10-15 unknown", "15-20 mixed absorbed-backlog"));
-  EXPECT_THAT(analysis.stopwatches[0].summary, HasSubstr("--pair bench.cu:10,bench.cu:15"));
+  EXPECT_EQ(analysis.stopwatches[0].doubt, verdicts::Doubt::pairing);
 }
 
 TEST(DoubtfulPair, AWarmUpBetweenTwoTimersIsNotCalledWrong) {
@@ -188,18 +188,19 @@ TEST(DoubtfulPair, AWarmUpBetweenTwoTimersIsNotCalledWrong) {
   program.read_clock(5);
   program.launch(1ms);
   on_host(program, [&] { launch_and_wait(program, 1ms); });
-  EXPECT_THAT(outline(analysed(program)), testing::Each(testing::Not(HasSubstr("wrong"))));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("3-20 mixed gpu-idle", "5-10 unknown"));
 }
 
 TEST(PairingByHand, OverridesTheEvidence) {
   SyntheticProgram program = three_reads();
   const auto trace = std::move(program).finish();
-  EXPECT_THAT(outline(analyse(trace, {.pair = {{"bench.cu:10", "bench.cu:20"}}})),
+  EXPECT_THAT(outline(analysis::analyse(trace, {.pair = {{"bench.cu:10", "bench.cu:20"}}})),
               ElementsAre("10-20 sound"));
-  EXPECT_THAT(outline(analyse(trace, {.pair = {{"bench.cu:10", "bench.cu:15"}},
-                                      .unpair = {{"bench.cu:15", "bench.cu:20"}}})),
+  EXPECT_THAT(outline(analysis::analyse(trace, {.pair = {{"bench.cu:10", "bench.cu:15"}},
+                                                .unpair = {{"bench.cu:15", "bench.cu:20"}}})),
               ElementsAre("10-15 wrong stopped-early"));
-  EXPECT_EQ(analyse(trace, {.pair = {{"bench.cu:10", "bench.cu:99"}}}).notices.at(0).id, "pair-not-found");
+  EXPECT_EQ(analysis::analyse(trace, {.pair = {{"bench.cu:10", "bench.cu:99"}}}).notices.at(0).id,
+            "pair-not-found");
 }
 
 TEST(OneLapLine, IsAStopwatchOnlyIfItsDifferencesArePrinted) {

@@ -1,6 +1,7 @@
 #include <random>
 
-#include "core/analysis/printed/output_numbers.h"
+#include "core/analysis/numbers/output_numbers.h"
+#include "core/wording/stopwatches.h"
 #include "tests/unit/analysis/analysed.h"
 
 namespace truelap {
@@ -23,16 +24,16 @@ std::vector<std::string> explanations(const Analysis& analysis) {
   std::vector<std::string> texts;
   texts.reserve(analysis.printed.size());
   for (const PrintedNumber& number : analysis.printed)
-    texts.push_back(number.text + ": " + number.explanation);
+    texts.push_back(number.text + ": " + wording::derivation_of(analysis, number));
   return texts;
 }
 
 TEST(OutputNumbers, FindsUnitsBeforeAndAfterAndSkipsWhatIsNoTime) {
-  const OutputNumbers found =
-      scan_numbers("a100 took 1.50 msec, 12 GB/s, 7%\r\ntime_us=2e+03 (3.25 µs) rate 88.1\n");
+  const numbers::OutputNumbers found = numbers::scan_output(
+      {.output = {{.bytes = "a100 took 1.50 msec, 12 GB/s, 7%\r\ntime_us=2e+03 (3.25 µs) rate 88.1\n"}}});
   std::vector<std::pair<double, Duration>> numbers;
   numbers.reserve(found.numbers.size());
-  for (const OutputNumber& number : found.numbers)
+  for (const numbers::OutputNumber& number : found.numbers)
     numbers.emplace_back(number.value, number.unit.value_or(0ns));
   using Pair = std::pair<double, Duration>;
   EXPECT_THAT(numbers, ElementsAre(Pair{1.5, 1ms}, Pair{2000, 1us}, Pair{3.25, 1us}, Pair{88.1, 0ns}));
@@ -72,13 +73,13 @@ TEST(PerIteration, SaysThatTheFigureIsDivided) {
 }
 
 TEST(UnitSlip, IsFlaggedEitherWay) {
-  for (const auto& [unit, words] :
-       {std::pair{"s", "1,000 times too large"}, std::pair{"us", "1,000 times too small"}}) {
+  for (const auto& [unit, too_large] : {std::pair{"s", true}, std::pair{"us", false}}) {
     SyntheticProgram program;
     program.print(fmt::format("Time: {:.4f} {}\n", timed_batches(program, 1, 1)[0], unit));
     const Analysis analysis = analysed(program);
     EXPECT_THAT(outline(analysis), ElementsAre("30-40 sound (unit-slip)"));
-    EXPECT_THAT(first_finding(analysis).message, HasSubstr(words));
+    EXPECT_EQ(fact<bool>(analysis, "too_large"), too_large);
+    EXPECT_EQ(fact<std::int64_t>(analysis, "factor"), 1000);
   }
 }
 

@@ -46,8 +46,8 @@ SyntheticProgram random_program(unsigned seed, int steps) {
   return program;
 }
 
-const AnalysisOptions& paired_by_hand() {
-  static const AnalysisOptions options{
+const spans::Overrides& paired_by_hand() {
+  static const spans::Overrides options{
       .pair = {{"bench.cu:10", "bench.cu:11"}, {"bench.cu:12", "bench.cu:12"}}};
   return options;
 }
@@ -105,7 +105,9 @@ TEST(Properties, TermsAreDisjointAndSumExactly) {
 TEST(Properties, TheBoundsOfAnEventWindowAreNeverContradicted) {
   for (unsigned seed = 0; seed < 12; ++seed) {
     SyntheticProgram program = random_program(seed, 1200);
-    for (const Reading& reading : analysed(program).readings) {
+    const Analysis analysis = analysed(program);
+    for (ReadingId id = 0; id < analysis.readings.size(); ++id) {
+      const Reading reading = analysis.readings[id];
       if (reading.elapsed != no_id && reading.value > 0ns) {
         ASSERT_EQ(reading.ledger[Term::clock], 0ns) << "seed " << seed;
       }
@@ -130,8 +132,8 @@ TEST(Properties, DroppedOperationsMakeAReadingUnknownAndNeverSound) {
     auto damaged = std::make_shared<Trace>(*whole);
     std::mt19937 random(seed);
     damaged->operations = filtered(whole->operations, [&](const Operation&) { return random() % 40 != 0; });
-    const Analysis before = analyse(whole, paired_by_hand());
-    const Analysis after = analyse(damaged, paired_by_hand());
+    const Analysis before = analysis::analyse(whole, paired_by_hand());
+    const Analysis after = analysis::analyse(damaged, paired_by_hand());
     ASSERT_EQ(before.readings.size(), after.readings.size());
     for (ReadingId id = 0; id < after.readings.size(); ++id) {
       const Reading &was = before.readings[id], &is = after.readings[id];

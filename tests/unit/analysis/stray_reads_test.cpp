@@ -18,7 +18,7 @@ TEST(StrayReads, DeadlineCheckAfterACorrectTimer) {
     program.read_clock(16);  // if time() > deadline: break
   }
   program.sync();
-  EXPECT_THAT(outline(analysed(program)), Each(Not(HasSubstr(" wrong "))));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("10-13 sound", "13-16 unknown"));
 }
 
 TEST(StrayReads, StampAheadOfAWarmUpInALoop) {
@@ -30,7 +30,7 @@ TEST(StrayReads, StampAheadOfAWarmUpInALoop) {
     on_host(
         program, [&] { launch_and_wait(program, 200ms); }, ClockKind::settable);
   }
-  EXPECT_THAT(outline(analysed(program)), Each(Not(HasSubstr(" wrong "))));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("5-10 unknown", "10-20 sound"));
 }
 
 TEST(StrayReads, ProgressLinesWithTheTimeOfDay) {
@@ -44,7 +44,7 @@ TEST(StrayReads, ProgressLinesWithTheTimeOfDay) {
     program.print("08:00:00 measuring\n");
     program.print(fmt::format("{:.3f} ms\n", on_events(program, [&] { program.launch(20ms + i * 77us); })));
   }
-  EXPECT_THAT(outline(analysed(program)), Each(Not(HasSubstr(" wrong "))));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("8-12 unknown", "30-40 sound"));
 }
 
 TEST(StrayReads, ProgressEveryTenRoundsOfACorrectTimer) {
@@ -104,7 +104,7 @@ TEST(UnitSlip, PingPongPerIterationIsNoUnitSlip) {
     for (int i = 0; i < 2000; ++i) program.launch(61'370ns);
   });
   program.print(fmt::format("Time per iteration: {:.5f} ms\n", ms / 1000));
-  EXPECT_THAT(outline(analysed(program)), Each(Not(HasSubstr("unit-slip"))));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("30-40 sound (per-iteration)"));
 }
 
 TEST(UnitSlip, PerImageOfAThousandIsNoUnitSlip) {
@@ -115,7 +115,7 @@ TEST(UnitSlip, PerImageOfAThousandIsNoUnitSlip) {
     program.sync();
   });
   program.print(fmt::format("1000 images, {:.4f} ms per image\n", milliseconds(t) / 1000));
-  EXPECT_THAT(outline(analysed(program)), Each(Not(HasSubstr("unit-slip"))));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("10-20 sound (per-iteration)"));
 }
 
 }  // namespace

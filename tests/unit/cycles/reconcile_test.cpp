@@ -7,7 +7,7 @@
 #include "core/model/error.h"
 #include "tests/support/synthetic_program.h"
 
-namespace truelap {
+namespace truelap::cycles {
 namespace {
 
 using testing::AllOf;
@@ -92,7 +92,7 @@ TEST(Cycles, ReadsNsightComputeOnAnH200) {
   if (!std::filesystem::exists(TRUELAP_SAMPLES)) GTEST_SKIP() << "no samples";
   for (const char* file :
        {TRUELAP_SAMPLES "/ncu-csv/h200-fma-details.csv", TRUELAP_SAMPLES "/ncu-csv/h200-fma-raw.csv"}) {
-    const auto kernels = kernel_counts(open_file(file));
+    const auto kernels = kernel_counts(importers::open_file(file));
     ASSERT_EQ(kernels.size(), 3);
     for (const KernelCounts& counts : kernels)
       EXPECT_NEAR(*reconcile(counts).implied_clock_hz, 1980e6, 9.9e6);
@@ -103,4 +103,4 @@ TEST(Cycles, ReadsNsightComputeOnAnH200) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::cycles

@@ -1,2 +1,2 @@
-truelap_test(exports_test truelap_report truelap_store truelap_test_support)
+truelap_test(exports_test truelap_sections truelap_writers truelap_exports truelap_store truelap_test_support)
 add_dependencies(exports_test truelap)

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/report/exports.h"
+#include "core/exports/exports.h"
 #include "tests/support/synthetic_program.h"
 
 namespace truelap {

@@ -60,9 +60,9 @@ Lengths slices_in(const std::string& trace) {
 }
 
 TEST(Perfetto, SlicesKeepTheirLengthsHoweverTheyOverlap) {
-  const Report report = make_report(hostile_capture());
+  const report::Report report = report::make_report(hostile_capture());
   std::ostringstream out;
-  write_perfetto(out, report);
+  exports::write_perfetto(out, report);
   const Lengths lengths = slices_in(out.str());
   using testing::ElementsAre;
   const auto has = [](const std::string& name, auto values) {

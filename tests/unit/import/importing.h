@@ -9,7 +9,7 @@
 #include "core/store/database.h"
 #include "tests/support/scratch_folder.h"
 
-namespace truelap {
+namespace truelap::importers {
 
 using testing::HasSubstr;
 
@@ -19,7 +19,8 @@ inline std::string made_up(const std::string& name) {
 
 inline std::string database_from(const std::string& sql) {
   const ScratchFolder folder;
-  write_database(folder / "made", [&sql](Database& database) { database.execute(sql + "; BEGIN"); });
+  store::write_database(folder / "made",
+                        [&sql](store::Database& database) { database.execute(sql + "; BEGIN"); });
   return contents_of(folder / "made");
 }
 
@@ -62,4 +63,4 @@ inline std::string kernel_totals(const Trace& trace) {
   return std::to_string(kernels) + " " + (sum ? std::to_string(ns(*sum)) : "NA");
 }
 
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -3,7 +3,7 @@
 #include "tests/support/synthetic_program.h"
 #include "tests/unit/import/importing.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 Capture rank_capture(std::optional<int> rank, const std::string& host, Duration late,
@@ -54,4 +54,4 @@ TEST(Join, KeepsOtherRunsApart) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -1,7 +1,7 @@
 #include "core/import/text/decimal.h"
 #include "tests/unit/import/importing.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 using testing::ElementsAre;
@@ -120,4 +120,4 @@ TEST(Logs, NameThePlaceAndCauseOfDamage) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -1,6 +1,6 @@
 #include "tests/unit/import/importing.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 TEST(Samples, MatchTheirKernelCountsAndTotals) {
@@ -25,4 +25,4 @@ TEST(Samples, MatchTheirKernelCountsAndTotals) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::importers

@@ -2,7 +2,7 @@
 
 #include "tests/unit/import/importing.h"
 
-namespace truelap {
+namespace truelap::importers {
 namespace {
 
 std::string gzipped(const std::string& text) {
@@ -134,4 +134,4 @@ TEST(OpenFile, RefusesWhatIsForeignOrPastALimit) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::importers

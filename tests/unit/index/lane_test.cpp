@@ -8,7 +8,7 @@
 
 #include "core/index/stack.h"
 
-namespace truelap {
+namespace truelap::index {
 namespace {
 
 /// Intervals whose lengths and gaps range over six powers of ten, as a real stream's do.
@@ -108,4 +108,4 @@ TEST(Stack, PutsANestedIntervalBelowItsParent) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::index

@@ -1,11 +1,12 @@
 #include <gmock/gmock.h>
 
+#include "core/analysis/timings.h"
 #include "core/index/search.h"
 #include "core/index/timeline_rows.h"
-#include "core/index/timings.h"
+#include "core/model/text.h"
 #include "tests/support/synthetic_program.h"
 
-namespace truelap {
+namespace truelap::index {
 namespace {
 
 using testing::ElementsAre;
@@ -54,7 +55,7 @@ TEST(TimelineRows, ReadingsJoinTheirThreadAfterTheAnalysis) {
   };
   using enum RowKind;
   EXPECT_THAT(kinds(nullptr), ElementsAre(group, calls, group, stream));
-  const ReadingLanes lanes(analyse(timeline.trace));
+  const ReadingLanes lanes(analysis::analyse(timeline.trace));
   EXPECT_THAT(kinds(&lanes), ElementsAre(group, host_readings, event_readings, calls, group, stream));
 }
 
@@ -75,14 +76,14 @@ TEST(Search, VisitsEachMatchOnceAndGoesRound) {
 }
 
 TEST(Timings, HoldTheWorkAndBothStopwatches) {
-  const Analysis analysis = analyse(timed_twice());
-  const std::vector<TimingSeries> timings = timings_of(analysis, 0);
+  const Analysis analysis = analysis::analyse(timed_twice());
+  const std::vector<analysis::TimingSeries> timings = timings_of(analysis, 0);
   ASSERT_EQ(timings.size(), 3U);
   EXPECT_THAT(timings[0].values, ElementsAre(1ms, 2ms, 3ms, 4ms, 5ms));
   const Stopwatch& stopwatch = analysis.stopwatches[0];
-  EXPECT_THAT(readings_between(stopwatch, timings, 1.5e6, 3.5e6),
+  EXPECT_THAT(analysis::readings_between(stopwatch, timings, 1.5e6, 3.5e6),
               ElementsAre(stopwatch.readings[1], stopwatch.readings[2]));
-  const std::vector<TimingSeries> differences = timings_of(analysis, 0, true);
+  const std::vector<analysis::TimingSeries> differences = timings_of(analysis, 0, true);
   ASSERT_EQ(differences.size(), 2U);
   EXPECT_EQ(differences[1].values[4], timings[2].values[4] - 5ms);
 }
@@ -90,7 +91,7 @@ TEST(Timings, HoldTheWorkAndBothStopwatches) {
 TEST(Bins, EveryValueLiesBetweenTheEdgesOfItsBin) {
   for (const bool logarithmic : {false, true}) {
     for (const Duration highest : {Duration(7ns), Duration(100ns), Duration(20s)}) {
-      const Bins bins(7ns, highest, 50, logarithmic);
+      const analysis::Bins bins(7ns, highest, 50, logarithmic);
       for (const Duration value : {Duration(7ns), (7ns + highest) / 2, highest}) {
         const auto place = static_cast<double>(ns(value));
         EXPECT_LE(bins.edge(bins.index_of(place)), place);
@@ -101,4 +102,4 @@ TEST(Bins, EveryValueLiesBetweenTheEdgesOfItsBin) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::index

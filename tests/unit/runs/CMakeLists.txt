@@ -1,1 +1,1 @@
-truelap_test(runs_test truelap_runs truelap_test_support)
+truelap_test(runs_test truelap_gate truelap_test_support)

@@ -4,7 +4,7 @@
 
 #include "tests/unit/runs/synthetic_runs.h"
 
-namespace truelap {
+namespace truelap::runs {
 namespace {
 
 TEST(Compare, AProgramSeldomDiffersFromItselfEvenWhenNoisy) {
@@ -73,4 +73,4 @@ TEST(Compare, ListsDifferencesInConditions) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::runs

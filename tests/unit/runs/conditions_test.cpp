@@ -1,11 +1,11 @@
-#include "core/analysis/conditions.h"
+#include "core/analysis/work/conditions.h"
 
 #include <gmock/gmock.h>
 
 #include "core/analysis/analysis.h"
 #include "tests/support/synthetic_program.h"
 
-namespace truelap {
+namespace truelap::runs {
 namespace {
 
 struct Lap {
@@ -29,10 +29,12 @@ std::string findings_under(const std::vector<Lap>& laps) {
     program.elapsed(start, stop);
   }
   program.draft().conditions.push_back({.time = program.now()});
-  const Analysis analysis = analyse(std::move(program).finish());
+  const Analysis analysis = analysis::analyse(std::move(program).finish());
   std::string text;
-  for (const Finding& finding : analysis.stopwatches.at(0).findings)
-    text += finding.id + ": " + finding.message;
+  for (const Finding& finding : analysis.stopwatches.at(0).findings) {
+    text += finding.id;
+    for (const findings::Fact& fact : finding.facts) text.append(" ").append(fact.name);
+  }
   return text;
 }
 
@@ -42,8 +44,8 @@ TEST(Conditions, AreWeightedByTimeAndUnavailableOutsideTheSamples) {
   trace.conditions.push_back({.time = Time(10ms), .sm_mhz = 1000, .throttle_reasons = 1});
   trace.conditions.push_back({.time = Time(20ms), .sm_mhz = 2000, .throttle_reasons = 4});
   trace.conditions.push_back({.time = Time(50ms)});
-  const ConditionIndex index(trace);
-  const GpuState state = index.during(0, {Time(0ms), Time(90ms)});
+  const work::ConditionIndex index(trace);
+  const work::GpuState state = index.during(0, {Time(0ms), Time(90ms)});
   EXPECT_EQ(state.sm_mhz, 1750);
   EXPECT_EQ(state.throttle_reasons, 4);
   EXPECT_FALSE(state.shared);
@@ -54,15 +56,14 @@ TEST(Conditions, AreWeightedByTimeAndUnavailableOutsideTheSamples) {
 TEST(Conditions, DurationsThatFollowTheClockAreAFinding) {
   const Lap slow{12ms, {.sm_mhz = 1485}};
   const Lap fast{9ms, {.sm_mhz = 1980}};
-  EXPECT_THAT(findings_under({slow, slow, fast, fast}),
-              testing::StartsWith("sm-clock: The work's duration follows"));
+  EXPECT_THAT(findings_under({slow, slow, fast, fast}), "sm-clock slow mhz fast top_mhz");
   EXPECT_EQ(findings_under({{9ms, slow.state}, {9ms, slow.state}, fast, fast}), "");
   EXPECT_EQ(findings_under({slow, slow}), "");
 }
 
 TEST(Conditions, ThrottlingIsAFindingOnlyIfItLowersTheClock) {
   EXPECT_THAT(findings_under({{9ms, {.sm_mhz = 1500, .throttle_reasons = 4}}}),
-              testing::HasSubstr("power cap"));
+              "sm-clock mhz top_mhz lost throttle_reasons");
   EXPECT_EQ(findings_under({{9ms, {.sm_mhz = 1965, .throttle_reasons = 4}}}), "");
 }
 
@@ -72,4 +73,4 @@ TEST(Conditions, AnotherProcessIsAFinding) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::runs

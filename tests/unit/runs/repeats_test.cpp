@@ -5,7 +5,7 @@
 #include "core/runs/sweep.h"
 #include "tests/unit/runs/synthetic_runs.h"
 
-namespace truelap {
+namespace truelap::runs {
 namespace {
 
 using testing::HasSubstr;
@@ -45,7 +45,7 @@ TEST(Repeats, NamesTheClockOnlyIfItIsLargeEnough) {
   EXPECT_EQ(cause_of_modes({.sm_mhz = 1980}, {.kernel = 12ms, .sm_mhz = 1485}).id, "sm-clock");
   const Cause cause = cause_of_modes({.sm_mhz = 1980}, {.kernel = 12ms, .sm_mhz = 1965});
   EXPECT_EQ(cause.id, "");
-  EXPECT_THAT(cause.message, HasSubstr("Nothing recorded explains it"));
+  EXPECT_EQ(cause.reason, Cause::Reason::unexplained);
 }
 
 TEST(Repeats, AProcessThatIsAlwaysThereOrUnknownExplainsNothing) {
@@ -102,4 +102,4 @@ TEST(Sweep, FitsNoLineToACurveOrToWords) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::runs

@@ -6,7 +6,7 @@
 #include "core/runs/subject.h"
 #include "tests/support/synthetic_program.h"
 
-namespace truelap {
+namespace truelap::runs {
 
 /// A program that times `launches` kernels with events, three times.
 struct RunRecipe {
@@ -58,7 +58,7 @@ class SyntheticRuns {
     const Duration kernel = recipe.kernel;
     for (int i = 0; i < times; ++i) {
       recipe.kernel = std::chrono::duration_cast<Duration>(kernel * (1 + noise_(random_)));
-      runs_.push_back(&analyses_.emplace_back(analyse(play(recipe))));
+      runs_.push_back(&analyses_.emplace_back(analysis::analyse(play(recipe))));
     }
     return *this;
   }
@@ -77,4 +77,4 @@ class SyntheticRuns {
   Runs runs_;
 };
 
-}  // namespace truelap
+}  // namespace truelap::runs

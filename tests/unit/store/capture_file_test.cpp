@@ -1,5 +1,6 @@
 #include "core/store/capture_file.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <sqlite3.h>
 #include <sys/resource.h>
@@ -8,10 +9,11 @@
 
 #include "core/model/error.h"
 #include "core/store/atomic_file.h"
+#include "core/store/plain_rows.h"
 #include "tests/support/scratch_folder.h"
 #include "tests/unit/store/full_trace.h"
 
-namespace truelap {
+namespace truelap::store {
 namespace {
 
 using testing::HasSubstr;
@@ -26,6 +28,28 @@ class CaptureFile : public testing::Test {
     EXPECT_EQ(sqlite3_exec(database, sql.c_str(), nullptr, nullptr, nullptr), SQLITE_OK)
         << sql << sqlite3_errmsg(database);
     sqlite3_close(database);
+  }
+
+  /// Edits the file as if another version had written it, so that its checksums hold.
+  void rewrite(const std::string& sql) const {
+    edit(sql);
+    std::string updates;
+    CellChecksum of_contents;
+    const Database database = Database::open_untrusted(path);
+    for (Statement names =
+             database.prepare("SELECT name FROM contents WHERE name != 'contents' ORDER BY name");
+         names.step();) {
+      const std::string name(names.text(0));
+      CellChecksum checksum;
+      RowReader reader(database, name, {"run", "text"}, checksum);
+      for (const std::string& column : reader.columns()) checksum.add(column);
+      std::string row;
+      for (std::size_t run = 0; reader.read(run, 1, row);) continue;
+      of_contents.add(Cell::Type::text, checksum.value(), name);
+      updates += fmt::format("UPDATE contents SET crc32 = {} WHERE name = '{}';", checksum.value(), name);
+    }
+    edit(updates +
+         fmt::format("UPDATE contents SET crc32 = {} WHERE name = 'contents'", of_contents.value()));
   }
 
   /// The error, or else whether the file still holds `trace`.
@@ -72,19 +96,67 @@ TEST_F(CaptureFile, Version1AlwaysOpens) {
 }
 
 TEST_F(CaptureFile, RefusesANewerVersion) {
-  EXPECT_THAT(outcome_after("PRAGMA user_version = 2"), HasSubstr("format version 2"));
+  EXPECT_THAT(outcome_after("PRAGMA user_version = 3"), HasSubstr("format version 3"));
 }
 
 TEST_F(CaptureFile, NoticesEveryEdit) {
   for (const char* sql :
        {"UPDATE works SET registers = 33", "UPDATE names SET text = 'x' WHERE rowid = 1", "DELETE FROM gaps",
-        "UPDATE metrics SET value = 0.2", "UPDATE runs SET complete = 1", "UPDATE runs SET ranges = 299",
-        "UPDATE processes SET rank = NULL", "DROP TABLE notices", "DELETE FROM checksum", "DELETE FROM runs",
-        "ALTER TABLE devices DROP COLUMN nominal_clock_hz", "DELETE FROM chunks WHERE id = 7",
-        "UPDATE chunks SET data = (SELECT data FROM chunks WHERE id = 14) WHERE id = 13",
-        "UPDATE chunks SET data = '' WHERE id = 2"}) {
+        "UPDATE metrics SET value = 0.2", "UPDATE runs SET complete = 1", "UPDATE chunks SET row_count = 299",
+        "UPDATE processes SET rank = NULL", "DROP TABLE notices", "DELETE FROM contents",
+        "DELETE FROM contents WHERE name = 'gaps'", "ALTER TABLE devices RENAME COLUMN uuid TO serial",
+        "UPDATE output SET text = ''", "DELETE FROM runs", "ALTER TABLE devices DROP COLUMN nominal_clock_hz",
+        "DELETE FROM chunks WHERE id = 7", "DELETE FROM chunk_data WHERE id = 7",
+        "UPDATE chunk_data SET data = (SELECT data FROM chunk_data WHERE id = 14) WHERE id = 13",
+        "UPDATE chunk_data SET data = '' WHERE id = 2"}) {
     EXPECT_THAT(outcome_after(sql), HasSubstr("damaged")) << sql;
   }
+}
+
+TEST_F(CaptureFile, WhatAnOlderVersionDidNotStoreIsNotRecorded) {
+  rewrite(
+      "ALTER TABLE devices DROP COLUMN sm_count; DELETE FROM contents WHERE name = 'sources'; "
+      "DELETE FROM chunks WHERE table_name = 'conditions' OR column_name = 'event'");
+  Trace expected = *trace;
+  expected.devices[0].sm_count.reset();
+  expected.sources.clear();
+  expected.conditions = {};
+  std::ranges::fill(expected.calls.column<&Call::event>(), no_id);
+  std::ranges::fill(expected.event_stamps.column<&EventStamp::event>(), no_id);
+  EXPECT_TRUE(*load_capture(path).runs.at(0) == expected);
+}
+
+TEST_F(CaptureFile, FindsColumnsByNameAndNeverDropsANewerVersionsSilently) {
+  rewrite(
+      "CREATE TABLE other AS SELECT 7 AS colour, name, tid, process, run FROM threads; DROP TABLE threads; "
+      "ALTER TABLE other RENAME TO threads");
+  const Capture loaded = load_capture(path);
+  EXPECT_EQ(loaded.runs.at(0)->threads, trace->threads);
+  EXPECT_THAT(loaded.runs[0]->notices.back().message, HasSubstr("threads.colour"));
+  EXPECT_THROW(load_for_rewriting(path), Error);
+}
+
+TEST_F(CaptureFile, OpensWithAnOptionalTableTakenOut) {
+  edit("DROP TABLE output");
+  const Capture loaded = load_capture(path);
+  EXPECT_TRUE(loaded.runs.at(0)->output.empty());
+  EXPECT_EQ(loaded.runs[0]->notices.back().id, "table-removed");
+  EXPECT_TRUE(loaded.runs[0]->calls == trace->calls);
+}
+
+TEST_F(CaptureFile, APartIsReadWithoutTheOtherChunks) {
+  Trace regular = *full_trace(0);
+  for (int row = 0; row < 300'000; ++row)
+    regular.ranges.push_back({time_at(10 * row), time_at(10 * row + 5)});
+  save_capture({{trace, std::make_shared<Trace>(regular)}}, path);
+  edit(
+      "DELETE FROM chunk_data WHERE id IN "
+      "(SELECT id FROM chunks WHERE run = 0 OR (table_name = 'ranges' AND first_row != 131072))");
+  const TracePart part = load_part(path, 1, {time_at(1'500'000), time_at(1'600'000)});
+  ASSERT_EQ(part.trace.ranges.size(), 65'536U);
+  EXPECT_EQ(part.first_rows.at("ranges"), 131'072U);
+  EXPECT_EQ(part.trace.ranges[9].interval(), regular.ranges[131'072 + 9].interval());
+  EXPECT_EQ(part.trace.frames, regular.frames);
 }
 
 TEST_F(CaptureFile, RunsNoSqlFromTheFile) {
@@ -174,4 +246,4 @@ TEST_F(CaptureFile, SavingKeepsLinksAndPermissions) {
 }
 
 }  // namespace
-}  // namespace truelap
+}  // namespace truelap::store

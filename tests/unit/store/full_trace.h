@@ -5,7 +5,7 @@
 
 #include "core/model/trace_builder.h"
 
-namespace truelap {
+namespace truelap::store {
 
 /// A made-up trace with something other than the default in every field. The version 1 fixture holds
 /// `full_trace(300)`, so what this returns must not change.
@@ -60,4 +60,4 @@ inline std::shared_ptr<const Trace> full_trace(std::uint32_t rows) {
   return std::move(builder).finish();
 }
 
-}  // namespace truelap
+}  // namespace truelap::store

@@ -1,0 +1,1 @@
+truelap_library(truelap_findings PUBLIC truelap_verdicts)

@@ -1,0 +1,1 @@
+truelap_library(truelap_ledgers PUBLIC truelap_spans)

@@ -1,0 +1,180 @@
+#include "core/analysis/ledgers/ledgers.h"
+
+#include "core/analysis/ledgers/host_activity.h"
+#include "core/model/parallel.h"
+
+namespace truelap::ledgers {
+namespace {
+
+using spans::Basis;
+using spans::StopwatchKind;
+
+/// The gaps of one kind, by process.
+std::vector<work::Coverage> gaps_by_process(const Trace& trace, GapKind kind) {
+  std::vector<std::vector<Interval>> intervals(trace.processes.size());
+  for (const Gap& gap : trace.gaps) {
+    for (ProcessId process = 0; gap.kind == kind && process < intervals.size(); ++process) {
+      if (gap.process == no_id || gap.process == process)
+        intervals[process].push_back({gap.interval.start, gap.interval.end + 1ns});
+    }
+  }
+  std::vector<work::Coverage> result;
+  result.reserve(intervals.size());
+  for (std::vector<Interval>& some : intervals) result.push_back(work::coverage_of(std::move(some)));
+  return result;
+}
+
+class Accountant {
+ public:
+  explicit Accountant(const Ledgers& ledgers)
+      : ledgers_(ledgers),
+        spans_(*ledgers.spans),
+        index_(*spans_.index),
+        lost_(gaps_by_process(index_.trace(), GapKind::lost)),
+        paused_(gaps_by_process(index_.trace(), GapKind::paused)) {}
+
+  Account operator()(const spans::Reading& span, WindowCutter& cutter) const {
+    const StopwatchKind kind = spans_.stopwatches[span.stopwatch].kind;
+    cutter.choose(ledgers_.window_of(span));
+    Reading reading{span, {.own = cutter.own_work()}};
+    // Which work an imported range was meant to time is a guess.
+    reading.ledger_basis = kind == StopwatchKind::range ? Basis::inferred : span.window_basis;
+    if (reading.own.operations() == 0) reading.own.extent = {span.window.start, span.window.start};
+    find_symptoms(kind, spans_.teams[span.team], reading);
+    if (span.failed) {
+      reading.ledger_basis = Basis::unavailable;
+      return reading;
+    }
+    if (reading.has_ledger()) {
+      reading.ledger = cutter.ledger();
+      reading.missed = cutter.missed().length();
+      reading.own.busy = reading.ledger.own() + reading.missed;
+    } else {
+      reading.ledger[Term::unexplained] = span.window.length();
+    }
+    reading.ledger[Term::clock] = span.value - span.window.length();
+    return reading;
+  }
+
+ private:
+  void find_symptoms(StopwatchKind kind, const work::Team& team, Reading& reading) const {
+    const Trace& trace = index_.trace();
+    const ProcessId process = trace.threads[reading.thread].process;
+    const auto has = [&](work::CallList list) { return spans_.first_call(list, reading) != no_id; };
+    Interval span{reading.window.start, reading.window.end + 1ns};
+    if (reading.first_call < reading.end_call)
+      span.start = std::min(span.start, trace.calls[reading.first_call].start);
+
+    Symptoms& symptoms = reading.symptoms;
+    symptoms.failed_launch = has(work::CallList::failed_launches);
+    symptoms.not_run = has(work::CallList::not_run);
+    const auto count = [&](work::CallList list) { return spans_.count_calls(list, reading); };
+    symptoms.none_ran = symptoms.not_run && count(work::CallList::not_run) == count(work::CallList::launches);
+    symptoms.queue_full = team.queue_full.within(reading.window) > 0ns;
+    symptoms.paused = !paused_[process].touching(span).empty();
+    // A dead kernel fails every later call, so an event reading that succeeded has none before it.
+    symptoms.fault =
+        kind != StopwatchKind::event
+            ? has(work::CallList::faults)
+            : reading.failed && index_.calls().first(work::CallList::faults, team.threads, 0,
+                                                     trace.elapsed_times[reading.elapsed].call + 1) != no_id;
+    if (trace.info.kind == RunKind::readings_only || has(work::CallList::missing) || symptoms.paused ||
+        !lost_[process].touching(span).empty()) {
+      reading.ledger_basis = Basis::unavailable;
+    }
+    if (reading.failed || symptoms.fault || reading.ledger_basis == Basis::unavailable ||
+        reading.own.operations() == 0)
+      return;
+
+    if (kind != StopwatchKind::event) {
+      symptoms.unordered = reading.own.extent.end > index_.order().known_done(process, reading.window.end);
+    } else if (reading.start != reading.stop) {
+      const CallId stop = std::max(reading.start, reading.stop);
+      symptoms.unordered =
+          reading.own.extent.end > std::max(index_.order().bounds_of(stop).work_done,
+                                            index_.order().known_done(process, trace.calls[stop].start));
+    }
+  }
+
+  const Ledgers& ledgers_;
+  const spans::Spans& spans_;
+  const work::RunIndex& index_;
+  std::vector<work::Coverage> lost_;
+  std::vector<work::Coverage> paused_;
+};
+
+std::shared_ptr<const std::vector<Books>> books_of(const spans::Spans& spans) {
+  auto all = std::make_shared<std::vector<Books>>(spans.teams.size());
+  // The teams of one thread's streams share what that thread was doing.
+  std::map<std::vector<ThreadId>, std::shared_ptr<const std::vector<Segment>>> activities;
+  for (std::size_t id = 0; id < all->size(); ++id) {
+    const work::Team& team = spans.teams[id];
+    auto& activity = activities[team.threads];
+    if (!activity)
+      activity = std::make_shared<const std::vector<Segment>>(host_activity(*spans.index, team.threads));
+    (*all)[id].team = &team;
+    (*all)[id].activity = activity;
+  }
+  return all;
+}
+
+}  // namespace
+
+Window Ledgers::window_of(const spans::Reading& reading) const {
+  Window window{&(*books)[reading.team], reading.window, reading.first_call, reading.end_call};
+  if (spans->stopwatches[reading.stopwatch].kind == StopwatchKind::event) {
+    window.stop_record = std::max(reading.start, reading.stop);
+    window.is_in_graph = window.stop_record != no_id && reading.start == reading.stop;
+  }
+  return window;
+}
+
+Ledgers account_for(std::shared_ptr<const spans::Spans> spans, const Progress& progress) {
+  constexpr std::size_t batch = 4096;  // A few milliseconds of work, so cancelling is prompt.
+  Ledgers ledgers{.spans = std::move(spans)};
+  ledgers.books = books_of(*ledgers.spans);
+  const SharedRows<spans::Reading>& readings = ledgers.spans->readings;
+  const Accountant account(ledgers);
+  std::vector<Account> accounts(readings.size());
+  in_parallel((accounts.size() + batch - 1) / batch, progress, [&](std::size_t task, const Progress& part) {
+    WindowCutter cutter(*ledgers.spans->index);
+    for (std::size_t id = task * batch; id < std::min(accounts.size(), (task + 1) * batch); ++id)
+      accounts[id] = account(readings[id], cutter);
+    part(1);
+  });
+  ledgers.readings = {readings, std::move(accounts)};
+  return ledgers;
+}
+
+ReadingDetail detail_of(const Ledgers& ledgers, spans::ReadingId id, Interval visible) {
+  const Reading reading = ledgers.readings[id];
+  const Trace& trace = ledgers.spans->trace();
+  const work::Submissions& work = ledgers.spans->submissions(reading);
+  WindowCutter cutter(*ledgers.spans->index);
+  cutter.choose(ledgers.window_of(reading));
+
+  ReadingDetail detail;
+  // An operation whose launch call is in view counts too, so that a view can point to where it went.
+  const work::Positions called =
+      work.of_calls(work::first_call_from(trace, visible.start), work::first_call_from(trace, visible.end));
+  std::vector<std::uint32_t> positions;
+  work.find(
+      cutter.own(), [&](Interval extent) { return extent.overlaps(visible); },
+      [&](auto at) { positions.push_back(at); });
+  for (auto at = std::max(called.first, cutter.own().first); at < std::min(called.end, cutter.own().end);
+       ++at) {
+    if (!work[at].interval().overlaps(visible)) positions.push_back(at);
+  }
+  std::sort(positions.begin(), positions.end());
+  for (const std::uint32_t at : positions) detail.operations.push_back(work.id(at));
+
+  if (reading.ledger_basis != Basis::unavailable) {
+    detail.segments = cutter.segments(visible);
+    detail.missed = cutter.missed(visible).parts();
+  } else if (const Interval part = reading.window.clipped(visible); !reading.failed && !part.empty()) {
+    detail.segments = {{part, Term::unexplained}};
+  }
+  return detail;
+}
+
+}  // namespace truelap::ledgers

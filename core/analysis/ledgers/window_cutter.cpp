@@ -1,0 +1,226 @@
+#include "core/analysis/ledgers/window_cutter.h"
+
+namespace truelap::ledgers {
+namespace {
+
+/// In operations. It keeps the checkpoints to 3 bytes an operation, and a window's edges short.
+constexpr std::uint32_t checkpoint_spacing = 32;
+/// A shorter window is cut whole, which is no slower than finding its checkpoints.
+constexpr std::uint32_t least_for_checkpoints = 4 * checkpoint_spacing;
+
+}  // namespace
+
+void WindowCutter::choose(const Window& window) {
+  books_ = window.books;
+  submitted_ = books_->team->submissions.get();
+  own_ = submitted_->of_calls(window.first_call, window.end_call);
+  window_ = window.interval;
+  stop_ = {{window_.end, window_.end}, Term::wait, window.stop_record};
+  if (window.is_in_graph) {
+    // Own work is the nodes between its ends.
+    const auto middle = [this](std::uint32_t position) {
+      const Interval interval = (*submitted_)[position].interval();
+      return interval.start + interval.length() / 2;
+    };
+    while (own_.first < own_.end && middle(own_.first) < window_.start) ++own_.first;
+    while (own_.first < own_.end && middle(own_.end - 1) > window_.end) --own_.end;
+  }
+  own_work_ = submitted_->totals(own_);
+}
+
+Ledger WindowCutter::ledger() {
+  sums_ = {};
+  if (own_.end - own_.first >= least_for_checkpoints) {
+    const work::Submissions& all = *submitted_;
+    const Time from = std::max(window_.start, all.totals({0, own_.first}).extent.end);
+    const Time to = std::min(window_.end, all.totals({own_.end, all.size()}).extent.start);
+    const std::vector<Checkpoint>& points = checkpoints();
+    const auto first =
+        std::partition_point(points.begin(), points.end(), [&](auto& p) { return p.time <= from; });
+    const auto end = std::partition_point(first, points.end(), [&](auto& p) { return p.time < to; });
+    if (first != end) {
+      const Checkpoint& last = *std::prev(end);
+      for (const TermInfo& info : all_terms)
+        sums_[info.term] = last.before[info.term] - first->before[info.term];
+      cut({window_.start, first->time});
+      cut({last.time, window_.end});
+      return sums_;
+    }
+  }
+  cut(window_);
+  return sums_;
+}
+
+const std::vector<Checkpoint>& WindowCutter::checkpoints() const {
+  std::call_once(books_->checkpoints_made, [this] {
+    const work::Submissions& all = *submitted_;
+    std::vector<Time> times;
+    for (std::uint32_t position = 0; position < all.size(); position += checkpoint_spacing) {
+      times.push_back(all[position].start);
+    }
+    std::sort(times.begin(), times.end());
+    WindowCutter whole(index_);
+    whole.books_ = books_;
+    whole.submitted_ = submitted_;
+    whole.own_ = {0, all.size()};
+    whole.own_work_ = all.totals(whole.own_);
+    books_->checkpoints.reserve(times.size());
+    Time previous = times.front();
+    for (const Time time : times) {
+      whole.cut({std::exchange(previous, time), time});
+      books_->checkpoints.push_back({time, whole.sums_});
+    }
+  });
+  return books_->checkpoints;
+}
+
+std::vector<Segment> WindowCutter::segments(Interval part) {
+  std::vector<Segment> result;
+  segments_ = &result;
+  cut(part.clipped(window_));
+  segments_ = nullptr;
+  return result;
+}
+
+const work::Coverage& WindowCutter::missed(Interval part) {
+  loose_.clear();
+  const bool is_inside = window_.start <= own_work_.extent.start && own_work_.extent.end <= window_.end;
+  submitted_->find(
+      is_inside ? work::Positions{} : own_,
+      [&](Interval extent) {
+        return (extent.start < window_.start || extent.end > window_.end) && extent.overlaps(part);
+      },
+      [&](std::uint32_t position) {
+        const Interval interval = (*submitted_)[position].interval();
+        for (const Interval side :
+             {Interval{earliest_time, window_.start}, Interval{window_.end, latest_time}}) {
+          if (interval.overlaps(side)) loose_.push_back(interval.clipped(side));
+        }
+      });
+  coverage_.assign(loose_);
+  return coverage_;
+}
+
+inline WindowCutter::Item WindowCutter::own_item(std::uint32_t position) const {
+  const Operation operation = (*submitted_)[position];
+  return {operation.interval(), submitted_->is_kernel(operation) ? Term::kernels : Term::copies,
+          operation.call};
+}
+
+void WindowCutter::gather(Interval part) {
+  const work::Submissions& all = *submitted_;
+  // A backlog also takes the launch gap before each of its operations.
+  const Duration gap = index_.calibration().launch_cap;
+  items_.clear();
+  loose_.clear();
+  all.find(
+      {0, all.size()},
+      [&](Interval extent) { return extent.end >= part.start && extent.start - gap < part.end; },
+      [&](std::uint32_t position) {
+        const Interval interval = all[position].interval();
+        if (position < own_.first) {
+          items_.push_back({{interval.start - gap, interval.end}, Term::backlog});
+        } else if (interval.start >= part.end) {
+          return;
+        } else if (position < own_.end) {
+          items_.push_back(own_item(position));
+        } else {
+          loose_.push_back(interval);
+        }
+      });
+  const auto sooner = [](const Item& a, const Item& b) { return a.interval.start < b.interval.start; };
+  if (!std::is_sorted(items_.begin(), items_.end(), sooner))
+    std::stable_sort(items_.begin(), items_.end(), sooner);
+  coverage_.assign(loose_);
+  foreign_ = books_->team->devices_busy ? books_->team->devices_busy.get() : &coverage_;
+  activity_ =
+      std::partition_point(books_->activity->begin(), books_->activity->end(),
+                           [&](const Segment& segment) { return segment.interval.end <= part.start; });
+}
+
+void WindowCutter::cut(Interval part) {
+  if (part.empty()) return;
+  gather(part);
+  constexpr std::array busy_terms{Term::kernels, Term::copies, Term::backlog};
+  std::array<Time, busy_terms.size()> busy_until{part.start, part.start, part.start};
+  Time now = part.start;
+  std::size_t next_own = 0;
+  for (std::size_t index = 0; index <= items_.size(); ++index) {
+    const Time until = index < items_.size() ? items_[index].interval.start : part.end;
+    for (std::size_t rank = 0; rank < busy_terms.size(); ++rank) {
+      const Time end = std::min(busy_until[rank], until);
+      if (now < end) take({std::exchange(now, end), end}, busy_terms[rank]);
+    }
+    if (now < until) {
+      next_own = std::max(next_own, index);
+      while (next_own < items_.size() && items_[next_own].term == Term::backlog) ++next_own;
+      if (next_own < items_.size()) {
+        cut_idle({now, until}, items_[next_own]);
+      } else {
+        const std::uint32_t position =
+            until > own_work_.extent.end ? no_id : submitted_->next_to_start(own_, until);
+        cut_idle({now, until}, position == no_id ? stop_ : own_item(position));
+      }
+      now = until;
+    }
+    if (index < items_.size()) {
+      Time& end = busy_until[static_cast<std::size_t>(items_[index].term)];
+      end = std::max(end, items_[index].interval.end);
+    }
+  }
+}
+
+void WindowCutter::cut_idle(Interval gap, const Item& next) {
+  const Interval call = next.call == no_id ? next.interval : index_.trace().calls[next.call].interval();
+  const bool is_stop = next.term == Term::wait;
+  const Term pending = is_stop ? Term::wait : Term::launch;
+  const Duration cap = is_stop ? index_.calibration().wait_cap : index_.calibration().launch_cap;
+  const Time due = std::max(call.end, next.interval.start - cap);
+  // Once the call has returned, nothing that the host does can be why the GPU is idle.
+  cut_by_activity(gap.clipped({gap.start, call.start}), Term::host);
+  cut_by_activity(gap.clipped(call), pending);
+  take_idle(gap.clipped({call.end, due}), Term::unexplained);
+  take_idle(gap.clipped({due, gap.end}), pending);
+}
+
+void WindowCutter::cut_by_activity(Interval part, Term otherwise) {
+  if (part.empty()) return;
+  Time now = part.start;
+  for (; activity_ != books_->activity->end() && activity_->interval.start < part.end; ++activity_) {
+    const Interval active = activity_->interval.clipped(part);
+    if (!active.empty() && (otherwise == Term::host || activity_->term < Term::host)) {
+      take_idle({now, active.start}, otherwise);
+      take_idle(active, activity_->term);
+      now = active.end;
+    }
+    if (activity_->interval.end > part.end) break;
+  }
+  take_idle({now, part.end}, otherwise);
+}
+
+void WindowCutter::take_beside_foreign(Interval part, Term term) {
+  if (segments_ == nullptr) {
+    const Duration foreign = foreign_->within(part);
+    sums_[Term::foreign] += foreign;
+    sums_[term] += part.length() - foreign;
+    return;
+  }
+  for (const Interval whole : foreign_->touching(part)) {
+    const Interval busy = whole.clipped(part);
+    take({part.start, busy.start}, term);
+    take(busy, Term::foreign);
+    part.start = busy.end;
+  }
+  take(part, term);
+}
+
+void WindowCutter::add_segment(Interval part, Term term) {
+  if (part.empty()) return;
+  if (!segments_->empty() && segments_->back().term == term) {
+    segments_->back().interval.end = part.end;
+  } else {
+    segments_->push_back({part, term});
+  }
+}
+
+}  // namespace truelap::ledgers

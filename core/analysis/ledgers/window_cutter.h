@@ -1,0 +1,101 @@
+#pragma once
+
+#include <vector>
+
+#include <mutex>
+
+#include "core/analysis/ledgers/ledger.h"
+#include "core/analysis/work/teams.h"
+
+namespace truelap::ledgers {
+
+/// The ledger of all time before one instant, were all of a team's work one window's own.
+struct Checkpoint {
+  Time time{};
+  Ledger before;
+};
+
+/// What is kept of a team for cutting its windows.
+struct Books {
+  const work::Team* team = nullptr;
+  std::shared_ptr<const std::vector<Segment>> activity;
+  /// A cache, made by the first long window that needs it.
+  mutable std::once_flag checkpoints_made;
+  mutable std::vector<Checkpoint> checkpoints;
+};
+
+/// Any interval, with the work that counts as its own: what a team submitted by the calls in [first, end).
+struct Window {
+  const Books* books = nullptr;
+  Interval interval;
+  CallId first_call = 0;
+  CallId end_call = 0;
+  CallId stop_record = no_id;  ///< The event record that ends it, if one does.
+  bool is_in_graph = false;    ///< Its ends are nodes of one graph launch.
+};
+
+/// Cuts a window into ledger terms.
+///
+/// The term of an instant does not depend on which part of the window is asked for. So the middle of a long
+/// window, where every operation of the team is own work, is the difference of two checkpoints, and a
+/// ledger costs O(log n) plus the operations near the window's edges. Nested windows stay cheap that way.
+class WindowCutter {
+ public:
+  explicit WindowCutter(const work::RunIndex& index) : index_(index) {}
+
+  /// The calls below are about this window.
+  void choose(const Window& window);
+
+  work::Positions own() const { return own_; }
+  /// All but `busy`.
+  const work::OwnWork& own_work() const { return own_work_; }
+  /// All terms but `clock`.
+  Ledger ledger();
+  std::vector<Segment> segments(Interval part);
+  /// Own work outside the window, as far as it touches `part`.
+  const work::Coverage& missed(Interval part = {earliest_time, latest_time});
+
+ private:
+  /// An operation, or the stop, that the GPU will come to.
+  struct Item {
+    Interval interval;
+    Term term = Term::kernels;
+    CallId call = no_id;
+  };
+
+  void cut(Interval part);
+  void gather(Interval part);
+  Item own_item(std::uint32_t position) const;
+  void cut_idle(Interval gap, const Item& next);
+  void cut_by_activity(Interval part, Term otherwise);
+  /// Gives `term` what foreign work leaves of `part`.
+  void take_idle(Interval part, Term term) {
+    if (!part.empty()) foreign_->empty() ? take(part, term) : take_beside_foreign(part, term);
+  }
+  void take_beside_foreign(Interval part, Term term);
+  void take(Interval part, Term term) {
+    sums_[term] += part.length();
+    if (segments_ != nullptr) add_segment(part, term);
+  }
+  void add_segment(Interval part, Term term);
+  const std::vector<Checkpoint>& checkpoints() const;
+
+  const work::RunIndex& index_;
+  const Books* books_ = nullptr;
+  const work::Submissions* submitted_ = nullptr;
+  work::Positions own_;
+  Interval window_;
+  work::OwnWork own_work_;
+  Item stop_;
+
+  // The state of one cut.
+  std::vector<Item> items_;
+  std::vector<Interval> loose_;
+  work::Coverage coverage_;
+  const work::Coverage* foreign_ = nullptr;
+  std::vector<Segment>::const_iterator activity_;
+  Ledger sums_;
+  std::vector<Segment>* segments_ = nullptr;
+};
+
+}  // namespace truelap::ledgers

@@ -1,0 +1,1 @@
+truelap_library(truelap_numbers PUBLIC truelap_work)

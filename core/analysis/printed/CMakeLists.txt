@@ -1,0 +1,1 @@
+truelap_library(truelap_printed PUBLIC truelap_ledgers)

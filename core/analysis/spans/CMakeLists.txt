@@ -1,0 +1,1 @@
+truelap_library(truelap_spans PUBLIC truelap_numbers)

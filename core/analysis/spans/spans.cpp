@@ -1,0 +1,129 @@
+#include "core/analysis/spans/spans.h"
+
+#include <algorithm>
+
+#include "core/analysis/spans/event_readings.h"
+#include "core/analysis/spans/helpers.h"
+#include "core/analysis/spans/host_readings.h"
+#include "core/analysis/spans/naming.h"
+#include "core/analysis/spans/stream_timers.h"
+
+namespace truelap::spans {
+namespace {
+
+using work::CallList;
+
+bool touches_gpu(const Draft& draft, const Stopwatch& stopwatch) {
+  if (stopwatch.kind == StopwatchKind::event) return true;
+  return std::any_of(stopwatch.readings.begin(), stopwatch.readings.end(), [&](ReadingId id) {
+    const Reading& reading = draft.readings[id];
+    const auto has = [&](CallList list) {
+      return draft.index.calls().first(list, draft.teams[reading.team].threads, reading.first_call,
+                                       reading.end_call) != no_id;
+    };
+    return has(CallList::launches) || has(CallList::copies) || has(CallList::waits);
+  });
+}
+
+/// Drops the timers that have nothing to do with the GPU, and returns how many they were.
+std::uint32_t drop_host_timers(Draft& draft) {
+  const auto dropped =
+      std::erase_if(draft.stopwatches, [&](const Stopwatch& one) { return !touches_gpu(draft, one); });
+  if (dropped == 0) return 0;
+  std::vector<ReadingId> new_ids(draft.readings.size(), no_id);
+  for (const Stopwatch& stopwatch : draft.stopwatches) {
+    for (const ReadingId id : stopwatch.readings) new_ids[id] = 0;
+  }
+  ReadingId kept = 0;
+  for (ReadingId id = 0; id < draft.readings.size(); ++id) {
+    if (new_ids[id] == no_id) continue;
+    draft.readings[kept] = draft.readings[id];
+    new_ids[id] = kept++;
+  }
+  draft.readings.resize(kept);
+  for (Stopwatch& stopwatch : draft.stopwatches) {
+    for (ReadingId& id : stopwatch.readings) id = new_ids[id];
+  }
+  return dropped;
+}
+
+void put_in_order(Draft& draft) {
+  const auto sooner = [&](ReadingId a, ReadingId b) {
+    return draft.readings[a].window.start < draft.readings[b].window.start;
+  };
+  for (Stopwatch& stopwatch : draft.stopwatches) {
+    std::vector<ReadingId>& ids = stopwatch.readings;
+    if (!std::is_sorted(ids.begin(), ids.end(), sooner)) std::stable_sort(ids.begin(), ids.end(), sooner);
+  }
+  std::stable_sort(
+      draft.stopwatches.begin(), draft.stopwatches.end(),
+      [&](const Stopwatch& a, const Stopwatch& b) { return sooner(a.readings.front(), b.readings.front()); });
+  for (StopwatchId id = 0; id < draft.stopwatches.size(); ++id) {
+    for (const ReadingId reading : draft.stopwatches[id].readings) draft.readings[reading].stopwatch = id;
+  }
+}
+
+/// It starts before its thread sets anything up and stops after the last submission.
+bool spans_whole_program(const Draft& draft, const Stopwatch& stopwatch) {
+  if (stopwatch.kind != StopwatchKind::host || stopwatch.readings.size() != 1) return false;
+  const Reading& reading = draft.readings[stopwatch.readings.front()];
+  const Trace& trace = draft.index.trace();
+  std::vector<ThreadId> threads;
+  for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
+    if (trace.threads[thread].process == trace.threads[reading.thread].process) threads.push_back(thread);
+  }
+  const auto has = [&](CallList list, CallId first, CallId end) {
+    return draft.index.calls().first(list, threads, first, end) != no_id;
+  };
+  const CallId first = reading.first_call;
+  const CallId setup = draft.index.calls().first(CallList::setup, threads, first, reading.end_call);
+  const bool sets_up = (setup != no_id && trace.kind_of_call(setup) == ApiKind::context_setup) ||
+                       has(CallList::memory, first, reading.end_call);
+  return sets_up && !has(CallList::memory, 0, first) && !has(CallList::launches, 0, first) &&
+         !has(CallList::copies, 0, first) && !has(CallList::launches, reading.end_call, trace.calls.size());
+}
+
+}  // namespace
+
+Spans find_spans(std::shared_ptr<const work::RunIndex> index, const numbers::OutputNumbers& output,
+                 const Overrides& overrides) {
+  const Trace& trace = index->trace();
+  auto sites = std::make_shared<const Sites>(trace);
+  // Counters distort every timer of their run.
+  if (trace.info.kind == RunKind::counters) return {std::move(index), std::move(sites)};
+
+  Draft draft{*index, *sites};
+  // Untouched pages cost nothing, and a vector that grows would hold its rows twice.
+  draft.readings.reserve(std::size_t{trace.elapsed_times.size()} + trace.clock_reads.size());
+  collect_event_readings(draft);
+  if (trace.info.kind == RunKind::imported) collect_imported_spans(draft);
+  collect_host_readings(draft, output, overrides);
+  form_teams(draft);
+  const std::uint32_t host_only_timers = drop_host_timers(draft);
+  put_in_order(draft);
+  separate_stream_timers(draft);
+  name_stopwatches(draft);
+  for (Stopwatch& stopwatch : draft.stopwatches)
+    stopwatch.whole_program |= spans_whole_program(draft, stopwatch);
+  return {std::move(index),
+          std::move(sites),
+          std::move(draft.stopwatches),
+          SharedRows(std::move(draft.readings)),
+          std::move(draft.teams).finish(),
+          std::move(draft.clock_sites),
+          host_only_timers,
+          std::move(draft.notices)};
+}
+
+DeviceId device_of(const Trace& trace, const Reading& reading) {
+  if (trace.devices.size() == 1) return 0;
+  const ProcessId process = trace.threads[reading.thread].process;
+  for (CallId id = reading.first_call; id < reading.end_call; ++id) {
+    const StreamId stream = trace.calls[id].stream;
+    if (stream == no_id || !submits(trace.kind_of_call(id))) continue;
+    if (trace.streams[stream].process == process) return trace.streams[stream].device;
+  }
+  return no_id;
+}
+
+}  // namespace truelap::spans

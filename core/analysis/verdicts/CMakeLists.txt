@@ -1,0 +1,1 @@
+truelap_library(truelap_verdicts PUBLIC truelap_printed)

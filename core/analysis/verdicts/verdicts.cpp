@@ -1,0 +1,175 @@
+#include "core/analysis/verdicts/verdicts.h"
+
+#include <algorithm>
+
+#include "core/analysis/verdicts/partners.h"
+#include "core/analysis/verdicts/rules.h"
+#include "core/statistics/quantile.h"
+
+namespace truelap::verdicts {
+namespace {
+
+using ledgers::Term;
+using spans::ReadingId;
+using spans::StopwatchKind;
+
+/// Noise can make a reading long, but it cannot make a stop skip its work, so one in this many suffices.
+constexpr int skipping_parts = 10;
+/// Any other verdict needs one reading in this many: more than a busy machine spoils.
+constexpr int verdict_parts = 3;
+
+bool is_broken(const ledgers::Reading& reading) {
+  return reading.failed || reading.symptoms.failed_launch || reading.symptoms.fault;
+}
+
+/// Judges one stopwatch, and writes the judgements of its readings.
+class StopwatchJudge {
+ public:
+  StopwatchJudge(const ledgers::Ledgers& ledgers, const spans::Stopwatch& stopwatch,
+                 std::vector<Judgement>& judgements)
+      : spans_(*ledgers.spans),
+        calibration_(spans_.index->calibration()),
+        readings_(ledgers.readings),
+        stopwatch_(stopwatch),
+        judgements_(judgements) {}
+
+  Stopwatch judge() {
+    Stopwatch result{stopwatch_};
+    // These do not claim to time one piece of GPU work, so they cannot be wrong about it.
+    const bool makes_no_claim = stopwatch_.whole_program || stopwatch_.kind == StopwatchKind::range;
+    bool any_steady = false;
+    for (const ReadingId id : stopwatch_.readings) {
+      const ledgers::Reading reading = readings_[id];
+      Judgement& judged = judgements_[id];
+      if (stopwatch_.confidence != spans::Confidence::low) judged.verdict = verdict_of(reading);
+      if (makes_no_claim && judged.verdict == Verdict::wrong) judged.verdict = Verdict::mixed;
+      judged.steady =
+          !reading.symptoms.paused && reading.ledger[Term::setup] <= tolerance_of(calibration_, reading);
+      any_steady |= judged.steady;
+      result.readings_with_ledger += reading.has_ledger();
+    }
+    for (const ReadingId id : stopwatch_.readings) judgements_[id].steady |= !any_steady;
+    result.verdict = steady_verdict();
+    result.typical = typical_of(result.verdict);
+    if (result.verdict == Verdict::unknown) result.doubt = doubt_of(result);
+    return result;
+  }
+
+ private:
+  bool differs_from_elapsed_time(const ledgers::Reading& reading) const {
+    if (stopwatch_.kind != StopwatchKind::host) return false;
+    const HostClock& clock = spans_.trace().clocks[stopwatch_.clock];
+    const Duration tolerance = tolerance_of(calibration_, reading);
+    if (std::chrono::abs(reading.ledger[Term::clock]) <= tolerance) return false;
+    return clock.kind == ClockKind::process_cpu || clock.kind == ClockKind::thread_cpu ||
+           clock.step > tolerance || was_stepped(spans_, reading);
+  }
+
+  Verdict verdict_of(const ledgers::Reading& reading) const {
+    if (is_broken(reading) || reading.value < 0ns || differs_from_elapsed_time(reading))
+      return Verdict::wrong;
+    if (!reading.has_ledger()) return Verdict::unknown;
+    if (reading.symptoms.none_ran) return Verdict::wrong;
+    const Duration tolerance = tolerance_of(calibration_, reading);
+    // The reading does not fit between its records, so the window is not to be trusted.
+    if (std::chrono::abs(reading.ledger[Term::clock]) > tolerance) return Verdict::unknown;
+    // The host waited for it all, so the GPU's times are off, not the reading.
+    if (reading.missed > tolerance && stopwatch_.kind != StopwatchKind::event && !reading.symptoms.unordered)
+      return Verdict::unknown;
+    if (reading.missed > tolerance && !leaves_side_work(spans_, reading)) return Verdict::wrong;
+    return misses_most(reading) || excess_of(reading) > tolerance ? Verdict::mixed : Verdict::sound;
+  }
+
+  /// Whole readings may have gone with records that were lost between two that remain.
+  bool has_loss_between_readings() const {
+    const Trace& trace = spans_.trace();
+    const spans::Reading& first = spans_.readings[stopwatch_.readings.front()];
+    const Interval span{first.window.start, spans_.readings[stopwatch_.readings.back()].window.end};
+    const ProcessId process = trace.threads[first.thread].process;
+    return std::any_of(trace.gaps.begin(), trace.gaps.end(), [&](const Gap& gap) {
+      return gap.kind == GapKind::lost && (gap.process == no_id || gap.process == process) &&
+             gap.interval.overlaps(span);
+    });
+  }
+
+  Verdict steady_verdict() const {
+    std::array<std::size_t, 4> counts{};
+    const auto count = [&counts](Verdict verdict) -> std::size_t& {
+      return counts[static_cast<std::size_t>(verdict)];
+    };
+    std::size_t steady = 0, missing_work = 0;
+    double work = 0, missed = 0;
+    bool lacks_data = false;
+    for (const ReadingId id : stopwatch_.readings) {
+      const ledgers::Reading reading = readings_[id];
+      const Judgement judged = judgements_[id];
+      if (judged.verdict == Verdict::wrong && is_broken(reading)) return Verdict::wrong;
+      if (!judged.steady) continue;
+      ++steady;
+      ++count(judged.verdict);
+      work += ns(reading.own.busy);
+      if (judged.verdict == Verdict::wrong && reading.missed > tolerance_of(calibration_, reading)) {
+        ++missing_work;
+        missed += ns(reading.missed);
+      }
+      lacks_data |= !reading.has_ledger();
+    }
+    if (skipping_parts * missing_work >= steady || skipping_parts * missed > work ||
+        verdict_parts * count(Verdict::wrong) >= steady)
+      return Verdict::wrong;
+    if (lacks_data || verdict_parts * count(Verdict::unknown) >= steady || has_loss_between_readings())
+      return Verdict::unknown;
+    return 2 * count(Verdict::sound) > steady ? Verdict::sound : Verdict::mixed;
+  }
+
+  ReadingId typical_of(Verdict verdict) const {
+    std::pair best{false, false};
+    std::vector<std::pair<Duration, ReadingId>> alike;
+    for (const ReadingId id : stopwatch_.readings) {
+      const std::pair rank(judgements_[id].verdict == verdict, judgements_[id].steady);
+      if (rank > best) alike.clear();
+      best = std::max(best, rank);
+      if (rank == best) alike.emplace_back(spans_.readings[id].value, id);
+    }
+    return statistics::quantile(alike, 50).second;
+  }
+
+  Doubt doubt_of(const Stopwatch& judged) const {
+    const ledgers::Reading typical = readings_[judged.typical];
+    if (judged.confidence == spans::Confidence::low) return Doubt::pairing;
+    if (spans_.trace().info.kind == RunKind::readings_only) return Doubt::untraced;
+    if (typical.window_basis == spans::Basis::unavailable) return Doubt::unplaced;
+    if (typical.symptoms.paused) return Doubt::paused;
+    if (judgements_[judged.typical].verdict == Verdict::unknown && typical.has_ledger()) return Doubt::misfit;
+    if (judged.readings_with_ledger > 0) return Doubt::lost;
+    const bool has_wait = spans_.index->calls().first(work::CallList::waits, std::array{typical.thread},
+                                                      typical.first_call, typical.end_call) != no_id;
+    return has_wait || judged.kind == StopwatchKind::event ? Doubt::lacking : Doubt::lacking_no_wait;
+  }
+
+  const spans::Spans& spans_;
+  const work::Calibration& calibration_;
+  const decltype(ledgers::Ledgers::readings)& readings_;
+  const spans::Stopwatch& stopwatch_;
+  std::vector<Judgement>& judgements_;
+};
+
+}  // namespace
+
+std::string_view name_of(Verdict verdict) {
+  constexpr std::array names{"sound", "unknown", "mixed", "wrong"};
+  return names[static_cast<std::size_t>(verdict)];
+}
+
+Verdicts judge(std::shared_ptr<const ledgers::Ledgers> ledgers) {
+  std::vector<Judgement> judgements(ledgers->readings.size());
+  std::vector<Stopwatch> stopwatches;
+  for (const spans::Stopwatch& stopwatch : ledgers->spans->stopwatches)
+    stopwatches.push_back(StopwatchJudge(*ledgers, stopwatch, judgements).judge());
+  Readings readings(ledgers->readings, std::move(judgements));
+  const std::vector<spans::StopwatchId> partners = partners_of(stopwatches, readings);
+  for (std::size_t id = 0; id < partners.size(); ++id) stopwatches[id].partner = partners[id];
+  return {std::move(ledgers), std::move(readings), std::move(stopwatches)};
+}
+
+}  // namespace truelap::verdicts

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/analysis/ledgers/ledgers.h"
+
+namespace truelap::verdicts {
+
+/// From best to worst.
+enum class Verdict : std::uint8_t { sound, unknown, mixed, wrong };
+std::string_view name_of(Verdict verdict);
+
+struct Judgement {
+  Verdict verdict = Verdict::unknown;
+  bool steady = true;  ///< False for a first call or a recompile, when other readings have neither.
+};
+
+struct Reading : ledgers::Reading, Judgement {};
+
+/// Why a stopwatch is `unknown`.
+enum class Doubt : std::uint8_t {
+  none,
+  pairing,         ///< The program may not subtract these two.
+  untraced,        ///< The run has no operations.
+  unplaced,        ///< Its events have no place on the timeline.
+  paused,          ///< Recording was off.
+  misfit,          ///< It does not fit the calls and operations round it.
+  lost,            ///< Some of its readings lack work.
+  lacking,         ///< All of them do.
+  lacking_no_wait  ///< All of them do, and it holds no wait.
+};
+
+struct Stopwatch : spans::Stopwatch {
+  Verdict verdict = Verdict::unknown;
+  spans::ReadingId typical = 0;  ///< The median of the steady readings that have the stopwatch's verdict.
+  Doubt doubt = Doubt::none;
+  std::uint32_t readings_with_ledger = 0;
+  spans::StopwatchId partner = no_id;  ///< A stopwatch of another kind round the same work.
+};
+
+using Readings = JoinedRows<Reading, decltype(ledgers::Ledgers::readings), Judgement>;
+
+struct Verdicts {
+  std::shared_ptr<const ledgers::Ledgers> ledgers;
+  Readings readings;
+  std::vector<Stopwatch> stopwatches;
+};
+
+/// O(readings).
+Verdicts judge(std::shared_ptr<const ledgers::Ledgers> ledgers);
+
+}  // namespace truelap::verdicts

@@ -1,0 +1,1 @@
+truelap_library(truelap_work PUBLIC truelap_statistics)

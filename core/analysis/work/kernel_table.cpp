@@ -1,0 +1,59 @@
+#include "core/analysis/work/kernel_table.h"
+
+#include <fmt/format.h>
+
+#include <numeric>
+
+#include "core/model/text.h"
+#include "core/statistics/quantile.h"
+
+namespace truelap::work {
+
+Percentiles percentiles_of(std::vector<Duration> durations) {
+  const auto at = [&](std::size_t percent) { return statistics::quantile(durations, percent); };
+  const auto [least, most] = std::ranges::minmax(durations);
+  return {least, at(50), at(95), at(99), most};
+}
+
+std::string shape_of(const Work& work) {
+  if (work.grid[0] == 0) return {};
+  return fmt::format("({}) x ({})", fmt::join(work.grid, ","), fmt::join(work.block, ","));
+}
+
+std::vector<KernelRow> kernel_table(const Trace& trace) {
+  std::vector<std::vector<Duration>> durations(trace.works.size());
+  for (OperationId id = 0; id < trace.operations.size(); ++id) {
+    const Operation operation = trace.operations[id];
+    if (is_kernel_time(trace.works[operation.work].kind)) {
+      durations[operation.work].push_back(operation.interval().length());
+    }
+  }
+
+  std::vector<KernelRow> rows(trace.works.size());
+  for (WorkId work = 0; work < rows.size(); ++work) {
+    rows[work].launches = durations[work].size();
+    rows[work].sum = std::accumulate(durations[work].begin(), durations[work].end(), Duration{});
+  }
+  for (const KernelSummary& summary : trace.summaries) {
+    if (!is_kernel_time(trace.works[summary.work].kind)) continue;
+    KernelRow& row = rows[summary.work];
+    row.launches += summary.launches;
+    row.sum = row.sum && summary.total ? std::optional(*row.sum + *summary.total) : std::nullopt;
+    if (summary.launches == 1 && summary.total) durations[summary.work].push_back(*summary.total);
+  }
+
+  for (WorkId id = 0; id < rows.size(); ++id) {
+    KernelRow& row = rows[id];
+    if (row.launches == 0) continue;
+    const Work& work = trace.works[id];
+    row.work = id;
+    row.name = demangle(trace.names[work.name]);
+    row.shape = shape_of(work);
+    if (durations[id].size() == row.launches) row.spread = percentiles_of(std::move(durations[id]));
+  }
+  std::erase_if(rows, [](const KernelRow& row) { return row.launches == 0; });
+  std::stable_sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.sum > b.sum; });
+  return rows;
+}
+
+}  // namespace truelap::work

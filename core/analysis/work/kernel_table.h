@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/model/trace.h"
+
+namespace truelap::work {
+
+struct Percentiles {
+  Duration minimum{};
+  Duration median{};
+  Duration p95{};
+  Duration p99{};
+  Duration maximum{};
+};
+
+/// Nearest-rank percentiles of at least one duration. O(n).
+Percentiles percentiles_of(std::vector<Duration> durations);
+
+/// All launches of one kernel with one launch shape, or of one graph.
+struct KernelRow {
+  WorkId work = 0;
+  std::string name;   ///< Demangled.
+  std::string shape;  ///< "(132,1,1) x (256,1,1)"; empty if unknown.
+  std::uint64_t launches = 0;
+  std::optional<Duration> sum;        ///< Absent if the source has no durations.
+  std::optional<Percentiles> spread;  ///< Absent unless each launch's duration is known.
+};
+
+/// As `KernelRow::shape`.
+std::string shape_of(const Work& work);
+
+/// From the run's operations and summaries, largest sum first. O(n).
+std::vector<KernelRow> kernel_table(const Trace& trace);
+
+}  // namespace truelap::work

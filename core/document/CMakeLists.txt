@@ -1,0 +1,1 @@
+truelap_library(truelap_document PUBLIC truelap_model)

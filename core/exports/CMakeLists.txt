@@ -1,0 +1,1 @@
+truelap_library(truelap_exports PUBLIC truelap_wording PRIVATE truelap_store)

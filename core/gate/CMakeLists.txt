@@ -1,0 +1,2 @@
+find_package(Boost REQUIRED)
+truelap_library(truelap_gate PUBLIC truelap_wording PRIVATE Boost::headers)

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/gate/suppressions.h"
+#include "core/runs/compare.h"
+
+namespace truelap::gate {
+
+/// From best to worst: a known failure outranks a doubt.
+enum class CheckOutcome : std::uint8_t { passed, cannot_tell, failed };
+std::string_view name_of(CheckOutcome outcome);
+
+struct CheckOptions {
+  Verdict fail_on = Verdict::wrong;  ///< This verdict and worse.
+  std::vector<Suppression> suppressions;
+};
+
+struct Problem {
+  CheckOutcome outcome = CheckOutcome::failed;
+  std::string what;  ///< A verdict, "regression", "incomplete" or "empty".
+  std::string id;    ///< Of the stopwatch or kernel; empty for the capture as a whole.
+  std::string title;
+  std::string message;
+  std::string fix;
+  bool suppressed = false;
+};
+
+struct CheckResult {
+  CheckOutcome outcome = CheckOutcome::passed;
+  std::string headline;
+  std::vector<Problem> problems;  ///< Worst first, suppressed ones last.
+  std::vector<std::string> notes;
+  std::optional<runs::Comparison> comparison;
+};
+
+/// `comparison`, if given, has the baseline as A and `runs` as B. No suppression makes an empty or incomplete
+/// capture pass.
+CheckResult check(const runs::Runs& runs, std::optional<runs::Comparison> comparison,
+                  const CheckOptions& options = {});
+
+}  // namespace truelap::gate

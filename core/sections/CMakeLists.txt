@@ -1,0 +1,1 @@
+truelap_library(truelap_sections PUBLIC truelap_document truelap_gate)

@@ -1,0 +1,107 @@
+#include "core/sections/stopwatch.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/sections/palette.h"
+#include "core/wording/findings.h"
+#include "core/wording/stopwatches.h"
+
+namespace truelap::sections {
+namespace {
+
+/// A program prints a mean, a best and a total. More are rows of a table, which repeat the point.
+constexpr std::size_t most_printed = 3;
+
+void add_printed(Section& section, const Analysis& analysis, const Stopwatch& stopwatch,
+                 const std::vector<const PrintedNumber*>& printed) {
+  const bool is_in_a_finding = std::ranges::any_of(
+      stopwatch.findings, [](const Finding& finding) { return finding.evidence.printed != no_id; });
+  if (printed.empty() || (is_in_a_finding && printed.size() == 1)) return;
+  std::string text;
+  for (const PrintedNumber* number : std::span(printed).first(std::min(printed.size(), most_printed))) {
+    text += fmt::format("{}\"{}\" is {}", text.empty() ? "Printed " : "; ", number->text,
+                        wording::derivation_of(analysis, *number));
+  }
+  section.blocks.emplace_back(Paragraph{text + "."});
+}
+
+Link link_to(const Analysis& analysis, StopwatchId stopwatch) {
+  return {"Go to " + analysis.stopwatches[stopwatch].place, Link::To::stopwatch, stopwatch};
+}
+
+void add_findings(Section& section, const RunReport& run, StopwatchId id, Depth depth) {
+  const Stopwatch& stopwatch = run.analysis.stopwatches[id];
+  for (std::uint32_t index = 0; index < stopwatch.findings.size(); ++index) {
+    const Finding& finding = stopwatch.findings[index];
+    // A report tells it once, above the runs.
+    if (finding.id == "multimodal" && depth < Depth::window) continue;
+    wording::Told told = wording::tell(run, id, finding);
+    Callout callout =
+        callout_of(finding, std::move(told.message), std::move(told.fix), stopwatch.readings.size());
+    callout.links.push_back({"Show the evidence", Link::To::evidence, index});
+    if (finding.evidence.related != no_id)
+      callout.links.push_back(link_to(run.analysis, finding.evidence.related));
+    section.blocks.emplace_back(std::move(callout));
+  }
+}
+
+}  // namespace
+
+std::vector<std::vector<const PrintedNumber*>> printed_samples(const Analysis& analysis) {
+  std::vector<std::vector<const PrintedNumber*>> samples(analysis.stopwatches.size());
+  std::map<std::tuple<StopwatchId, std::string_view, Statistic, std::uint64_t>, std::size_t> places;
+  for (const PrintedNumber& number : analysis.printed) {
+    std::vector<const PrintedNumber*>& some = samples[number.stopwatch];
+    const auto [place, is_new] =
+        places.try_emplace({number.stopwatch, number.label, number.statistic, number.divisor}, some.size());
+    if (is_new) some.push_back(&number);
+    if (number.reading == analysis.stopwatches[number.stopwatch].typical) some[place->second] = &number;
+  }
+  return samples;
+}
+
+Callout callout_of(const Finding& finding, std::string message, std::string fix, std::size_t readings) {
+  std::string detail = finding.size == 0ns ? "" : format_duration(finding.size) + ", ";
+  if (finding.readings > 0 && finding.readings < readings)
+    detail += fmt::format("in {} of {}, ", finding.readings, readings);
+  return {finding.severity == Severity::fault   ? Mood::bad
+          : finding.severity == Severity::cause ? Mood::warning
+                                                : Mood::neutral,
+          std::string(finding.id),
+          std::string(wording::title_of(finding)),
+          detail.append(name_of(finding.basis)),
+          std::move(message),
+          std::move(fix)};
+}
+
+Section stopwatch_section(const RunReport& run, StopwatchId id,
+                          const std::vector<const PrintedNumber*>& printed, Depth depth) {
+  const Analysis& analysis = run.analysis;
+  const Stopwatch& stopwatch = analysis.stopwatches[id];
+  Section section{wording::title_of(stopwatch),
+                  {Paragraph{wording::summary_of(analysis, stopwatch)}},
+                  Badge{std::string(name_of(stopwatch.verdict)), mood_of(stopwatch.verdict),
+                        std::string(wording::meaning_of(stopwatch.verdict))}};
+  add_printed(section, analysis, stopwatch, printed);
+  add_findings(section, run, id, depth);
+  if (depth == Depth::screen) return section;
+  if (stopwatch.partner != no_id) {
+    const Stopwatch& partner = analysis.stopwatches[stopwatch.partner];
+    section.blocks.emplace_back(
+        Paragraph{.text = fmt::format("{} times the same work with {}, and is {}.", partner.place,
+                                      partner.timer, name_of(partner.verdict)),
+                  .links = {link_to(analysis, stopwatch.partner)}});
+  }
+  if (stopwatch.kind == StopwatchKind::host && stopwatch.confidence != Confidence::high) {
+    section.blocks.emplace_back(Paragraph{
+        .text =
+            fmt::format("That the program subtracts these two clock reads is inferred, with {} confidence.",
+                        name_of(stopwatch.confidence)),
+        .is_aside = true});
+  }
+  return section;
+}
+
+}  // namespace truelap::sections

@@ -1,0 +1,1 @@
+truelap_library(truelap_wording PUBLIC truelap_report)

@@ -1,0 +1,98 @@
+#include "core/wording/headline.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/model/text.h"
+#include "core/wording/findings.h"
+
+namespace truelap::wording {
+namespace {
+
+std::string verdicts_in_words(const std::vector<const Stopwatch*>& worst, std::uint64_t kernels) {
+  if (worst.empty()) {
+    return kernels == 0
+               ? "Nothing to judge: no stopwatch and no kernel was recorded."
+               : fmt::format("No stopwatch to judge; {}.", counted(kernels, "kernel ran", "kernels ran"));
+  }
+  std::map<Verdict, std::size_t, std::greater<>> counts;
+  for (const Stopwatch* stopwatch : worst) ++counts[stopwatch->verdict];
+  const auto [verdict, count] = *counts.begin();
+  if (counts.size() == 1) {
+    return count == 1 ? fmt::format("The one stopwatch is {}.", name_of(verdict))
+                      : fmt::format("{} stopwatches are {}.",
+                                    count == 2 ? "Both" : fmt::format("All {}", count), name_of(verdict));
+  }
+  std::vector<std::string> rest;
+  for (auto other = std::next(counts.begin()); other != counts.end(); ++other) {
+    rest.push_back(
+        fmt::format("{} {} {}", other->second, other->second == 1 ? "is" : "are", name_of(other->first)));
+  }
+  return fmt::format("{} of {} stopwatches {} {}; {}.", count, worst.size(), count == 1 ? "is" : "are",
+                     name_of(verdict), fmt::join(rest, ", "));
+}
+
+/// " Its title." if any of the stopwatches has the finding.
+std::string mention(const report::Report& report, std::string_view id) {
+  for (const report::RunReport& run : report.runs) {
+    for (const Stopwatch& stopwatch : run.analysis.stopwatches) {
+      const auto found = std::ranges::find(stopwatch.findings, id, &Finding::id);
+      if (found != stopwatch.findings.end()) return fmt::format(" {}.", title_of(*found));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+std::string headline_of(const report::Report& report) {
+  return verdicts_in_words(worst_of_each(report), report.summary.kernels) + mention(report, "unit-slip") +
+         (report.summary.complete ? "" : " The capture is incomplete.") + mention(report, "multimodal");
+}
+
+std::string describe_run(const Trace& trace) {
+  std::set<std::string> devices;
+  for (const Stream& stream : trace.streams) devices.insert(trace.devices[stream.device].name);
+  if (devices.empty() && !trace.devices.empty()) devices.insert(trace.devices.front().name);
+  devices.erase("");
+  const std::string what =
+      trace.info.command.empty() ? trace.info.tool : fmt::format("{}", fmt::join(trace.info.command, " "));
+  return devices.empty() ? what : fmt::format("{} on {}", what, fmt::join(devices, " and "));
+}
+
+std::vector<Notice> notices_of(const report::RunReport& run) {
+  const Analysis& analysis = run.analysis;
+  const Trace& trace = run.trace();
+  std::vector<Notice> notices = trace.notices;
+  notices.insert(notices.end(), analysis.notices.begin(), analysis.notices.end());
+  if (trace.info.synthetic)
+    notices.push_back(
+        {"synthetic", "This trace is synthetic: it was made up for a test, and no GPU ran it."});
+  if (const std::uint64_t lost = lost_records(trace); lost > 0) {
+    notices.push_back({"lost-records", fmt::format("{} lost. Readings from that time get no verdict.",
+                                                   counted(lost, "record was", "records were"))});
+  } else if (!trace.info.complete) {
+    notices.push_back(
+        {"incomplete", "The run is incomplete: it was cut short, or something is missing from it."});
+  }
+  if (analysis.stopwatches.empty() && !trace.calls.empty() && trace.info.complete &&
+      trace.info.kind == RunKind::traced) {
+    notices.push_back({"no-stopwatch", analysis.spans().clock_sites.empty()
+                                           ? "The program read no event times and no host clock that Truelap "
+                                             "can see. It cannot see rdtsc, or clocks read on the GPU."
+                                           : "The program read no event times, and no two of its clock reads "
+                                             "seem to time GPU work. Name a pair with --pair START,STOP."});
+  }
+  if (run.unmatched_kernels > 0) {
+    notices.push_back({"unmatched-kernels",
+                       fmt::format("{} of this file matched no traced kernel, or more than one, by name and "
+                                   "launch shape.",
+                                   counted(run.unmatched_kernels, "kernel", "kernels"))});
+  }
+  return notices;
+}
+
+}  // namespace truelap::wording

@@ -1,0 +1,125 @@
+#include "core/wording/stopwatches.h"
+
+#include <fmt/core.h>
+
+#include "core/analysis/verdicts/rules.h"
+#include "core/model/text.h"
+
+namespace truelap::wording {
+namespace {
+
+/// "2.004 ms in 1 kernel + 7.000 µs launch": the largest terms, in the ledger's order.
+std::string sum_of_terms(const Reading& reading) {
+  constexpr std::size_t most_named = 4;   // More do not fit a line.
+  constexpr int negligible_parts = 2000;  // Such a term would not change the largest's four digits.
+  std::vector<Duration> sizes;
+  sizes.reserve(all_terms.size());
+  for (const TermInfo& info : all_terms) sizes.push_back(std::chrono::abs(reading.ledger[info.term]));
+  std::sort(sizes.rbegin(), sizes.rend());
+  const Duration least = std::max({sizes[most_named - 1], sizes[0] / negligible_parts, 1ns});
+
+  std::string text;
+  const auto add = [&text](Duration size, std::string_view what) {
+    const char* sign = size < 0ns ? (text.empty() ? "-" : " - ") : text.empty() ? "" : " + ";
+    text += fmt::format("{}{} {}", sign, format_duration(std::chrono::abs(size)), what);
+  };
+  Duration rest = reading.value;
+  for (const TermInfo& info : all_terms) {
+    const Duration size = reading.ledger[info.term];
+    if (std::chrono::abs(size) < least) continue;
+    add(size, info.term == Term::kernels  ? "in " + counted(reading.own.kernels, "kernel", "kernels")
+              : info.term == Term::copies ? "in " + counted(reading.own.copies, "copy", "copies")
+                                          : std::string(info.name));
+    rest -= size;
+  }
+  if (std::chrono::abs(rest) > std::max(sizes[0] / negligible_parts, 1ns)) add(rest, "other");
+  return text;
+}
+
+std::string why_unknown(const Stopwatch& stopwatch, bool was_read) {
+  using enum verdicts::Doubt;
+  switch (stopwatch.doubt) {
+    case pairing:
+      if (stopwatch.kind != StopwatchKind::host)
+        return "This trace does not say whether the program subtracts these two events.";
+      return fmt::format(
+          "It is not clear that the program subtracts these two reads. If it does, say so with --pair {},{}.",
+          stopwatch.start.text(), stopwatch.stop.text());
+    case untraced: return "This run traced no GPU work, so there is nothing to hold it against.";
+    case unplaced:
+      return was_read ? "Its events were recorded inside a graph, or while recording was off. For a graph, "
+                        "record with --graph-nodes."
+                      : "This trace does not say which streams the events were recorded on.";
+    case paused: return "Recording was off for a part of it.";
+    case misfit:
+      return "It does not fit the times of the calls and operations round it, so its window is in doubt.";
+    case lost:
+      return fmt::format("Records are missing from that time; the capture has all the work of {}.",
+                         counted(stopwatch.readings_with_ledger, "reading", "readings"));
+    default:
+      return fmt::format(
+          "The capture lacks work that it submitted: records were lost, or the program ended first.{}",
+          stopwatch.doubt == lacking_no_wait ? " It holds no synchronise, so it may have stopped early."
+                                             : "");
+  }
+}
+
+}  // namespace
+
+std::string title_of(const Stopwatch& stopwatch) {
+  const std::string title =
+      fmt::format("{}  {} x{}", stopwatch.place, stopwatch.timer, stopwatch.readings.size());
+  return stopwatch.label.empty() ? title : fmt::format("{}  [{}]", title, stopwatch.label);
+}
+
+std::string_view meaning_of(Verdict verdict) {
+  constexpr std::array meanings{"This number is its GPU work.", "The capture cannot tell.",
+                                "A true elapsed time, but not a kernel time.", "Do not believe this number."};
+  return meanings[static_cast<std::size_t>(verdict)];
+}
+
+std::string derivation_of(const Analysis& analysis, const PrintedNumber& number) {
+  const std::size_t count = analysis.stopwatches[number.stopwatch].readings.size();
+  std::string text;
+  if (number.statistic == Statistic::reading) {
+    text = count == 1 ? "this reading" : fmt::format("reading {} of {}", number.first + 1, count);
+  } else if (number.end - number.first == count) {
+    text = fmt::format("the {} of the {}", name_of(number.statistic), counted(count, "reading", "readings"));
+  } else {
+    text =
+        fmt::format("the {} of readings {} to {}", name_of(number.statistic), number.first + 1, number.end);
+  }
+  if (number.divisor == 1) return text;
+  return fmt::format("{} / {} {}", text, grouped(number.divisor),
+                     number.is_per_launch ? "launches" : "iterations");
+}
+
+std::string summary_of(const Analysis& analysis, const Stopwatch& stopwatch) {
+  const Reading reading = analysis.readings[stopwatch.typical];
+  if (reading.failed) return "The call that reads it failed, so the program got no time from it.";
+  const bool was_read = analysis.trace->info.kind != RunKind::imported;
+  const std::string opening =
+      fmt::format("{} {}",
+                  stopwatch.readings.size() > 1 && !reading.symptoms.failed_launch && !reading.symptoms.fault
+                      ? (was_read ? "Typically read" : "Typically spans")
+                  : was_read ? "Read"
+                             : "Spans",
+                  format_duration(reading.value));
+  if (stopwatch.verdict == Verdict::unknown) return opening + ". " + why_unknown(stopwatch, was_read);
+  if (reading.ledger_basis == Basis::unavailable || reading.ledger == Ledger{}) return opening + ".";
+  if (reading.symptoms.none_ran || (reading.own.operations() == 0 && reading.symptoms.failed_launch)) {
+    return opening + ", with no work in it.";
+  }
+  if (reading.own.busy > reading.value &&
+      (verdicts::misses_most(reading) || reading.verdict == Verdict::wrong)) {
+    return fmt::format("{}, but the work that it launched took {}.", opening,
+                       format_duration(reading.own.busy));
+  }
+  std::string text = fmt::format("{} = {}.", opening, sum_of_terms(reading));
+  if (reading.missed > verdicts::tolerance_of(analysis.calibration(), reading))
+    text += fmt::format(" Another {} of its work ran outside it.", format_duration(reading.missed));
+  if (stopwatch.whole_program) text += " It runs from the program's start, so it is an end-to-end time.";
+  return text;
+}
+
+}  // namespace truelap::wording

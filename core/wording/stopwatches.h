@@ -1,0 +1,19 @@
+#pragma once
+
+#include "core/analysis/analysis.h"
+
+namespace truelap::wording {
+
+/// "bench.cu:41-45  CUDA events x100  [warm-up]"
+std::string title_of(const Stopwatch& stopwatch);
+
+/// "Do not believe this number."
+std::string_view meaning_of(Verdict verdict);
+
+/// What a stopwatch typically read and what that is made of, or why that cannot be told.
+std::string summary_of(const Analysis& analysis, const Stopwatch& stopwatch);
+
+/// "the mean of the 20 readings / 100 launches"
+std::string derivation_of(const Analysis& analysis, const PrintedNumber& number);
+
+}  // namespace truelap::wording

@@ -1,0 +1,1 @@
+truelap_test(wording_test truelap_wording truelap_store truelap_test_support)
