@@ -1,0 +1,78 @@
+#include "capture/machine_code/value.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace truelap::machine_code {
+namespace {
+
+bool has_all_terms_of(const Value& whole, const Value& part) {
+  return std::ranges::all_of(part.terms,
+                             [&](Token term) { return !term || std::ranges::count(whole.terms, term); });
+}
+
+}  // namespace
+
+Value negated(Value value) {
+  for (Token& term : value.terms) term = -term;
+  for (Token& term : value.paired) term = -term;
+  return value;
+}
+
+Value without_reads(Value value) {
+  value.terms = {};
+  return value.place() ? value : Value{};
+}
+
+Sum sum_of_times(const Value& left, const Value& right) {
+  // A read that meets itself keeps its first sign: that is how a remainder or a rounding is computed.
+  std::array<Token, 6> terms{};
+  std::size_t count = 0;
+  for (const Value* side : {&left, &right}) {
+    for (const Token term : side->terms) {
+      if (!term || std::ranges::count(terms, term) || std::ranges::count(terms, -term)) continue;
+      std::size_t at = count++;
+      for (; at > 0 && std::abs(terms[at - 1]) > std::abs(term); --at) terms[at] = terms[at - 1];
+      terms[at] = term;
+    }
+  }
+  const Value& latest = right.paired[0] || !left.place() ? right : left;
+  Sum sum{{.kind = Value::Kind::time, .paired = latest.paired, .symbol = latest.place()}};
+  std::size_t open = 0;
+  for (std::size_t index = 0; index < count; ++index) {
+    if (terms[index] > 0 && open > 0 && terms[open - 1] < 0) {
+      sum.value.paired = sum.pairs[sum.pair_count++] = {terms[--open], terms[index]};
+    } else {
+      terms[open++] = terms[index];
+    }
+  }
+  std::size_t kept = 0;
+  for (std::size_t index = 0; index < open; ++index) {
+    // The fraction of a second may be added after the seconds were subtracted.
+    if (std::ranges::count(left.paired, terms[index]) || std::ranges::count(right.paired, terms[index]))
+      continue;
+    if (kept == sum.value.terms.size()) return {Value::clash()};
+    sum.value.terms[kept++] = terms[index];
+  }
+  return sum;
+}
+
+Value joined(const Value& left, const Value& right) {
+  if (left == right) return left;
+  if (left.is_clash() || right.is_clash()) return Value::clash();
+  if (left.is_word() && right.is_word() && left.symbol == right.symbol && left.offset == right.offset)
+    return left.doubtful ? left : right;
+  if (!left.is_time() && !right.is_time()) return {};
+  if (!left.is_time() || !right.is_time()) {
+    const Value &time = left.is_time() ? left : right, &other = left.is_time() ? right : left;
+    return time.holds_read() && other.is_number() ? Value::clash() : time;
+  }
+  // Code that carries between seconds and their fraction adds a part of the other read on some paths.
+  const bool left_is_part = has_all_terms_of(right, left);
+  if (!left_is_part && !has_all_terms_of(left, right)) return Value::clash();
+  Value both = left.place() && (left.paired[0] || !right.paired[0]) ? left : right;
+  both.terms = left_is_part ? left.terms : right.terms;
+  return both;
+}
+
+}  // namespace truelap::machine_code

@@ -1,0 +1,75 @@
+// Follows every path from one read that reaches the next recorded read with no other in between.
+//
+// Paths are taken in order of address and joined where they meet. A loop is unrolled for as long as its
+// rounds load new reads, and otherwise runs to a fixed point. A call is followed if it leads to the next
+// read, if it may touch a read, or if it is short.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_set>
+
+#include "capture/machine_code/machine.h"
+
+namespace truelap::machine_code {
+
+/// What a walk takes for granted. Less is tried when no path is found.
+enum class Trust : std::uint8_t { numbers, order, nothing };
+
+struct Goal {
+  Context reader = outermost;  ///< Or `outermost`, to go to the strand's end.
+  records::ClockFunction function{};
+};
+
+class Walk {
+ public:
+  Walk(Program& program, const std::unordered_set<Symbol>& taken, Goal goal, Trust trust);
+
+  /// Goes on after the call that `reader` names.
+  void resume(Context reader, State state);
+  /// Starts at the entry of the function of `frame`, which is on the way to the goal.
+  void begin(Context frame, const Function& function, State state);
+
+  Machine& machine() { return machine_; }
+
+  std::optional<State> arrived;   ///< At the goal, before its read.
+  std::optional<State> returned;  ///< From the outermost function.
+  std::optional<State> stopped;   ///< At the program's exit, or where the budget ran out.
+  std::optional<State> strayed;   ///< At some other read.
+  bool exhausted = false;
+
+ private:
+  struct Frame {
+    Context context = outermost;
+    std::map<Address, State> pending;
+    std::optional<State> returned;
+
+    void go_to(Address address, State state);
+  };
+
+  /// The state when the frame returns, with the return address still on the stack.
+  std::optional<State> run(Context context, Address start, State state);
+  void run_block(Frame& frame, Address address, State state);
+  void jump(Frame& frame, Address from, const Operand& target, State state);
+  /// Returns false if no path comes back.
+  bool call(Context caller, Address return_address, const Operand& target, State& state);
+  bool transfer(Context inner, Callee callee, State& state);
+  /// The instructions that the function may take, or 0 if it is not worth following.
+  std::int64_t allowance_for(Context inner, Function& function, const State& state);
+  bool reach_clock(Context inner, State& state);
+  void push_return_address(State& state);
+  void pop_return_address(State& state);
+  bool is_on_the_way(Context context) const;
+  bool is_out_of_time() const { return program_.work > deadline_; }
+
+  Program& program_;
+  Machine machine_;
+  Goal goal_;
+  Trust trust_;
+  std::vector<Context> way_;
+  std::int64_t deadline_ = 0;
+  std::vector<std::pair<Context, Function*>> entered_;
+  int detours_ = 0;
+};
+
+}  // namespace truelap::machine_code
