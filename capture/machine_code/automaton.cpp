@@ -33,10 +33,10 @@ const Transition& Automaton::step(NodeId from, std::uint32_t letter, const Route
   const Route* known = route ? route : nodes_[from].route;
   if (!known) return given_up;
   std::int64_t& work = work_by_root_[known->root];
-  if (program_.work > process_budget || work > root_budget) return given_up;
-  const std::int64_t before = program_.work;
+  const std::int64_t before = program_.all_work();
+  if (before > process_budget || work > root_budget) return given_up;
   Transition transition = build(nodes_[from], route);
-  work += program_.work - before;
+  work += program_.all_work() - before;
   return transitions_.emplace(key, std::move(transition)).first->second;
 }
 
@@ -70,16 +70,18 @@ void Automaton::note_outcome(const Node& from, Walk& walk, const State& state, T
 State Automaton::enter(const Route& route, const State& left_over) {
   const std::vector<Context> way = program_.contexts.path_to(route.goal.reader);
   const std::unordered_set<Symbol> taken = reachable_symbols(program_.symbols, left_over);
-  const std::int64_t before = program_.work;
+
   // Where an outer function cannot be followed, the inner ones may still show their timers.
-  for (std::size_t depth = 0; depth + 1 < way.size() && program_.work - before < process_budget / 16;
-       ++depth) {
+  for (std::size_t depth = 0; depth + 1 < way.size() && program_.all_work() < process_budget; ++depth) {
     const Function* function = program_.code.caller_of(program_.contexts[way[depth + 1]].return_address);
-    if (!function) continue;
+    if (!function || too_long_.contains(way[depth + 1])) continue;
     for (const Trust trust : {Trust::numbers, Trust::order}) {
       Walk walk(program_, taken, route.goal, trust);
       walk.begin(way[depth], *function, depth == 0 ? left_over : State{});
-      if (walk.exhausted) break;
+      if (walk.exhausted) {
+        too_long_.insert(way[depth + 1]);
+        break;
+      }
       if (walk.arrived) return std::move(*walk.arrived);
     }
   }
@@ -90,7 +92,7 @@ std::optional<State> Automaton::travel(const Node& from, const Route* route, Tra
   const std::unordered_set<Symbol> taken = reachable_symbols(program_.symbols, from.state);
   const auto walk_to = [&](Goal goal, Trust trust) {
     Walk walk(program_, taken, goal, trust);
-    walk.resume(from.route->goal.reader, from.state);
+    walk.resume(from.route->goal.reader, from.state, goal.reader == outermost || !from.route->root_runs_once);
     return walk;
   };
   for (const Trust trust : {Trust::numbers, Trust::order, Trust::nothing}) {

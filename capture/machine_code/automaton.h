@@ -69,6 +69,8 @@ class Automaton {
   std::unordered_map<std::uint64_t, Transition> transitions_;
   std::unordered_map<const Route*, History> histories_;
   std::unordered_map<const Function*, std::int64_t> work_by_root_;
+  /// Calls that a walk from their function's entry did not get through.
+  std::unordered_set<Context> too_long_;
 };
 
 }  // namespace truelap::machine_code

@@ -39,12 +39,12 @@ void note_passed(Program& program, const Memory& memory, const Value& value, int
   });
 }
 
-void expose(Memory& memory, const Value& pointer) {
+void expose(Machine& machine, Memory& memory, const Value& pointer) {
   const Location start = Location::of(pointer);
   std::vector<Cell> changed;
   memory.visit(start, object_size, [&](Cell cell) {
     if (cell.offset == start.offset && cell.value.is_number()) {
-      cell.value = {};
+      cell.value = machine.fresh(Origin::result, mixed(start.base, start.offset));
     } else if (cell.value.is_word() && !cell.value.doubtful) {
       cell.value.doubtful = true;
     } else {
@@ -56,14 +56,14 @@ void expose(Memory& memory, const Value& pointer) {
 }
 
 /// Returns whether it was given a read, of which its result may then be a copy.
-bool hand_over_arguments(Program& program, State& state, Role role) {
+bool hand_over_arguments(Program& program, Machine& machine, State& state, Role role) {
   bool given_read = false;
   visit_argument_registers([&](Register which) {
     if (!state.is_unread(which) && role != Role::prints) return;
     const Value value = state.registers[which];
     given_read = given_read || value.holds_read();
     note_passed(program, state.memory, value, most_indirections);
-    if (role == Role::unknown && value.is_symbolic()) expose(state.memory, value);
+    if (role == Role::unknown && value.is_symbolic()) expose(machine, state.memory, value);
   });
   return given_read;
 }
@@ -92,7 +92,7 @@ void pass_over_call(Program& program, Machine& machine, State& state, Role role)
       break;
     case Role::changes_nothing: break;
     default:
-      if (hand_over_arguments(program, state, role) && role == Role::unknown) {
+      if (hand_over_arguments(program, machine, state, role) && role == Role::unknown) {
         result = real_result = Value::clash();
       } else {
         result = machine.fresh(Origin::result);

@@ -42,6 +42,14 @@ Function* Code::function_at(Address address) {
   return found->second;
 }
 
+FlowGraph& Code::graph_of(Function& function) {
+  if (function.graph) return *function.graph;
+  return function.graph.emplace(*image(function.module), function.extent,
+                                [&](std::uint64_t address) -> const Instruction& {
+                                  return at({function.module, address});
+                                });
+}
+
 const std::vector<std::uint64_t>& Code::globals_of(Function& function) {
   if (function.globals) return *function.globals;
   std::set<std::uint64_t> named;

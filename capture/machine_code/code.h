@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "capture/machine_code/elf_image.h"
+#include "capture/machine_code/flow_graph.h"
 #include "capture/machine_code/instruction.h"
 #include "capture/machine_code/library_functions.h"
 #include "capture/machine_code/subtractions.h"
@@ -31,6 +32,7 @@ struct Function {
   /// The most instructions that were too few to get through it.
   std::int64_t known_to_exceed = 0;
   std::optional<std::vector<std::uint64_t>> globals;
+  std::optional<FlowGraph> graph;
 
   Address entry() const { return {module, extent.begin}; }
 };
@@ -50,6 +52,7 @@ class Code {
   Function* caller_of(Address return_address) {
     return function_at({return_address.module, return_address.address - 1});
   }
+  FlowGraph& graph_of(Function& function);
   /// The addresses in its own module that the function names.
   const std::vector<std::uint64_t>& globals_of(Function& function);
   /// The cases of a `switch` in `function`, if this is their table: of addresses, or of offsets from itself.
@@ -63,7 +66,7 @@ class Code {
   Callee callee(const Value& target);
 
   std::int64_t return_address_size() const { return decoder_->return_address_size(); }
-  std::size_t decoded() const { return instructions_.size(); }
+  std::int64_t decoded() const { return std::ssize(instructions_); }
 
  private:
   Callee imported(const Relocated& slot, std::uint32_t module);

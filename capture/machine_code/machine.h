@@ -55,6 +55,8 @@ class Machine {
   Context frame_ = outermost;
   Address next_;
   bool doubts_all_ = false;
+  /// The last step added or subtracted counts so small that its result's sign tells its carry.
+  bool sign_tells_carry_ = false;
   std::unordered_set<std::uint64_t> loaded_;
   std::vector<std::uint32_t> borrowed_;
 };

@@ -1,4 +1,6 @@
 // The half of `Machine` that computes.
+#include <utility>
+
 #include "capture/machine_code/machine.h"
 
 namespace truelap::machine_code {
@@ -7,6 +9,13 @@ namespace {
 /// Nanoseconds in a second. A factor below its negative is the reciprocal of a divisor, whose top bit is no
 /// sign.
 constexpr std::int64_t largest_scale = 1'000'000'000;
+
+/// Two of these do not overflow 32 bits.
+constexpr std::int64_t largest_count = 1 << 29;
+
+bool is_count(const Value& value) {
+  return value.is_number() && value.offset >= 0 && value.offset < largest_count;
+}
 
 std::uint64_t unsigned_bits(const Value& number, unsigned size) {
   const auto bits = static_cast<std::uint64_t>(number.offset);
@@ -27,7 +36,10 @@ Value rescaled(const Step& step, const Value& time, const Value& other, bool tim
       return time_is_left && !leaves_sign ? time : Value{};
     }
     case Operation::bit_xor:
-      if (!step.real) return time;
+      // Unoptimised code flips the sign of a real number in an integer register.
+      if (!step.real)
+        return other == Value::number(std::int64_t{-1} << (step.to.size == 4 ? 31 : 63)) ? negated(time)
+                                                                                         : time;
       return other.is_number() ? (other.offset ? negated(time) : time) : without_reads(time);
     default: return time;
   }
@@ -95,6 +107,8 @@ Value Machine::combine_words(Operation operation, const Value& left, const Value
     if (operation == Operation::shift_right)
       result = Value::number(0).plus(unsigned_bits(left, size) >> places);
     if (operation == Operation::shift_right_signed) result = Value::number(left.offset >> places);
+    if (operation == Operation::divide && left.offset >= 0 && right.offset > 0)
+      result = Value::number(left.offset / right.offset);
     if (operation == Operation::bit_and) result = Value::number(left.offset & right.offset);
     if (operation == Operation::bit_or) result = Value::number(left.offset | right.offset);
     if (operation == Operation::bit_xor) result = Value::number(left.offset ^ right.offset);
@@ -114,6 +128,9 @@ Value Machine::combine(State& state, const Step& step, const Value& left, const 
   if (left.is_time() && right.is_time()) {
     // Halves of one value are put together with `or`.
     if (step.operation == Operation::bit_or) return joined(left, right);
+    // An inlined generator, such as the Mersenne twister, stirs its seed with a shift of itself.
+    if (step.operation == Operation::bit_xor && left.terms[0] > 0 && left.terms == right.terms)
+      state.sightings.add({.stop = left.terms[0]});
     program_.uses.note_kept(left);
     program_.uses.note_kept(right);
     return {};
@@ -153,6 +170,8 @@ void Machine::carry_out(State& state, const Step& step, Condition condition) {
   const bool real = step.real || step.operation == Operation::convert || step.operation == Operation::test;
   Value left = read(state, step.left, real);
   const Value right = read(state, step.right, real);
+  const bool is_sum = step.operation == Operation::add || step.operation == Operation::subtract;
+  const bool sign_tells_carry = std::exchange(sign_tells_carry_, is_sum && is_count(left) && is_count(right));
   switch (step.operation) {
     case Operation::copy: return write(state, step.to, left);
     case Operation::zero_extend:
@@ -163,7 +182,8 @@ void Machine::carry_out(State& state, const Step& step, Condition condition) {
       state.flags = step.real ? Flags{without_reads(left), without_reads(right)} : Flags{left, right};
       return;
     case Operation::test:
-      state.flags = {left, Value::number(0), true};
+      state.flags = sign_tells_carry ? Flags{left.plus(largest_count), Value::number(largest_count)}
+                                     : Flags{left, Value::number(0), true};
       state.unread = unread;
       return;
     case Operation::select: {

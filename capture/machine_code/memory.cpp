@@ -82,7 +82,10 @@ bool Memory::join(const Memory& other) {
     if (mine == pages_.end() || (theirs != other.pages_.end() && theirs->start < mine->start))
       mine = pages_.insert(mine, {theirs->start, nullptr});
     const bool in_both = theirs != other.pages_.end() && theirs->start == mine->start;
-    if (!in_both || mine->cells != theirs->cells) {
+    if (mine->start.base & allocated_bit && !(in_both && mine->cells)) {
+      changed = changed || in_both;
+      if (in_both) mine->cells = theirs->cells;
+    } else if (!in_both || mine->cells != theirs->cells) {
       std::shared_ptr<Cells> cells = joined_cells(mine->cells, in_both ? theirs->cells : nullptr);
       changed = changed || cells != mine->cells;
       mine->cells = std::move(cells);

@@ -11,6 +11,9 @@
 
 namespace truelap::machine_code {
 
+/// Decoding an instruction takes as long as following this many.
+constexpr std::int64_t decoding_cost = 25;
+
 /// What all the walks through one process share.
 struct Program {
   explicit Program(const std::vector<std::string>& modules)
@@ -27,6 +30,9 @@ struct Program {
   std::map<Location, std::uint32_t> shared;
   /// In instructions followed, or their like.
   std::int64_t work = 0;
+
+  /// With decoding, which no single walk is charged for, since later ones profit from it.
+  std::int64_t all_work() const { return work + decoding_cost * code.decoded(); }
 };
 
 }  // namespace truelap::machine_code

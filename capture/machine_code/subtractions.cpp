@@ -59,7 +59,7 @@ class Replay {
     for (std::uint32_t read = 0; read < links.size(); ++read) {
       if (links[read].strand == nothing) continue;
       Strand& strand = strands_[links[read].strand];
-      if (strand.reads.empty()) advance(strand, letter_of_[process_.reads[read].reader]);
+      if (strand.node == blank) advance(strand, letter_of_[process_.reads[read].reader]);
       strand.reads.push_back(read);
       advance(strand, links[read].next_letter);
     }

@@ -17,7 +17,7 @@ Symbols::Symbols(std::size_t modules) : entries_(1) {
 }
 
 Value Symbols::named(const Definition& definition) {
-  const Entry first = entries_[definition.first], second = entries_[definition.second];
+  const Entry first = entry(definition.first), second = entry(definition.second);
   const std::uint8_t depth = std::max(first.depth, second.depth) + 1;
   if (depth > deepest_symbol) return {};
   const auto [found, is_new] = known_.try_emplace(definition, entries_.size());
@@ -29,7 +29,7 @@ Value Symbols::named(const Definition& definition) {
                        (definition.origin == Origin::sum && (first.stack || second.stack));
     entries_.push_back({definition, depth, !is_local && first.global && second.global, stack});
   }
-  return Value::word(found->second);
+  return Value::word(found->second | (definition.origin == Origin::allocation ? allocated_bit : 0));
 }
 
 bool Symbols::is_object(Symbol symbol) const {

@@ -45,10 +45,10 @@ class Symbols {
   static Symbol of_module(std::uint32_t module) { return module + 1; }
   /// Unknown if the name would be nested too deeply.
   Value named(const Definition& definition);
-  const Definition& operator[](Symbol symbol) const { return entries_[symbol].definition; }
+  const Definition& operator[](Symbol symbol) const { return entry(symbol).definition; }
   /// Whether it means the same in every strand.
-  bool is_global(Symbol symbol) const { return entries_[symbol].global; }
-  bool is_stack(Symbol symbol) const { return entries_[symbol].stack; }
+  bool is_global(Symbol symbol) const { return entry(symbol).global; }
+  bool is_stack(Symbol symbol) const { return entry(symbol).stack; }
   /// Whether it cannot be null.
   bool is_object(Symbol symbol) const;
 
@@ -69,6 +69,8 @@ class Symbols {
                    std::uint64_t{key.first} << 32 | key.second);
     }
   };
+
+  const Entry& entry(Symbol symbol) const { return entries_[symbol & ~allocated_bit]; }
 
   std::vector<Entry> entries_;
   std::unordered_map<Definition, Symbol, Hash> known_;

@@ -25,10 +25,14 @@ Value without_reads(Value value) {
 }
 
 Sum sum_of_times(const Value& left, const Value& right) {
-  // A read that meets itself keeps its first sign: that is how a remainder or a rounding is computed.
+  // A read meets its own negative where a remainder is computed, or is taken off again. The larger part's
+  // sign stays.
+  const bool is_remainder =
+      left.holds_read() && left.terms == negated(right).terms && !left.remainder && !right.remainder;
+  const bool right_leads = left.remainder || (is_remainder && right.terms[0] > 0);
   std::array<Token, 6> terms{};
   std::size_t count = 0;
-  for (const Value* side : {&left, &right}) {
+  for (const Value* side : {right_leads ? &right : &left, right_leads ? &left : &right}) {
     for (const Token term : side->terms) {
       if (!term || std::ranges::count(terms, term) || std::ranges::count(terms, -term)) continue;
       std::size_t at = count++;
@@ -38,6 +42,8 @@ Sum sum_of_times(const Value& left, const Value& right) {
   }
   const Value& latest = right.paired[0] || !left.place() ? right : left;
   Sum sum{{.kind = Value::Kind::time, .paired = latest.paired, .symbol = latest.place()}};
+  sum.value.remainder =
+      is_remainder || (left.remainder && !right.is_time()) || (right.remainder && !left.is_time());
   std::size_t open = 0;
   for (std::size_t index = 0; index < count; ++index) {
     if (terms[index] > 0 && open > 0 && terms[open - 1] < 0) {
@@ -62,7 +68,12 @@ Value joined(const Value& left, const Value& right) {
   if (left.is_clash() || right.is_clash()) return Value::clash();
   if (left.is_word() && right.is_word() && left.symbol == right.symbol && left.offset == right.offset)
     return left.doubtful ? left : right;
-  if (!left.is_time() && !right.is_time()) return {};
+  if (!left.is_time() && !right.is_time()) {
+    Value block = left.symbol & allocated_bit ? left : right;
+    const Value& other = left.symbol & allocated_bit ? right : left;
+    block.doubtful = true;
+    return block.symbol & allocated_bit && other.is_number() && other.offset == 0 ? block : Value{};
+  }
   if (!left.is_time() || !right.is_time()) {
     const Value &time = left.is_time() ? left : right, &other = left.is_time() ? right : left;
     return time.holds_read() && other.is_number() ? Value::clash() : time;

@@ -9,6 +9,8 @@ namespace truelap::machine_code {
 /// Names a number that is not known, such as where an object lies. See `Symbols`.
 using Symbol = std::uint32_t;
 constexpr Symbol no_symbol = 0;
+/// Set in the name of a new block of the heap, which a path that did not allocate it knows nothing against.
+constexpr Symbol allocated_bit = Symbol{1} << 31;
 
 /// Names one of the reads that a state holds; a later read has a higher token. Negative where the read is
 /// subtracted, and zero for none.
@@ -30,7 +32,9 @@ struct Value {
   Kind kind = Kind::unknown;
   /// A word that code which was not followed may have changed. It still serves in addresses, but decides no
   /// branch.
-  bool doubtful = false;
+  bool doubtful : 1 = false;
+  /// A time that is what a rounding of its read leaves over.
+  bool remainder : 1 = false;
   std::array<Token, 3> terms{};   ///< Oldest first.
   std::array<Token, 2> paired{};  ///< The terms of the latest difference, until the next read.
   Symbol symbol = no_symbol;      ///< In a time, the place of that difference.

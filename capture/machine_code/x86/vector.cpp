@@ -117,11 +117,24 @@ bool translate_fused(Translation& translation) {
 
 bool translate_lanewise(Translation& translation, const Shape& shape) {
   using enum Operation;
-  constexpr std::array<std::pair<std::string_view, Operation>, 19> stems{{
-      {"add", add},       {"sub", subtract}, {"mul", multiply},      {"div", divide},       {"min", either},
-      {"max", either},    {"xor", bit_xor},  {"andn", either},       {"and", bit_and},      {"or", either},
-      {"round", convert}, {"cvt", convert},  {"paddq", add},         {"psubq", subtract},   {"pxor", bit_xor},
-      {"pand", bit_and},  {"por", bit_or},   {"punpckldq", convert}, {"unpcklps", convert},
+  constexpr std::array<std::pair<std::string_view, Operation>, 17> stems{{
+      {"add", add},
+      {"sub", subtract},
+      {"mul", multiply},
+      {"div", divide},
+      {"min", either},
+      {"max", either},
+      {"xor", bit_xor},
+      {"and", bit_and},
+      {"or", bit_or},
+      {"round", convert},
+      {"cvt", convert},
+      {"paddq", add},
+      {"psubq", subtract},
+      {"pxor", bit_xor},
+      {"pand", bit_and},
+      {"por", bit_or},
+      {"punpckldq", convert},
   }};
   const std::string_view name = translation.name;
   const auto found =
@@ -131,14 +144,13 @@ bool translate_lanewise(Translation& translation, const Shape& shape) {
   const Operation operation = found->second;
   const bool is_scalar = name.ends_with("sd") || name.ends_with("ss") || name.ends_with("si");
   const bool clears = (operation == bit_xor || name == "psubq") && is_same_register(left, right);
-  if (name == "punpckldq" && right.kind == Operand::Kind::in_memory) {
+  if (name == "punpckldq") {
     // Spreads an unsigned integer over two doubles, whose sum is its value.
     translation.emit(convert, lane(to, 0), lane(left, 0));
     translation.emit(convert, lane(to, 1), lane(to, 0));
     return true;
   }
-  const bool is_bitwise =
-      operation == bit_xor || operation == bit_and || name.starts_with("or") || name.starts_with("andn");
+  const bool is_bitwise = operation == bit_xor || operation == bit_and || operation == bit_or;
   if (!is_scalar && !is_bitwise && (name.find("ps") < name.size() || name.find("dq") < name.size()) &&
       name != "psubq")
     return false;
