@@ -5,7 +5,9 @@
 #include <cstdlib>
 
 #include "app/cli/commands.h"
-#include "core/analysis/analysis.h"
+#include "core/report/report.h"
+#include "core/model/text.h"
+#include <fmt/format.h>
 
 namespace truelap::cli {
 
@@ -28,6 +30,14 @@ inline void add_analysis_options(CLI::App& parser, spans::Overrides& options) {
   add("--pair", options.pair,
       "Take the clock reads at these two places as a stopwatch, as in bench.cu:41,bench.cu:45");
   add("--unpair", options.unpair, "Do not take the clock reads at these two places as a stopwatch");
+}
+
+/// For a command whose result has no room to say why one of those options did nothing.
+inline void print_pairing_notes(const report::Report& report) {
+  if (report.runs.empty()) return;
+  for (const Notice& notice : report.runs.front().analysis.notices) {
+    if (notice.id.starts_with("pair-")) fmt::print(stderr, "Note: {}\n", printable(notice.message));
+  }
 }
 
 inline bool wants_colour(int descriptor) {

@@ -6,6 +6,7 @@
 #include "app/cli/progress_bar.h"
 #include "core/import/open_file.h"
 #include "core/sections/sections.h"
+#include "app/cli/analysis_options.h"
 
 namespace truelap::cli {
 namespace {
@@ -17,11 +18,12 @@ struct CompareArguments {
   Format format = Format::text;
   std::string fail_on = "wrong";
   std::string suppressions;
+  spans::Overrides analysis;
 };
 
-report::Report read_side(const std::string& path) {
+report::Report read_side(const std::string& path, const spans::Overrides& overrides) {
   ProgressBar bar("Reading");
-  return report::make_report(importers::open_file(path, bar.progress().part(0, 0.5)), {},
+  return report::make_report(importers::open_file(path, bar.progress().part(0, 0.5)), overrides,
                              bar.progress().part(0.5, 1));
 }
 
@@ -42,11 +44,11 @@ CLI::Option* add_threshold_option(CLI::App& parser, runs::CompareOptions& option
 int run_check(const CompareArguments& arguments, bool has_baseline, bool has_suppressions) {
   gate::CheckOptions options{.fail_on = arguments.fail_on == "mixed" ? Verdict::mixed : Verdict::wrong};
   if (has_suppressions) options.suppressions = gate::read_suppressions(arguments.suppressions);
-  const report::Report report = read_side(arguments.b);
+  const report::Report report = read_side(arguments.b, arguments.analysis);
   std::optional<runs::Comparison> comparison;
   if (has_baseline)
     comparison =
-        runs::compare(report::runs_of(read_side(arguments.a)), report::runs_of(report), arguments.options);
+        runs::compare(report::runs_of(read_side(arguments.a, arguments.analysis)), report::runs_of(report), arguments.options);
   const gate::CheckResult result = gate::check(report::runs_of(report), std::move(comparison), options);
   print(sections::check_document(result), arguments.format);
   switch (result.outcome) {
@@ -66,12 +68,14 @@ Command compare_command(CLI::App& app) {
   parser->add_option("B", arguments->b, "The capture from after")->required()->type_name("FILE");
   add_threshold_option(*parser, arguments->options);
   add_format_option(*parser, arguments->format);
+  add_analysis_options(*parser, arguments->analysis);
   return {parser, [arguments] {
-            const report::Report a = read_side(arguments->a);
-            const report::Report b = read_side(arguments->b);
+            const report::Report a = read_side(arguments->a, arguments->analysis);
+            const report::Report b = read_side(arguments->b, arguments->analysis);
             const runs::Comparison comparison =
                 runs::compare(report::runs_of(a), report::runs_of(b), arguments->options);
-            print(sections::comparison_document(comparison), arguments->format);
+            print_pairing_notes(b);
+ print(sections::comparison_document(comparison), arguments->format);
             return exit_code::fine;
           }};
 }
@@ -91,6 +95,7 @@ Command check_command(CLI::App& app) {
       parser->add_option("--suppressions", arguments->suppressions, "Lines such as \"wrong bench.cu:41-45\"")
           ->type_name("FILE");
   add_format_option(*parser, arguments->format);
+  add_analysis_options(*parser, arguments->analysis);
   return {parser, [=] { return run_check(*arguments, baseline->count() > 0, suppressions->count() > 0); }};
 }
 

@@ -14,6 +14,7 @@
 #include "core/store/atomic_file.h"
 #include "core/store/capture_file.h"
 #include "core/writers/writers.h"
+#include "app/cli/analysis_options.h"
 
 namespace truelap::cli {
 namespace {
@@ -22,6 +23,7 @@ struct FileArguments {
   std::vector<std::string> inputs;
   std::string output;
   std::string format;
+  spans::Overrides analysis;
   bool redact = false;
 };
 
@@ -64,7 +66,8 @@ int import_files(const FileArguments& arguments) {
 
 int export_file(const FileArguments& arguments) {
   const Capture capture = read_inputs(arguments);
-  const report::Report report = report::make_report(capture, {}, ProgressBar("Analysing").progress());
+  const report::Report report = report::make_report(capture, arguments.analysis, ProgressBar("Analysing").progress());
+  print_pairing_notes(report);
   ProgressBar bar("Writing");
   if (arguments.format == "sqlite") {
     exports::export_sqlite(arguments.output, report, bar.progress());
@@ -104,6 +107,7 @@ Command export_command(CLI::App& app) {
       ->required()
       ->check(CLI::IsMember({"perfetto", "html", "sqlite"}));
   add_output_options(*parser, *arguments);
+  add_analysis_options(*parser, arguments->analysis);
   return {parser, [arguments] { return export_file(*arguments); }};
 }
 

@@ -9,6 +9,7 @@
 #include "capture/clocks/callers.h"
 #include "capture/clocks/next_function.h"
 #include "capture/spool/thread_log.h"
+#include "capture/clocks/python_subtraction.h"
 
 namespace truelap::clocks {
 namespace {
@@ -38,23 +39,33 @@ template <class Read, class ValueOf>
 [[gnu::noinline]] auto logged_read(Caller caller, ClockFunction function, clockid_t clock, Read read,
                                    ValueOf value_of) {
   if (!spool::recording()) return read();
-  const spool::CurrentLog log;
-  if (!log) return read();
-  const bool may_be_deadline = caller == Caller::python && serves_python_deadlines(function, clock);
-  const bool stops = log->work_was_submitted();
   decltype(read()) result{};
   std::int64_t time = 0;
   const auto take_value = [&] {
     result = read();
+    // Two reads are told apart by their values, so the second of two that are all but simultaneous is taken again.
+    constexpr int most_retries = 16;  // Enough for 238 ns, and an end for a clock that moves in steps.
+    for (int retry = 0; caller == Caller::python && clock == CLOCK_REALTIME && retry < most_retries &&
+                        repeats_last_float(value_of(result).value_or(0)); ++retry)
+      result = read();
     time = spool::now();
   };
+  // A thread's log takes far longer to make, and the thread that runs host functions is there to stop a span.
+  const spool::ThreadLog* known = spool::this_thread.log;
+  const bool stops = known ? known->work_was_submitted() : spool::process.has_host_functions.load(std::memory_order_relaxed);
   if (stops) take_value();
-  const std::uint32_t site = may_be_deadline ? log->site_if_python_timer() : log->site();
+  const spool::CurrentLog log;
+  if (!log) return stops ? result : read();
+  const bool may_be_deadline = caller == Caller::python && serves_python_deadlines(function, clock);
+  const auto [site, is_python_timer] = log->reader(may_be_deadline);
+  const bool is_for_python = site != 0 && (is_python_timer || (caller == Caller::python && clock == CLOCK_REALTIME));
+  if (is_for_python) watch_subtractions(*log, site, is_python_timer);
   if (!stops) take_value();
   if (site == 0) return result;
   log->note_clock_read();
   if (const Value value = value_of(result)) {
-    log->append_polled(spool::key_of(spool::Key::poll, std::uint64_t{site} << 16 | clock),
+    if (is_for_python) expect_subtraction(clock, *value);
+    log->append_polled(spool::key_of(spool::Key::poll, std::uint64_t{site} << 16 | clock, log->task()),
                        records::ClockRead{.function = function,
                                           .clock = static_cast<std::uint16_t>(clock),
                                           .time = time,

@@ -9,6 +9,9 @@
 #include "capture/inject/libraries.h"
 #include "capture/inject/outstanding.h"
 #include "capture/inject/streams.h"
+#include "capture/inject/runtime_launches.h"
+#include "capture/spool/python.h"
+#include <unistd.h>
 
 namespace truelap::inject {
 namespace {
@@ -31,14 +34,6 @@ Value argument(const CUpti_CallbackData& call, int offset) {
   std::memcpy(&value, static_cast<const char*>(call.functionParams) + offset,
               sizeof(Value));  // NOLINT(bugprone-sizeof-expression)
   return value;
-}
-
-std::uint32_t api_id(spool::ThreadLog& log, const char* name, CallKind kind) {
-  const std::uint64_t key = spool::key_of(spool::Key::api, reinterpret_cast<std::uintptr_t>(name));
-  if (const std::uint32_t id = log.known(key)) return id;
-  const std::uint32_t id = log.define(key);
-  log.append(records::Api{.id = id, .kind = kind}, name);
-  return id;
 }
 
 StreamArgument stream_of(const DriverFunction& function, const CUpti_CallbackData& call) {
@@ -70,6 +65,14 @@ bool is_capturing(CUstream stream) {
   return cuda.cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS && status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
+bool needs_site(spool::ThreadLog& log, CallKind kind, CUresult result) {
+  // A framework asks this before it refuses to give the time of an unfinished event.
+  if (kind == CallKind::event_query) return result == CUDA_ERROR_NOT_READY && spool::python::is_running();
+  if (kind != CallKind::launch && kind != CallKind::graph_launch) return kind == CallKind::event_elapsed;
+  // One stack shows what kind of worker a thread is.
+  return result != CUDA_SUCCESS || (log.is_first_launch() && log.tid() != getpid());
+}
+
 void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti_CallbackData& call,
               CUresult result, std::int64_t end) {
   const CallKind kind = function.kind;
@@ -91,10 +94,17 @@ void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti
   }
   const bool launches = kind == CallKind::launch || kind == CallKind::graph_launch;
   if (kind == CallKind::event_record) record.site = entry_site;
-  if (kind == CallKind::event_elapsed || (launches && result != CUDA_SUCCESS)) record.site = log.site();
+  if (launches) launch_reached_driver();
+  if (kind == CallKind::stream_hold) spool::process.has_host_functions.store(true, std::memory_order_relaxed);
+  if (kind == CallKind::module_load) watch_runtime_launches();
+  if (needs_site(log, kind, result)) {
+    record.site = log.site();
+  } else if (log.has_tasks()) {
+    log.set_task(spool::python::current_task());
+  }
 
   if (kind == CallKind::event_query || kind == CallKind::stream_query) {
-    log.append_polled(spool::key_of(spool::Key::poll, record.handle, record.stream, result), record);
+    log.append_polled(spool::key_of(spool::Key::poll, record.handle, record.stream, result, record.site), record);
     return;
   }
   log.append(record);
@@ -185,6 +195,7 @@ void log_driver_start() {
 
 void on_callback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) return log_driver_start();
+  if (domain == CUPTI_CB_DOMAIN_RUNTIME_API) return on_runtime_launch(*static_cast<const CUpti_CallbackData*>(data));
   if (domain != CUPTI_CB_DOMAIN_DRIVER_API || id >= functions.size() || !functions[id].name) return;
   const auto& call = *static_cast<const CUpti_CallbackData*>(data);
   const int saved_errno = errno;
@@ -198,10 +209,19 @@ void on_callback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const 
 
 }  // namespace
 
+std::uint32_t api_id(spool::ThreadLog& log, const char* name, CallKind kind) {
+  const std::uint64_t key = spool::key_of(spool::Key::api, reinterpret_cast<std::uintptr_t>(name));
+  if (const std::uint32_t id = log.known(key)) return id;
+  const std::uint32_t id = log.define(key);
+  log.append(records::Api{.id = id, .kind = kind}, name);
+  return id;
+}
+
 bool follow_calls(std::int64_t start) {
   init_start = start;
   if (!succeeded(cuda.cuptiSubscribe(&subscriber, on_callback, nullptr), "subscribing")) return false;
   cuda.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED);
+  follow_runtime_launches(subscriber);
   // Going by name finds the functions that a newer CUPTI has and these headers lack.
   for (std::uint32_t id = 1; id < functions.size(); ++id) {
     const char* name = nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include "capture/spool/thread_log.h"
 
 namespace truelap::inject {
 
@@ -8,5 +9,8 @@ namespace truelap::inject {
 bool follow_calls(std::int64_t start);
 
 void stop_following_calls();
+
+/// `name` must live as long as the process.
+std::uint32_t api_id(spool::ThreadLog& log, const char* name, records::CallKind kind);
 
 }  // namespace truelap::inject

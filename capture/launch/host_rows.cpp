@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "capture/launch/spooled_process.h"
+#include "capture/launch/subtraction_rows.h"
 
 namespace truelap::launch {
 namespace {
@@ -90,11 +91,12 @@ class EventIds {
 class HostRowReader {
  public:
   HostRowReader(SpooledProcess& process, const Log& log, TraceBuilder& builder, ModuleFiles& modules,
-                EventIds& events)
+                EventIds& events, SubtractionRows& subtractions)
       : process_(process),
         log_(log),
         builder_(builder),
         events_(events),
+        subtractions_(subtractions),
         defined_(log),
         sites_(modules, builder) {}
 
@@ -103,6 +105,10 @@ class HostRowReader {
         log_, [this](const records::Call& call) { add_call(call); },
         [this](const records::Elapsed& elapsed) { add_elapsed(elapsed); },
         [this](const records::ClockRead& read) { add_clock_read(read); },
+        [this](const records::Subtraction& seen) {
+          subtractions_.add_seen(seen, process_.time(seen.time), sites_.resolve(seen.site).site);
+        },
+        [this](const records::Task& task) { task_ = tasks_.try_emplace(task.task, tasks_.size()).first->second; },
         [this](const records::Api& api, std::string_view name) { define_api(api, name); },
         [this](const records::Stream& stream) { define_stream(stream); },
         [this](const records::Module& module, std::string_view path) { sites_.add(module, path); },
@@ -114,6 +120,10 @@ class HostRowReader {
   ThreadId thread() {
     if (thread_ == no_id) thread_ = thread_of(process_, log_, builder_);
     return thread_;
+  }
+
+  void note_task(Time time) {
+    if (std::exchange(noted_task_, task_) != task_) builder_.draft().task_switches.push_back({time, thread(), task_});
   }
 
   void define_api(const records::Api& api, std::string_view name) {
@@ -159,6 +169,7 @@ class HostRowReader {
         events_.is(records::Object::untimed_event, record.handle, call.start)) {
       call.flags |= call_flag::timing_disabled;
     }
+    note_task(call.start);
     const CallId id = draft.calls.push_back(call);
     if (submits(kind) || kind == ApiKind::event_record)
       process_.correlations.emplace_back(record.correlation, id);
@@ -184,17 +195,28 @@ class HostRowReader {
     if (!id || record.value <= -largest_value || record.value >= largest_value) return;
     const SiteResolver::Resolved site = sites_.resolve(record.site);
     if (site.made_by_cuda) return;
-    builder_.draft().clock_reads.push_back(
+    note_task(process_.time(record.time));
+    const ClockReadId read = builder_.draft().clock_reads.push_back(
         {process_.time(record.time), Duration(record.value), thread(), *id, site.site, record.skipped});
+    if (site.made_by_python) return subtractions_.add_python_read(read);
+    if (site.site == no_id) return;
+    const auto [reader, is_new_reader] = readers_.try_emplace({record.site, *id});
+    if (is_new_reader) reader->second = subtractions_.reader(record, sites_.native_calls(record.site));
+    subtractions_.add_native_read(read, reader->second);
   }
 
   SpooledProcess& process_;
   const Log& log_;
   TraceBuilder& builder_;
   EventIds& events_;
+  SubtractionRows& subtractions_;
   Definitions defined_;
   SiteResolver sites_;
   std::map<std::pair<records::ClockFunction, std::uint16_t>, std::optional<ClockId>> clocks_;
+  std::map<std::pair<std::uint32_t, ClockId>, std::uint32_t> readers_;
+  std::unordered_map<std::uint64_t, TaskId> tasks_{{0, 0}};
+  TaskId task_ = 0;
+  TaskId noted_task_ = 0;
   ThreadId thread_ = no_id;
   CallId elapsed_call_ = no_id;
 };
@@ -206,7 +228,9 @@ void add_host_rows(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& 
   process.first_call = builder.draft().calls.size();
   process.correlations.reserve(process.call_count);
   EventIds events(process, next_event);
-  for (const Log& log : process.logs) HostRowReader(process, log, builder, modules, events).read();
+  SubtractionRows subtractions(builder);
+  for (const Log& log : process.logs) HostRowReader(process, log, builder, modules, events, subtractions).read();
+  std::move(subtractions).finish();
   if (!std::is_sorted(process.correlations.begin(), process.correlations.end())) {
     std::stable_sort(process.correlations.begin(), process.correlations.end());
   }

@@ -37,6 +37,12 @@ bool is_cudas_own_read(const std::vector<ModuleFiles::File*>& callers, const std
   return !frames.empty() && is_one_of(frames.front().function, {"libcudart_static_", "__cudart"});
 }
 
+SiteId site_of(const std::vector<Frame>& frames, TraceBuilder& builder) {
+  Site site;
+  for (const Frame& frame : frames) site.frames.push_back(builder.frame(frame));
+  return frames.empty() ? no_id : builder.site(site);
+}
+
 }  // namespace
 
 const std::vector<Frame>& ModuleFiles::File::frames_at(std::uint64_t return_address) {
@@ -71,7 +77,9 @@ void SiteResolver::add(const records::Stack& stack, std::string_view addresses) 
        addresses.remove_prefix(sizeof address)) {
     std::memcpy(&address, addresses.data(), sizeof address);
     const auto holder = mappings_.upper_bound(address);
-    if (holder != mappings_.end() && holder->second.module.start <= address) {
+    if (address == records::signal_frame) {
+      added.is_in_handler = true;
+    } else if (holder != mappings_.end() && holder->second.module.start <= address) {
       added.calls.emplace_back(holder->second.file, address - holder->second.module.bias);
     } else {
       added.calls.emplace_back(&files_.file({}, "[generated code]"), address);
@@ -84,6 +92,7 @@ void SiteResolver::add(const records::PythonFrame& frame, std::string_view names
   if (const auto native = stacks_.find(frame.native); stack.python.empty() && native != stacks_.end()) {
     stack.calls = native->second.calls;
     stack.python_timer = native->second.python_timer;
+    stack.is_in_handler = native->second.is_in_handler;
   }
   const std::size_t split = std::min(names.find('\0'), names.size());
   stack.python.push_back({.kind = FrameKind::python,
@@ -101,13 +110,15 @@ SiteResolver::Resolved SiteResolver::resolve(std::uint32_t id) {
 
   std::vector<Frame> frames;
   std::vector<ModuleFiles::File*> callers;
+  bool made_by_python = false;
   for (const auto& [file, address] : stack.calls) {
     callers.push_back(file);
     if (frames.empty() && is_driver_or_recorder(file->path)) continue;
     const std::vector<Frame>& level = file->frames_at(address);
     if (!stack.python.empty() && file->info->is_python_interpreter()) {
       // The interpreter's own frames say nothing, and change as it specialises the code.
-      if (frames.empty()) {
+      made_by_python = frames.empty();
+      if (made_by_python) {
         frames.push_back({.function = stack.python_timer.empty() ? "" : "time." + stack.python_timer,
                           .module = file->path});
       }
@@ -116,10 +127,30 @@ SiteResolver::Resolved SiteResolver::resolve(std::uint32_t id) {
     frames.insert(frames.end(), level.begin(), level.end());
   }
   const bool made_by_cuda = is_cudas_own_read(callers, frames);
-  frames.insert(frames.end(), stack.python.begin(), stack.python.end());
-  Site site;
-  for (const Frame& frame : frames) site.frames.push_back(builder_.frame(frame));
-  return *(stack.resolved = Resolved{frames.empty() ? no_id : builder_.site(site), made_by_cuda});
+  if (stack.is_in_handler) {
+    // The Python frames are those of the code that it interrupted.
+    frames.push_back({.function = std::string(signal_handler)});
+  } else {
+    frames.insert(frames.end(), stack.python.begin(), stack.python.end());
+  }
+  return *(stack.resolved = Resolved{site_of(frames, builder_), made_by_cuda, made_by_python});
+}
+
+NativeCalls SiteResolver::native_calls(std::uint32_t id) const {
+  const Stack& stack = stacks_.at(id);
+  NativeCalls calls;
+  for (const auto& [file, address] : stack.calls) {
+    if (calls.empty() && is_driver_or_recorder(file->path)) continue;
+    if (!stack.python.empty() && file->info->is_python_interpreter()) break;
+    calls.emplace_back(file, address);
+  }
+  return calls;
+}
+
+SiteId native_site(const NativeCalls& calls, TraceBuilder& builder) {
+  std::vector<Frame> frames;
+  for (const auto& [file, address] : calls) std::ranges::copy(file->frames_at(address), std::back_inserter(frames));
+  return site_of(frames, builder);
 }
 
 void add_source_files(Trace& draft) {

@@ -35,12 +35,18 @@ class ModuleFiles {
   std::map<std::tuple<std::string, std::uint64_t, std::uint32_t>, File> files_;
 };
 
+/// Return addresses as in their files, innermost first.
+using NativeCalls = std::vector<std::pair<ModuleFiles::File*, std::uint64_t>>;
+
+SiteId native_site(const NativeCalls& calls, TraceBuilder& builder);
+
 /// Turns the stacks of one log into sites, on first use.
 class SiteResolver {
  public:
   struct Resolved {
     SiteId site = no_id;
     bool made_by_cuda = false;  ///< The call was the driver's or the runtime's own.
+    bool made_by_python = false;  ///< It was the interpreter's, with no other native code between.
   };
 
   SiteResolver(ModuleFiles& files, TraceBuilder& builder) : files_(files), builder_(builder) {}
@@ -50,6 +56,8 @@ class SiteResolver {
   void add(const records::PythonFrame& frame, std::string_view names);
 
   Resolved resolve(std::uint32_t id);
+  /// Of a site that was resolved, from the recorder's caller out to the interpreter, if there is one.
+  NativeCalls native_calls(std::uint32_t id) const;
 
  private:
   struct Mapping {
@@ -57,7 +65,8 @@ class SiteResolver {
     ModuleFiles::File* file;
   };
   struct Stack {
-    std::vector<std::pair<ModuleFiles::File*, std::uint64_t>> calls;
+    NativeCalls calls;
+    bool is_in_handler = false;
     std::string python_timer;
     std::vector<Frame> python;
     std::optional<Resolved> resolved;

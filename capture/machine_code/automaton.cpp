@@ -10,6 +10,8 @@ namespace {
 constexpr std::int64_t process_budget = 12'000'000;
 /// So that a library's threads leave some to the program's.
 constexpr std::int64_t root_budget = process_budget * 2 / 3;
+/// Arrays of marks need a walk for each read, and must leave enough for the program's other timers.
+constexpr std::int64_t marks_budget = process_budget / 3;
 /// Rounds of a loop with exact counters. Warm-ups and tables of sizes are usually shorter.
 constexpr std::size_t exact_rounds = 24;
 /// Then whatever still changes is forgotten.
@@ -29,25 +31,28 @@ bool is_pair(const Sighting& sighting) {
 const Transition& Automaton::step(NodeId from, std::uint32_t letter, const Route* route) {
   static const Transition given_up;
   const std::uint64_t key = std::uint64_t{from} << 32 | letter;
-  if (const auto found = transitions_.find(key); found != transitions_.end()) return found->second;
+  const auto found = transitions_.find(key);
+const bool is_built = found != transitions_.end();
+if (is_built && found->second.known_variables == program_.shared.size()) return found->second;
   const Route* known = route ? route : nodes_[from].route;
   if (!known) return given_up;
   std::int64_t& work = work_by_root_[known->root];
   const std::int64_t before = program_.all_work();
-  if (before > process_budget || work > root_budget) return given_up;
+  if (before > process_budget || work > root_budget) return is_built ? found->second : given_up;
   Transition transition = build(nodes_[from], route);
   work += program_.all_work() - before;
-  return transitions_.emplace(key, std::move(transition)).first->second;
+  transition.known_variables = program_.shared.size();
+return transitions_[key] = std::move(transition);
 }
 
-void Automaton::note_outcome(const Node& from, Walk& walk, const State& state, Transition& transition) {
-  transition.borrowed = walk.machine().borrowed();
+void Automaton::note_outcome(const Node& from, const State& state, Transition& transition) {
+  
   const auto latest = static_cast<Token>(first_own_token + from.reads - 1);
   PlaceId void_place = 0;
   std::map<std::pair<Token, Token>, PlaceId> places;
   for (const Sighting& sighting : state.sightings.all()) {
     if (!sighting.stop) void_place = sighting.place;
-    if (sighting.stop < first_own_token || (sighting.place && sighting.place == void_place)) continue;
+    if (std::max(sighting.start, sighting.stop) < first_own_token || (sighting.place && sighting.place == void_place)) continue;
     // Another strand may write its variable at any time, so it is only known just after this strand's read.
     if (is_pair(sighting) && sighting.start < first_own_token && sighting.stop != latest) continue;
     const auto [first, is_new] = places.try_emplace({sighting.start, sighting.stop}, sighting.place);
@@ -61,7 +66,7 @@ void Automaton::note_outcome(const Node& from, Walk& walk, const State& state, T
     const bool is_one_read = token >= first_own_token && !cell.value.terms[1] && !cell.value.place();
     const Cell* before = from.state.memory.find(at, 1);
     if (before && before->value == cell.value && token != latest) return;
-    if (is_one_read) program_.shared.try_emplace(at, program_.shared.size());
+    if (is_one_read && program_.shared.size() + 1 < first_own_token) program_.shared.try_emplace(at, program_.shared.size() + 1);
     if (const auto shared = program_.shared.find(at); shared != program_.shared.end())
       transition.published.emplace_back(shared->second, is_one_read ? token : 0);
   });
@@ -100,7 +105,7 @@ std::optional<State> Automaton::travel(const Node& from, const Route* route, Tra
     Walk walk = walk_to(route->goal, trust);
     if (walk.exhausted) return std::nullopt;
     if (walk.arrived) {
-      note_outcome(from, walk, *walk.arrived, transition);
+      note_outcome(from, *walk.arrived, transition);
       return std::move(walk.arrived);
     }
     if (walk.returned && !route->root_runs_once) break;
@@ -120,7 +125,7 @@ std::optional<State> Automaton::travel(const Node& from, const Route* route, Tra
     if (walk.returned && walk.stopped) end->sightings.join(walk.stopped->sightings);
     // If the way to the next read was not found, the way to the end may be one that did not run.
     if (route && route->root_runs_once) return std::nullopt;
-    note_outcome(from, walk, *end, transition);
+    note_outcome(from, *end, transition);
     return route ? std::optional(enter(*route, left_over)) : std::nullopt;
   }
   return std::nullopt;
@@ -129,7 +134,7 @@ std::optional<State> Automaton::travel(const Node& from, const Route* route, Tra
 void Automaton::generalise(Node& node, bool has_paired) {
   History& history = histories_[node.route];
   const Node& earlier = nodes_[history.latest];
-  const bool collects_marks = node.reads > earlier.reads && node.reads < most_marks;
+  const bool collects_marks = node.reads > earlier.reads && node.reads < most_marks && program_.all_work() < marks_budget;
   if (collects_marks || ++history.nodes <= exact_rounds) return;
   // Between a start and its stop, a counter may be all that finds the start again.
   const bool is_impatient = history.nodes > patient_rounds;

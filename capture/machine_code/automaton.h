@@ -28,13 +28,14 @@ constexpr NodeId blank = 0;
 struct Transition {
   NodeId to = blank;
   std::vector<Sighting> sightings;
-  /// The shared variable behind each token from 1 on.
-  std::vector<std::uint32_t> borrowed;
+  
   /// The shared variables that now hold another read, or none.
-  std::vector<std::pair<std::uint32_t, Token>> published;
+  std::vector<std::pair<Token, Token>> published;
   /// The next node holds the first `unchanged` reads, those in `moved`, and last the new read.
   std::size_t unchanged = 0;
   std::vector<Token> moved;
+  /// How many shared variables were known. It is built again when there are more.
+  std::size_t known_variables = 0;
 };
 
 class Automaton {
@@ -59,7 +60,7 @@ class Automaton {
   Transition build(const Node& from, const Route* route);
   std::optional<State> travel(const Node& from, const Route* route, Transition& transition);
   State enter(const Route& route, const State& left_over);
-  void note_outcome(const Node& from, Walk& walk, const State& state, Transition& transition);
+  void note_outcome(const Node& from, const State& state, Transition& transition);
   void generalise(Node& node, bool has_paired);
   NodeId intern(Node node);
 

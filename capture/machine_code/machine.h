@@ -3,7 +3,7 @@
 
 #include <optional>
 #include <unordered_set>
-#include <vector>
+
 
 #include "capture/machine_code/program.h"
 #include "capture/machine_code/state.h"
@@ -37,8 +37,7 @@ class Machine {
 
   /// Grows whenever an instruction loads a read that it has not loaded before.
   std::size_t progress() const { return loaded_.size(); }
-  /// The shared variable behind each token from 1 on.
-  const std::vector<std::uint32_t>& borrowed() const { return borrowed_; }
+  
 
  private:
   std::uint64_t point() const { return mixed(mixed(frame_, next_.module), next_.address); }
@@ -58,7 +57,7 @@ class Machine {
   /// The last step added or subtracted counts so small that its result's sign tells its carry.
   bool sign_tells_carry_ = false;
   std::unordered_set<std::uint64_t> loaded_;
-  std::vector<std::uint32_t> borrowed_;
+  
 };
 
 }  // namespace truelap::machine_code

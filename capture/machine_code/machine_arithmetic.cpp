@@ -73,6 +73,11 @@ Value Machine::add(State& state, const Value& left, const Value& right) {
     return Value::clash();
   }
   if (!left.is_time() && !right.is_time()) return {};
+  if (share_origin(left, right)) {
+    program_.uses.note_rebased(left);
+    program_.uses.note_rebased(right);
+    return add(state, Value::read(left.paired[1]), Value::read(right.paired[1]));
+  }
   Sum sum = sum_of_times(left, right);
   for (std::size_t index = 0; index < sum.pair_count; ++index) {
     sum.value.symbol = here();
@@ -81,7 +86,8 @@ Value Machine::add(State& state, const Value& left, const Value& right) {
   for (const Value* part : {&left, &right}) {
     const bool is_other_pair = part->paired != sum.value.paired && negated(*part).paired != sum.value.paired;
     if (!part->place() || !is_other_pair) continue;
-    program_.uses.note_kept(*part);
+    sum.value.total = true;
+program_.uses.note_kept(*part);
     program_.uses.note_kept(sum.value);
   }
   return sum.value;
@@ -142,7 +148,7 @@ Value Machine::combine(State& state, const Step& step, const Value& left, const 
 
 std::optional<bool> Machine::decide(const State& state, Condition condition, bool is_branch) {
   const auto& [left, right, signed_only] = state.flags;
-  if (left.place() && right.place()) {
+  if (left.place() && right.place() && !share_origin(left, negated(right))) {
     program_.uses.note_kept(left);
     program_.uses.note_kept(right);
   } else if (is_branch || right != Value::number(0)) {

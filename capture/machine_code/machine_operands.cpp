@@ -55,10 +55,7 @@ Value Machine::untouched(Location at) {
   if (shared == program_.shared.end())
     return program_.symbols.named(
         {Origin::content, at.base, no_symbol, static_cast<std::uint64_t>(at.offset)});
-  const std::size_t index = std::ranges::find(borrowed_, shared->second) - borrowed_.begin();
-  if (index + 1 >= first_own_token) return {};
-  if (index == borrowed_.size()) borrowed_.push_back(shared->second);
-  return Value::read(static_cast<Token>(index + 1));
+  return Value::read(shared->second);
 }
 
 Value Machine::load(State& state, const Value& address, unsigned size, bool real) {

@@ -1,6 +1,7 @@
 #include "capture/machine_code/settling.h"
 
 #include <cstdlib>
+#include <numeric>
 
 namespace truelap::machine_code {
 namespace {
@@ -56,15 +57,24 @@ void drop_unreachable(const Symbols& symbols, State& state) {
 }
 
 std::vector<Token> renumber_reads(State& state) {
-  std::vector<Token> renamed;
+  std::vector<Token> renamed(first_own_token);
+  std::iota(renamed.begin(), renamed.end(), 0);
+  const auto keep = [&](Token term) {
+    renamed.resize(std::max<std::size_t>(renamed.size(), std::abs(term) + 1));
+    renamed[std::abs(term)] = static_cast<Token>(std::abs(term));
+  };
+  rewrite_values(state, [&](const Value& value) {
+    if (value.is_time() && std::abs(value.terms[0]) < first_own_token) return without_reads(value);
+    std::ranges::for_each(value.terms, keep);
+    return value;
+  });
+  // While its start is held, a difference may be a time since an origin, from which another is yet subtracted.
+  const std::vector<Token> held = renamed;
   rewrite_values(state, [&](Value value) {
-    value.paired = {};
-    if (!value.is_time()) return value;
-    if (std::abs(value.terms[0]) < first_own_token) return without_reads(value);
-    for (const Token term : value.terms) {
-      renamed.resize(std::max<std::size_t>(renamed.size(), std::abs(term) + 1));
-      renamed[std::abs(term)] = term != 0;
-    }
+    const std::size_t start = std::abs(value.paired[0]);
+    if (value.total || start >= held.size() || !held[start] || std::abs(value.paired[1]) < first_own_token) value.paired = {};
+    keep(value.paired[1]);
+    value.settled = value.place() != 0;
     return value;
   });
   std::vector<Token> kept;
@@ -73,9 +83,10 @@ std::vector<Token> renumber_reads(State& state) {
     renamed[token] = static_cast<Token>(first_own_token + kept.size());
     kept.push_back(static_cast<Token>(token));
   }
+  const auto rename = [&](Token& term) { term = term < 0 ? -renamed[-term] : renamed[term]; };
   rewrite_values(state, [&](Value value) {
-    for (Token& term : value.terms)
-      if (term) term = term < 0 ? -renamed[-term] : renamed[term];
+    std::ranges::for_each(value.terms, rename);
+    std::ranges::for_each(value.paired, rename);
     return value;
   });
   return kept;

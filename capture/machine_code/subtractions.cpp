@@ -14,6 +14,8 @@ namespace {
 constexpr std::uint32_t nothing = std::numeric_limits<std::uint32_t>::max();
 /// Below `main` lie `_start` and at most two frames of the C library.
 constexpr std::size_t frames_below_main = 3;
+/// In instructions. Callbacks are short.
+constexpr std::int64_t scouting_budget = 500'000;
 
 Route route_of(Program& program, const Process& process, const Reader& reader) {
   const Stack& stack = reader.stack;
@@ -56,6 +58,7 @@ class Replay {
   Subtractions run() {
     const std::vector<Link> links = link_strands();
     overwritten_.resize(links.size());
+find_shared_variables();
     for (std::uint32_t read = 0; read < links.size(); ++read) {
       if (links[read].strand == nothing) continue;
       Strand& strand = strands_[links[read].strand];
@@ -63,13 +66,22 @@ class Replay {
       strand.reads.push_back(read);
       advance(strand, links[read].next_letter);
     }
-    return finish();
+    for (Strand& strand : strands_) note_late_stops(strand);
+return finish();
   }
 
  private:
+  /// A subtraction whose stop another strand stores at some time before this strand's next read.
+  struct LateStop {
+    PlaceId place = 0;
+    std::uint32_t start = 0;
+    Token variable = 0;
+    std::size_t earlier_writes = 0;
+  };
   struct Strand {
     NodeId node = blank;
     std::vector<std::uint32_t> reads;  ///< By token, from `first_own_token` on.
+  std::vector<LateStop> late_stops;
   };
   struct Link {
     std::uint32_t strand = nothing;
@@ -78,6 +90,7 @@ class Replay {
   struct Variable {
     std::uint32_t read = nothing;
     const Strand* writer = nullptr;
+std::size_t writes = 0;
   };
 
   std::vector<Link> link_strands() {
@@ -103,22 +116,39 @@ class Replay {
   void advance(Strand& strand, std::uint32_t letter) {
     const Transition& transition =
         automaton_.step(strand.node, letter, letter == nothing ? nullptr : &routes_[letter]);
-    variables_.resize(program_.shared.size());
+    note_late_stops(strand);
     const auto read_of = [&](Token token) {
       if (token >= first_own_token) return strand.reads[token - first_own_token];
-      return token ? variables_[transition.borrowed[token - 1]].read : nothing;
+      return variables_[token].read;
     };
-    for (const Sighting& sighting : transition.sightings)
-      note(read_of(sighting.start), read_of(sighting.stop), sighting.place);
+    for (const auto& [place, start, stop] : transition.sightings) {
+  if (stop >= first_own_token) { note(read_of(start), read_of(stop), place); } else { strand.late_stops.push_back({place, read_of(start), stop, variables_[stop].writes}); }
+}
     for (const auto& [number, token] : transition.published) {
       Variable& variable = variables_[number];
       if (variable.read != nothing && variable.writer != &strand) overwritten_[variable.read] = true;
-      variable = {read_of(token), &strand};
+      variable = {read_of(token), &strand, variable.writes + 1};
     }
     std::size_t kept = transition.unchanged;
     for (const Token token : transition.moved) strand.reads[kept++] = read_of(token);
     strand.reads.resize(kept);
     strand.node = transition.to;
+  }
+
+  void note_late_stops(Strand& strand) {
+    for (const LateStop& late : strand.late_stops) {
+      const Variable& variable = variables_[late.variable];
+      if (variable.read != nothing && variable.writes <= late.earlier_writes + 1) note(late.start, variable.read, late.place);
+    }
+    strand.late_stops.clear();
+  }
+
+  /// A strand is walked before the reads that follow, so it must already know which variables callbacks fill.
+  void find_shared_variables() {
+    for (std::uint32_t letter = 0; letter < routes_.size() && strands_.size() > 1; ++letter) {
+      if (program_.all_work() > scouting_budget) break;
+      if (routes_[letter].root && !routes_[letter].root_runs_once) automaton_.step(automaton_.step(blank, letter, &routes_[letter]).to, nothing, nullptr);
+    }
   }
 
   void note(std::uint32_t start, std::uint32_t stop, PlaceId place) {
@@ -134,7 +164,7 @@ class Replay {
     std::unordered_map<PlaceId, std::uint32_t> numbers;
     for (Subtraction& subtraction : found_) {
       const auto [number, is_new] = numbers.try_emplace(subtraction.place, nothing);
-      if (is_new && !program_.uses.is_only_compared(subtraction.place)) {
+      if (is_new && program_.uses.is_stopwatch(subtraction.place)) {
         number->second = result.places.size();
         result.places.push_back(program_.contexts.stack_of(subtraction.place));
       }
@@ -159,7 +189,7 @@ class Replay {
   std::vector<Route> routes_;
   std::vector<std::uint32_t> letter_of_;  ///< By reader.
   std::vector<Strand> strands_;
-  std::vector<Variable> variables_;
+  std::vector<Variable> variables_ = std::vector<Variable>(first_own_token);  ///< By token.
   /// By read: another strand replaced it in a global variable, where its own strand would still see it.
   std::vector<bool> overwritten_;
   std::vector<Subtraction> found_;

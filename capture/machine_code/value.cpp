@@ -24,6 +24,11 @@ Value without_reads(Value value) {
   return value.place() ? value : Value{};
 }
 
+bool share_origin(const Value& left, const Value& right) {
+  const auto is_one_difference = [](const Value& value) { return value.paired[0] && !value.total && !value.holds_read(); };
+  return is_one_difference(left) && is_one_difference(right) && left.paired[0] == -right.paired[0] && left.paired[1] != -right.paired[1];
+}
+
 Sum sum_of_times(const Value& left, const Value& right) {
   // A read meets its own negative where a remainder is computed, or is taken off again. The larger part's
   // sign stays.
@@ -40,22 +45,27 @@ Sum sum_of_times(const Value& left, const Value& right) {
       terms[at] = term;
     }
   }
-  const Value& latest = right.paired[0] || !left.place() ? right : left;
-  Sum sum{{.kind = Value::Kind::time, .paired = latest.paired, .symbol = latest.place()}};
+  const Value& latest = !left.place() || (right.place() && !right.settled) ? right : left;
+  Sum sum{{.kind = Value::Kind::time, .total = latest.total, .settled = latest.settled, .paired = latest.paired, .symbol = latest.place()}};
   sum.value.remainder =
       is_remainder || (left.remainder && !right.is_time()) || (right.remainder && !left.is_time());
   std::size_t open = 0;
   for (std::size_t index = 0; index < count; ++index) {
     if (terms[index] > 0 && open > 0 && terms[open - 1] < 0) {
       sum.value.paired = sum.pairs[sum.pair_count++] = {terms[--open], terms[index]};
+    } else if (terms[index] <= -first_own_token && open == 1 && terms[0] > 0 && terms[0] < first_own_token) {
+      // Another strand's read may be the later one. The replay knows.
+      sum.value.paired = sum.pairs[sum.pair_count++] = {terms[index], terms[--open]};
     } else {
       terms[open++] = terms[index];
     }
   }
+  if (sum.pair_count > 0) sum.value.settled = false;
+  const auto completes = [](const Value& difference, Token term) { return !difference.settled && std::ranges::count(difference.paired, term); };
   std::size_t kept = 0;
   for (std::size_t index = 0; index < open; ++index) {
     // The fraction of a second may be added after the seconds were subtracted.
-    if (std::ranges::count(left.paired, terms[index]) || std::ranges::count(right.paired, terms[index]))
+    if (completes(left, terms[index]) || completes(right, terms[index]))
       continue;
     if (kept == sum.value.terms.size()) return {Value::clash()};
     sum.value.terms[kept++] = terms[index];
@@ -81,7 +91,8 @@ Value joined(const Value& left, const Value& right) {
   // Code that carries between seconds and their fraction adds a part of the other read on some paths.
   const bool left_is_part = has_all_terms_of(right, left);
   if (!left_is_part && !has_all_terms_of(left, right)) return Value::clash();
-  Value both = left.place() && (left.paired[0] || !right.paired[0]) ? left : right;
+  Value both = left.place() && (!left.settled || right.settled || !right.place()) ? left : right;
+  if (left.place() && right.place()) both.total = left.total || right.total || left.paired != right.paired;
   both.terms = left_is_part ? left.terms : right.terms;
   return both;
 }

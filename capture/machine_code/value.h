@@ -15,8 +15,8 @@ constexpr Symbol allocated_bit = Symbol{1} << 31;
 /// Names one of the reads that a state holds; a later read has a higher token. Negative where the read is
 /// subtracted, and zero for none.
 using Token = std::int16_t;
-/// The tokens below this stand for what other strands left in global variables.
-constexpr Token first_own_token = 16;
+/// A token below this stands for what another strand left in the shared variable of that number.
+constexpr Token first_own_token = 1024;
 
 /// The `Context` of the instruction after a subtraction; zero for none.
 using PlaceId = std::uint32_t;
@@ -35,8 +35,12 @@ struct Value {
   bool doubtful : 1 = false;
   /// A time that is what a rounding of its read leaves over.
   bool remainder : 1 = false;
+  /// A time that sums several differences.
+  bool total : 1 = false;
+  /// A time whose latest difference was made before the last read.
+  bool settled : 1 = false;
   std::array<Token, 3> terms{};   ///< Oldest first.
-  std::array<Token, 2> paired{};  ///< The terms of the latest difference, until the next read.
+  std::array<Token, 2> paired{};  ///< The terms of the latest difference.
   Symbol symbol = no_symbol;      ///< In a time, the place of that difference.
   std::int64_t offset = 0;
 
@@ -68,6 +72,9 @@ Value negated(Value value);
 
 /// The differences that a value holds, without its reads.
 Value without_reads(Value value);
+
+/// Whether their sum is the difference of two times since one origin, which then drops out.
+bool share_origin(const Value& left, const Value& right);
 
 struct Sum {
   Value value;  ///< The caller gives it the place of any new pair.

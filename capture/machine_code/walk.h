@@ -30,7 +30,7 @@ class Walk {
   /// Starts at the entry of the function of `frame`, which is on the way to the goal.
   void begin(Context frame, const Function& function, State state);
 
-  Machine& machine() { return machine_; }
+  
 
   std::optional<State> arrived;   ///< At the goal, before its read.
   std::optional<State> returned;  ///< From the outermost function.
@@ -64,7 +64,7 @@ class Walk {
   void run_block(Frame& frame, Address address, State state);
   void jump(Frame& frame, Address from, const Operand& target, State state);
   /// Returns false if no path comes back.
-  bool call(const Frame& caller, Address return_address, const Operand& target, State& state);
+  bool call(const Frame& caller, Address return_address, const Operand& target, bool returns, State& state);
   bool transfer(Context inner, Callee callee, bool return_matters, State& state);
   /// What the recorded stacks show a call through an unknown pointer to reach.
   Function* recorded_callee(Context inner);

@@ -9,7 +9,7 @@
 namespace truelap::spool {
 
 /// What a key stands for. It seeds the hash, so that all definitions can share one map.
-enum class Key : std::uint64_t { module = 1, stack, python, api, stream, work, poll };
+enum class Key : std::uint64_t { module = 1, stack, python, api, stream, work, poll, subtraction };
 
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
   const __uint128_t product = __uint128_t{hash ^ value} * 0x9e3779b97f4a7c15;

@@ -25,6 +25,7 @@ struct Process {
   /// Set by the CUDA recorder: saves what CUPTI holds and lets go of it.
   std::atomic<void (*)()> release_cupti = nullptr;
   std::atomic<bool> cupti_taken = false;
+  std::atomic<bool> has_host_functions = false;  ///< One was put in a stream.
 
   /// The correlation of the latest recorded CUDA call that was no query.
   alignas(64) std::atomic<std::uint32_t> latest_call = 0;

@@ -20,6 +20,9 @@ extern "C" {
 [[gnu::weak]] const char* Py_GetVersion();
 [[gnu::weak]] const char* PyGILState_GetThisThreadState();
 [[gnu::weak]] int PyCode_Addr2Line(const char* code, int offset);
+[[gnu::weak]] const char* PyInterpreterState_Head();
+[[gnu::weak]] const char* PyInterpreterState_Next(const char* interpreter);
+[[gnu::weak]] void _Py_NegativeRefcount();  // NOLINT(bugprone-reserved-identifier): only debug builds have it.
 [[gnu::weak]] extern const char PyCode_Type[];
 [[gnu::weak]] extern const PythonBuiltin* PyImport_Inittab;
 }
@@ -50,7 +53,7 @@ constexpr std::array<Layout, 6> layouts{{
     {13, 72, absent, 8, 0, 56, 70, 112, 40},
     {14, 72, absent, 8, 0, 56, 74, 112, 40},
 }};
-constexpr int object_type = 8;
+
 constexpr int type_basic_size = 32;
 constexpr int text_length = 16;
 constexpr int text_state = 32;
@@ -69,13 +72,6 @@ const Layout* layout = nullptr;
 const char* unknown_version = nullptr;
 std::atomic<bool> version_reported = false;
 std::atomic<const Method*> time_methods = nullptr;
-
-template <class Value>
-Value field(const char* object, int offset) {
-  Value value;
-  std::memcpy(&value, object + offset, sizeof(Value));  // NOLINT(bugprone-sizeof-expression)
-  return value;
-}
 
 const char* pointer(const char* object, int offset) {
   return field<const char*>(object, offset);
@@ -99,23 +95,30 @@ const char* innermost_frame() {
   return frame && layout->cframe_frame != absent ? pointer(frame, layout->cframe_frame) : frame;
 }
 
-/// Calls `visit(code, offset of the instruction in bytes)` for each frame, innermost first.
+bool is_coroutine(const char* code) {
+  constexpr int coroutine_flag = 0x80;
+  return (field<int>(code, layout->minor >= 11 ? 48 : 36) & coroutine_flag) != 0;
+}
+
+/// Calls `visit(code, offset of the instruction in bytes)` for each frame, innermost first. Returns the task.
 template <class Visit>
-void for_each_frame(Visit visit) {
+std::uint64_t for_each_frame(Visit visit) {
+  std::uint64_t task = 0;
   const char* frame = innermost_frame();
   for (int level = 0; frame && level < deepest_python;
        ++level, frame = pointer(frame, layout->frame_previous)) {
     if (layout->frame_owner != absent && frame[layout->frame_owner] >= first_shim_owner) continue;
     const char* code = pointer(frame, layout->frame_code);
     code -= reinterpret_cast<std::uintptr_t>(code) % 4;  // 3.14 tags its references.
-    if (!code || pointer(code, object_type) != PyCode_Type) continue;
+    if (!code || type_of(code) != PyCode_Type) continue;
+    if (is_coroutine(code)) task = reinterpret_cast<std::uintptr_t>(frame);
     if (layout->minor >= 11) {
-      const char* instructions = code + field<std::int64_t>(PyCode_Type, type_basic_size);
-      visit(code, static_cast<int>(pointer(frame, layout->frame_instruction) - instructions));
+      visit(code, static_cast<int>(pointer(frame, layout->frame_instruction) - instructions_of(code)));
     } else {
       visit(code, field<int>(frame, layout->frame_instruction) * (layout->minor == 10 ? 2 : 1));
     }
   }
+  return task;
 }
 
 void add_text(TextBuffer& buffer, const char* text) {
@@ -145,6 +148,37 @@ const Method* find_time_methods() {
 }
 
 }  // namespace
+
+int minor_version() {
+  return layout ? layout->minor : 0;
+}
+
+bool is_tested_build() {
+  if (!layout || _Py_NegativeRefcount) return false;
+  const char* version = Py_GetVersion();  // "3.12.4 (main, ..." and not "3.14.0a1 (..."
+  const char after_numbers = version[std::strspn(version, "0123456789.")];
+  return after_numbers == ' ' || after_numbers == '+';
+}
+
+bool has_one_interpreter() {
+  return PyInterpreterState_Next(PyInterpreterState_Head()) == nullptr;
+}
+
+std::size_t running(std::span<Running> frames) {
+  std::size_t count = 0;
+  for_each_frame([&](const char* code, int offset) {
+    if (count < frames.size()) frames[count++] = {code, std::max(0, offset)};
+  });
+  return count;
+}
+
+const char* instructions_of(const char* code) {
+  return code + field<std::int64_t>(PyCode_Type, type_basic_size);
+}
+
+std::uint64_t current_task() {
+  return for_each_frame([](const char*, int) {});
+}
 
 std::uintptr_t interpreter_address() {
   return layout ? reinterpret_cast<std::uintptr_t>(&PyCode_Addr2Line) : 0;
@@ -179,7 +213,7 @@ std::uint32_t site(ThreadLog& log, std::uint32_t native) {
   }
   std::uint64_t key = key_of(Key::python, native);
   bool any = false;
-  for_each_frame([&](const char* code, int offset) {
+  const std::uint64_t task = for_each_frame([&](const char* code, int offset) {
     // A freed code object's address is soon reused, but hardly with the same names and line table as well.
     for (const int name : {0, 8, layout->minor >= 11 ? 24 : 16}) {
       key = key * 31 + field<std::uint64_t>(code, layout->code_file + name);
@@ -188,6 +222,7 @@ std::uint32_t site(ThreadLog& log, std::uint32_t native) {
     any = true;
   });
   if (!any) return native;
+  log.set_task(task);
   if (const std::uint32_t id = log.known(key)) return id;
 
   const SlowPath slow(log);

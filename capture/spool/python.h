@@ -7,6 +7,9 @@
 #include <cstdint>
 
 #include "capture/spool/process.h"
+#include <array>
+#include <cstring>
+#include <span>
 
 namespace truelap::spool {
 
@@ -14,18 +17,49 @@ class ThreadLog;
 
 namespace python {
 
+template <class Value>
+Value field(const char* object, int offset) {
+  Value value;
+  std::memcpy(&value, object + offset, sizeof(Value));  // NOLINT(bugprone-sizeof-expression)
+  return value;
+}
+
+inline const char* type_of(const char* object) {
+  return field<const char*>(object, sizeof(std::int64_t));
+}
+
+/// 12 for 3.12; 0 if the process has no interpreter whose frames can be read.
+TRUELAP_EXPORT int minor_version();
+/// A release, with no debug checks, of a version whose frames can be read.
+TRUELAP_EXPORT bool is_tested_build();
+/// With more, the interpreter cannot say whether a thread holds the GIL.
+TRUELAP_EXPORT bool has_one_interpreter();
+
+struct Running {
+  const char* code = nullptr;
+  int offset = 0;  ///< Of the instruction, in bytes.
+};
+
+/// Fills `frames` from the innermost, and returns how many there were.
+TRUELAP_EXPORT std::size_t running(std::span<Running> frames);
+/// From 3.11, which keeps them in the code object.
+TRUELAP_EXPORT const char* instructions_of(const char* code);
+
+/// Tells the thread's coroutine tasks apart: the address of the outermost coroutine's frame, or 0.
+TRUELAP_EXPORT std::uint64_t current_task();
+
 /// An address inside the interpreter, or 0 if the process has none whose frames can be read.
 TRUELAP_EXPORT std::uintptr_t interpreter_address();
 
 /// Whether the calling thread is below a Python frame.
-bool is_running();
+TRUELAP_EXPORT bool is_running();
 
 /// The name of the clock function of the `time` module that starts at this address, or null.
 const char* timer_at(std::uintptr_t function);
 bool knows_timers();
 
-/// The id of the stack `native` with the thread's Python frames.
-std::uint32_t site(ThreadLog& log, std::uint32_t native);
+/// The id of the stack `native`, which may be 0, with the thread's Python frames. Also notes its task.
+TRUELAP_EXPORT std::uint32_t site(ThreadLog& log, std::uint32_t native);
 
 }  // namespace python
 }  // namespace truelap::spool

@@ -21,17 +21,21 @@ constexpr bool addresses_have_places = false;
 struct Unwinding {
   StackCache::Entry& entry;
   const char* python_timer = nullptr;
+  bool is_in_handler = false;
 };
 
 [[gnu::no_sanitize("address", "thread")]] _Unwind_Reason_Code add_frame(_Unwind_Context* context,
                                                                         void* data) {
-  auto& [entry, python_timer] = *static_cast<Unwinding*>(data);
-  const std::uintptr_t address = _Unwind_GetIP(context);
+  auto& [entry, python_timer, is_in_handler] = *static_cast<Unwinding*>(data);
+  int was_interrupted = 0;
+  const std::uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
+  is_in_handler = was_interrupted != 0;
+  if (is_in_handler) return _URC_END_OF_STACK;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   const std::uintptr_t* place = reinterpret_cast<const std::uintptr_t*>(_Unwind_GetCFA(context)) - 1;
   if (entry.depth == 0 && place < entry.base) return _URC_NO_REASON;
   if (address == 0 || place < entry.base || place - entry.base > INT32_MAX) return _URC_END_OF_STACK;
-  if (addresses_have_places && *place != address) return _URC_END_OF_STACK;  // A signal's frame.
+  if (addresses_have_places && *place != address) return _URC_END_OF_STACK;
   if (!python_timer) python_timer = python::timer_at(_Unwind_GetRegionStart(context));
   entry.places[entry.depth] = static_cast<std::uint32_t>(place - entry.base);
   entry.addresses[entry.depth] = address;
@@ -68,8 +72,10 @@ const StackCache::Entry& StackCache::add(ThreadLog& log, const std::uintptr_t* b
   _Unwind_Backtrace(add_frame, &unwinding);
   entry.has_python_timer = unwinding.python_timer != nullptr;
 
+  // The unwinding stopped short of the last level if it met a signal's frame.
+  if (unwinding.is_in_handler) entry.addresses[entry.depth] = records::signal_frame;
   const std::string_view addresses(reinterpret_cast<const char*>(entry.addresses.data()),
-                                   entry.depth * sizeof(std::uintptr_t));
+                                   (entry.depth + unwinding.is_in_handler) * sizeof(std::uintptr_t));
   const std::uint64_t key = mix_bytes(key_of(Key::stack), addresses);
   entry.id = log.known(key);
   if (entry.id != 0) return entry;

@@ -66,13 +66,13 @@ bool ThreadLog::make_room() {
   return false;
 }
 
-std::uint32_t ThreadLog::site_of(bool only_python_timer) {
+ThreadLog::Reader ThreadLog::reader(bool may_be_deadline) {
   const bool in_python = python::is_running();
-  if (only_python_timer && !in_python) return 0;
+  if (may_be_deadline && !in_python) return {};
   const StackCache::Entry& stack = stacks_.find(*this, ids_);
-  if (!in_python) return stack.id;
-  if (only_python_timer && !stack.has_python_timer && python::knows_timers()) return 0;
-  return python::site(*this, stack.id);
+  if (!in_python) return {stack.id};
+  if (may_be_deadline && !stack.has_python_timer && python::knows_timers()) return {};
+  return {python::site(*this, stack.id), stack.has_python_timer};
 }
 
 Unnoticed::Unnoticed() : errno_(errno) {

@@ -8,6 +8,7 @@
 #include "capture/spool/log_file.h"
 #include "capture/spool/stack_cache.h"
 #include "core/records/records.h"
+#include <utility>
 
 namespace truelap::spool {
 
@@ -53,9 +54,28 @@ class TRUELAP_EXPORT ThreadLog {
   }
 
   /// The id of the caller's stack, Python frames included.
-  std::uint32_t site() { return site_of(false); }
-  /// The same for a clock read by the Python interpreter, or 0 if it was for its own use: a lock's deadline.
-  std::uint32_t site_if_python_timer() { return site_of(true); }
+  std::uint32_t site() { return reader(false).site; }
+
+  struct Reader {
+    std::uint32_t site = 0;
+    bool is_python_timer = false;  ///< A function of Python's `time` module is on the stack.
+  };
+
+  /// The same for a clock read. If `may_be_deadline`, the interpreter made it, and the site is 0 if that was
+  /// for its own use.
+  Reader reader(bool may_be_deadline);
+
+  std::uint64_t task() const { return task_; }
+  void set_task(std::uint64_t task) {
+    if (std::exchange(task_, task) == task) return;
+    has_tasks_ = true;
+    append(records::Task{.task = task});
+  }
+  /// Once a coroutine has read a clock or recorded an event, each call has to say whose it is.
+  bool has_tasks() const { return has_tasks_; }
+
+  /// True once.
+  bool is_first_launch() { return !std::exchange(has_launched_, true); }
 
   /// Whether work was submitted since the thread's last clock read. If so, the next one probably stops a
   /// stopwatch; if not, it probably starts one.
@@ -99,11 +119,14 @@ class TRUELAP_EXPORT ThreadLog {
   static ThreadLog* create();
   static void end_thread(void* log);
   bool make_room();
-  std::uint32_t site_of(bool only_python_timer);
+  
 
   LogFile file_;
   std::uint32_t last_id_;
   std::uint32_t seen_submission_;
+  std::uint64_t task_;
+  bool has_tasks_;
+  bool has_launched_;
   bool has_read_clock_;
   bool in_slow_path_;
   IdMap ids_;

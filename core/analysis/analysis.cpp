@@ -18,7 +18,7 @@ Analysis analyse(std::shared_ptr<const Trace> trace, const spans::Overrides& ove
   const auto ledgers =
       std::make_shared<const ledgers::Ledgers>(ledgers::account_for(spans, progress.part(0.5, 0.85)));
   std::vector<PrintedNumber> printed = printed::trace_numbers(*ledgers, output);
-  const verdicts::Verdicts verdicts = verdicts::judge(ledgers);
+  const verdicts::Verdicts verdicts = verdicts::judge(ledgers, output, printed);
   progress(0.9);
   std::vector<Stopwatch> stopwatches = findings::examine(verdicts, printed);
 
@@ -48,14 +48,16 @@ std::vector<StopwatchId> worst_first(const Analysis& analysis) {
   std::vector<std::tuple<int, Duration, StopwatchId>> ranks;
   for (StopwatchId id = 0; id < analysis.stopwatches.size(); ++id) {
     const Stopwatch& stopwatch = analysis.stopwatches[id];
+    if (stopwatch.owner == Owner::library) continue;
     const Reading typical = analysis.readings[stopwatch.typical];
-    // A doubtful pair is the least use to look at, and an end-to-end timer is mixed by its nature.
+    // A doubtful pair is the least use to look at, and some timers are mixed by their nature.
+    const bool is_as_meant = stopwatch.verdict == Verdict::mixed && (stopwatch.whole_program || stopwatch.times_submission);
     const int badness = stopwatch.confidence == Confidence::low ? -2
-                        : stopwatch.whole_program && stopwatch.verdict == Verdict::mixed
-                            ? -1
-                            : static_cast<int>(stopwatch.verdict);
-    const Duration at_stake =
-        stopwatch.verdict == Verdict::sound ? 0ns : std::chrono::abs(typical.value - typical.own.busy);
+                        : is_as_meant                           ? -1
+                                                                : 2 * static_cast<int>(stopwatch.verdict) + (stopwatch.verdict == Verdict::mixed && stopwatch.leading() != nullptr);
+    // Without lines, their order in the program is how a reader finds them.
+    const Duration at_stake = stopwatch.verdict == Verdict::sound || stopwatch.lacks_lines()
+                                  ? 0ns : std::chrono::abs(typical.value - typical.own.busy);
     ranks.emplace_back(-badness, -at_stake, id);
   }
   std::sort(ranks.begin(), ranks.end());

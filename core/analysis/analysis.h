@@ -21,6 +21,8 @@ using printed::PrintedNumber;
 using spans::Basis;
 using spans::Confidence;
 using spans::Location;
+using spans::Owner;
+using spans::Pairing;
 using spans::ReadingId;
 using spans::StopwatchId;
 using spans::StopwatchKind;
@@ -57,7 +59,7 @@ inline ReadingDetail detail_of(const Analysis& analysis, ReadingId reading,
 /// The reading of the partner stopwatch that times the same work, or no_id.
 ReadingId partner_of(const Analysis& analysis, ReadingId reading);
 
-/// Worst verdict first; ties by the time at stake.
+/// The user's, worst verdict first; ties by the time at stake.
 std::vector<StopwatchId> worst_first(const Analysis& analysis);
 
 }  // namespace analysis

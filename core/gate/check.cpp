@@ -22,6 +22,9 @@ class Checker {
   Checker(const runs::Runs& runs, const CheckOptions& options) : runs_(runs), options_(options) {}
 
   void check_runs() {
+    for (const Notice& notice : runs_.empty() ? std::vector<Notice>{} : runs_.front()->notices) {
+      if (notice.id.starts_with("pair-")) result_.notes.push_back(notice.message);
+    }
     const auto groups = runs::group_runs(runs_);
     for (const runs::RunGroup& group : groups) {
       for (const std::uint32_t run : group.unfinished) add_unfinished(run);
@@ -95,13 +98,45 @@ class Checker {
     return covered;
   }
 
+  /// An id ends in a number that counts the timers of its function. A rule that names one holds only if the number
+  /// means the same timer with and without the subtractions that were observed, and the notes say which that is.
+  bool suppressed(std::string_view what, const Analysis& analysis, const Stopwatch& stopwatch) {
+    bool covered = false;
+    for (const Suppression& rule : options_.suppressions) {
+      const bool by_place = rule.covers(what, stopwatch.place);
+      if (!by_place && !rule.covers(what, stopwatch.id)) continue;
+      const bool is_new = used_.insert(rule.line).second;
+      const bool by_number = !by_place && !rule.pattern.ends_with('*') && stopwatch.kind == StopwatchKind::host;
+      const std::optional<std::string> other = by_number ? other_bearer(analysis, stopwatch) : std::nullopt;
+      covered |= !other;
+      if (!is_new || !by_number) continue;
+      result_.notes.push_back(
+          other ? fmt::format("The suppression on line {} is not applied: {} is now {}, but was {} before Truelap could "
+                              "see subtractions. Name the timer by its place.", rule.line, stopwatch.id, stopwatch.place, *other)
+                : fmt::format("The suppression on line {} names {} by its number, which moves when a timer is added above it.",
+                              rule.line, stopwatch.place));
+    }
+    return covered;
+  }
+
+  /// The place of another timer that gets this one's id when pairs are inferred.
+  std::optional<std::string> other_bearer(const Analysis& analysis, const Stopwatch& stopwatch) {
+    if (analysis.trace->subtractions.empty()) return std::nullopt;
+    const auto [known, is_new] = inferred_.try_emplace(&analysis);
+    if (is_new) {
+      known->second = find_spans(analysis.spans().index, numbers::scan_output(*analysis.trace), spans::Overrides{.ignore_subtractions = true}).stopwatches;
+    }
+    const auto same = std::ranges::find(known->second, stopwatch.id, &spans::Stopwatch::id);
+    return same == known->second.end() || same->place == stopwatch.place ? std::nullopt : std::optional(same->place);
+  }
+
   /// The most serious finding behind the verdict that no rule covers, or null.
-  const Finding* open_finding(const Stopwatch& stopwatch, bool& all_covered) {
+  const Finding* open_finding(const Analysis& analysis, const Stopwatch& stopwatch, bool& all_covered) {
     const Severity least = options_.fail_on == Verdict::mixed ? Severity::cause : Severity::fault;
     all_covered = false;
     for (const Finding& finding : stopwatch.findings) {
       if (finding.severity < least) continue;
-      all_covered = suppressed(finding.id, {stopwatch.id, stopwatch.place});
+      all_covered = suppressed(finding.id, analysis, stopwatch);
       if (!all_covered) return &finding;
     }
     return nullptr;
@@ -109,7 +144,7 @@ class Checker {
 
   void check_stopwatches(std::uint32_t run, bool doubts_count) {
     for (const Stopwatch& stopwatch : runs_[run]->stopwatches) {
-      if (stopwatch.confidence == Confidence::low) continue;
+      if (stopwatch.confidence == Confidence::low || stopwatch.owner == Owner::library) continue;
       judged_.insert(stopwatch.id);
       const bool fails = stopwatch.verdict >= options_.fail_on;
       if (!fails && !(stopwatch.verdict == Verdict::unknown && doubts_count)) continue;
@@ -117,14 +152,15 @@ class Checker {
       Problem problem{.outcome = fails ? CheckOutcome::failed : CheckOutcome::cannot_tell,
                       .what = std::string(name_of(stopwatch.verdict)),
                       .id = stopwatch.id,
-                      .title = stopwatch.place + "  " + stopwatch.timer,
+                      .title = stopwatch.place + "  " + stopwatch.timer + (stopwatch.lacks_lines() && !stopwatch.label.empty() ? "  [" + stopwatch.label + "]" : ""),
                       .message = wording::summary_of(*runs_[run], stopwatch)};
-      if (const Finding* finding = fails ? open_finding(stopwatch, problem.suppressed) : nullptr) {
+      if (const Finding* finding = fails ? open_finding(*runs_[run], stopwatch, problem.suppressed) : nullptr) {
         const wording::Told told = wording::tell(*runs_[run], stopwatch, *finding);
         problem.message = fmt::format("{}: {}", finding->id, told.message);
         problem.fix = told.fix;
       }
-      problem.suppressed |= suppressed(problem.what, {stopwatch.id, stopwatch.place});
+      problem.suppressed |= suppressed(problem.what, *runs_[run], stopwatch);
+      if (stopwatch.kind == StopwatchKind::host && other_bearer(*runs_[run], stopwatch)) problem.pattern = stopwatch.place;
       if (reported_.emplace(problem.id, problem.what, problem.suppressed).second) {
         result_.problems.push_back(std::move(problem));
       }
@@ -189,6 +225,7 @@ class Checker {
   std::set<std::string> judged_;
   std::set<std::tuple<std::string, std::string, bool>> reported_;
   std::set<int> used_;
+  std::map<const Analysis*, std::vector<spans::Stopwatch>> inferred_;
   std::size_t compared_ = 0;
 };
 

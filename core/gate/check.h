@@ -26,6 +26,7 @@ struct Problem {
   std::string message;
   std::string fix;
   bool suppressed = false;
+  std::string pattern;  ///< What a suppression must name, if the id will not do.
 };
 
 struct CheckResult {

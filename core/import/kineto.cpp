@@ -34,7 +34,7 @@ class KinetoImporter {
       case wait:
       case event_record: return add_arguments(event);
       case process_name: process_names_[event.pid] = event.name; return;
-      case thread_name: thread_names_[{event.pid, event.tid}] = event.name; return;
+      case thread_name: thread_names_[{event.pid, tid_of(event)}] = event.name; return;
       case other: return;
     }
   }
@@ -70,6 +70,8 @@ class KinetoImporter {
 
  private:
   static std::uint32_t known(std::int64_t value) { return value < 0 ? 0 : static_cast<std::uint32_t>(value); }
+  /// For a thread that it does not know, Kineto writes the low half of a pthread_t as a signed number.
+  static std::int64_t tid_of(const KinetoEvent& event) { return event.tid < 0 ? static_cast<std::uint32_t>(event.tid) : event.tid; }
   Correlation correlation(std::int64_t id) const { return {process_, known(id)}; }
 
   ThreadId thread_of(const KinetoEvent& event) {
@@ -78,7 +80,7 @@ class KinetoImporter {
       has_calls_ = true;
     }
     if (!pid_ || event.kind == KinetoEvent::Kind::call) pid_ = event.pid;
-    return builder_.thread(process_, event.tid);
+    return builder_.thread(process_, tid_of(event));
   }
 
   /// Events on the GPU have the device for a process id and the stream for a thread id.

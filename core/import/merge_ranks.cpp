@@ -120,6 +120,15 @@ void RankMerger::add(const Trace& rank, Duration shift) {
     move_event(row.event);
     row.time += shift;
   });
+  append_rows(all.subtractions, rank.subtractions, [&](Subtraction& row) {
+    row.start += all.clock_reads.size();
+    row.stop += all.clock_reads.size();
+    sites.apply(row.site);
+  });
+  append_rows(all.task_switches, rank.task_switches, [&](TaskSwitch& row) {
+    row.time += shift;
+    threads.apply(row.thread);
+  });
   append_rows(all.clock_reads, rank.clock_reads, [&](ClockRead& row) {
     row.time += shift;
     threads.apply(row.thread);

@@ -10,6 +10,7 @@
 
 #include "core/model/table.h"
 #include "core/model/time.h"
+#include <string_view>
 
 namespace truelap {
 
@@ -141,6 +142,9 @@ struct Frame {
   std::uint64_t offset = 0;  ///< From the function's start (the module's, with no symbol); Python: bytecode.
   auto operator<=>(const Frame&) const = default;
 };
+
+/// The function of the outermost frame of a signal handler's stack.
+constexpr std::string_view signal_handler = "<signal>";
 
 /// A call stack, innermost frame first.
 struct Site {

@@ -36,7 +36,7 @@ struct Call {
   std::uint16_t result = 0;  ///< The CUresult; 0 is success.
   StreamId stream = no_id;   ///< For a device wait or a call with no stream argument: the legacy stream.
   EventId event = no_id;     ///< The event recorded, waited for or queried.
-  SiteId site = no_id;       ///< Kept for event records, elapsed-time calls and failed launches.
+  SiteId site = no_id;       ///< Kept for the calls that docs/files.md lists.
   std::uint8_t flags = 0;
 
   Interval interval() const { return {start, end}; }
@@ -77,6 +77,9 @@ struct EventStamp {
 };
 using EventStamps = ColumnTable<EventStamp, &EventStamp::call, &EventStamp::event, &EventStamp::time>;
 
+/// What the program's code shows that it does with a clock's value, other than subtract it.
+enum class ReadUse : std::uint8_t { unknown, seed, deadline };
+
 /// One read of a host clock by the program.
 struct ClockRead {
   Time time{};       ///< When the value was taken, on the trace's clock.
@@ -85,9 +88,31 @@ struct ClockRead {
   ClockId clock = 0;
   SiteId site = no_id;
   std::uint32_t skipped = 0;  ///< Reads of a polling loop just before this one that were counted, not kept.
+  ReadUse use = ReadUse::unknown;
 };
 using ClockReads = ColumnTable<ClockRead, &ClockRead::time, &ClockRead::value, &ClockRead::thread,
-                               &ClockRead::clock, &ClockRead::site, &ClockRead::skipped>;
+                               &ClockRead::clock, &ClockRead::site, &ClockRead::skipped, &ClockRead::use>;
+
+/// The program took one clock read from another: seen as it ran in Python, and in its code if native.
+struct Subtraction {
+  ClockReadId stop = 0;
+  ClockReadId start = 0;
+  SiteId site = no_id;
+};
+
+using Subtractions = ColumnTable<Subtraction, &Subtraction::stop, &Subtraction::start, &Subtraction::site>;
+
+/// Tells the coroutine tasks of one thread apart; 0 is none. A finished task's may serve again.
+using TaskId = std::uint32_t;
+
+/// From `time` on, the thread's calls and clock reads are those of `task`.
+struct TaskSwitch {
+  Time time{};
+  ThreadId thread = 0;
+  TaskId task = 0;
+};
+
+using TaskSwitches = ColumnTable<TaskSwitch, &TaskSwitch::time, &TaskSwitch::thread, &TaskSwitch::task>;
 
 enum class OverheadKind : std::uint8_t {
   tracer,      ///< The recorder's or CUPTI's own work on one of the program's threads.

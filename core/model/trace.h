@@ -37,6 +37,8 @@ struct Trace {
   ElapsedTimes elapsed_times;
   EventStamps event_stamps;
   ClockReads clock_reads;
+  Subtractions subtractions;
+  TaskSwitches task_switches;
   Overheads overheads;
   Ranges ranges;
   Conditions conditions;

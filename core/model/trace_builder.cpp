@@ -36,16 +36,15 @@ std::vector<std::uint32_t> sort_rows(Rows& rows) {
   return order;
 }
 
-void sort_calls(Trace& trace) {
-  const std::vector<std::uint32_t> old_ids = sort_rows<&Call::start>(trace.calls);
+template <auto Key, class Rows>
+void sort_referred_rows(Rows& rows, std::initializer_list<std::vector<std::uint32_t>*> references) {
+  const std::vector<std::uint32_t> old_ids = sort_rows<Key>(rows);
   if (old_ids.empty()) return;
-  std::vector<CallId> new_ids(old_ids.size());
-  for (CallId id = 0; id < old_ids.size(); ++id) new_ids[old_ids[id]] = id;
-  for (auto* references :
-       {&trace.operations.column<&Operation::call>(), &trace.elapsed_times.column<&ElapsedTime::call>(),
-        &trace.event_stamps.column<&EventStamp::call>()}) {
-    for (CallId& call : *references) {
-      if (call < new_ids.size()) call = new_ids[call];
+  std::vector<std::uint32_t> new_ids(old_ids.size());
+  for (std::uint32_t id = 0; id < old_ids.size(); ++id) new_ids[old_ids[id]] = id;
+  for (std::vector<std::uint32_t>* column : references) {
+    for (std::uint32_t& id : *column) {
+      if (id < new_ids.size()) id = new_ids[id];
     }
   }
 }
@@ -94,11 +93,13 @@ SiteId TraceBuilder::site(const Site& site) {
 }
 
 std::shared_ptr<const Trace> TraceBuilder::finish() && {
-  sort_calls(draft_);
+  sort_referred_rows<&Call::start>(draft_.calls, {&draft_.operations.column<&Operation::call>(), &draft_.elapsed_times.column<&ElapsedTime::call>(), &draft_.event_stamps.column<&EventStamp::call>()});
   sort_rows<&Operation::start>(draft_.operations);
   sort_rows<&ElapsedTime::call>(draft_.elapsed_times);
   sort_rows<&EventStamp::call>(draft_.event_stamps);
-  sort_rows<&ClockRead::time>(draft_.clock_reads);
+  sort_referred_rows<&ClockRead::time>(draft_.clock_reads, {&draft_.subtractions.column<&Subtraction::stop>(), &draft_.subtractions.column<&Subtraction::start>()});
+  sort_rows<&Subtraction::stop>(draft_.subtractions);
+  sort_rows<&TaskSwitch::time>(draft_.task_switches);
   sort_rows<&Overhead::start>(draft_.overheads);
   sort_rows<&Range::start>(draft_.ranges);
   sort_rows<&Condition::time>(draft_.conditions);

@@ -15,7 +15,7 @@ namespace truelap {
 /// Collects a trace in any order. Each lookup returns the id of an equal entity, adding it if it is new.
 class TraceBuilder {
  public:
-  /// Append rows here. Until `finish`, a CallId is the one that `calls.push_back` returned.
+  /// Append rows here. Until `finish`, a row's id is the one that `push_back` returned.
   Trace& draft() { return draft_; }
 
   ProcessId process(std::int64_t pid, const std::string& host = {});

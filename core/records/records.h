@@ -26,6 +26,8 @@ enum class Type : std::uint16_t {
   range,
   note,
   graph_event,
+  subtraction,
+  task,
 };
 
 struct Tag {
@@ -49,6 +51,9 @@ struct Module {
   std::uint64_t start = 0;
   std::uint64_t end = 0;
 };
+
+/// The last address of a stack whose outermost function the kernel called, for a signal.
+constexpr std::uint64_t signal_frame = 1;
 
 /// Defines a site. Tail: return addresses, innermost first.
 struct Stack {
@@ -84,6 +89,33 @@ struct ClockRead {
   std::int64_t value = 0;
   std::uint32_t site = 0;
   std::uint32_t skipped = 0;
+};
+
+enum class Operands : std::uint32_t {
+  seconds,  ///< The bits of a double.
+  nanoseconds,
+  time_of_day,  ///< Whole microseconds, in nanoseconds past the last `time_zone_step`.
+};
+
+/// Time zones differ by quarters of an hour, so this much of a local time is the clock's own.
+constexpr std::int64_t time_zone_step = 900'000'000'000;
+
+/// Python subtracted two numbers that may be clock values.
+struct Subtraction {
+  Tag tag{Type::subtraction};
+  Operands operands{};
+  std::int64_t time = 0;
+  std::int64_t stop = 0;
+  std::int64_t start = 0;
+  std::uint32_t site = 0;
+  std::uint32_t only_compared = 0;  ///< The difference goes straight into a comparison: it checks a deadline.
+};
+
+/// The calls and clock reads that follow are this coroutine task's, or no task's if it is 0.
+struct Task {
+  Tag tag{Type::task};
+  std::uint32_t unused = 0;
+  std::uint64_t task = 0;
 };
 
 /// The model's ApiKind, which the recorder may not include.
@@ -256,6 +288,6 @@ static_assert(is_packed<Module, 40> && is_packed<Stack, 32> && is_packed<PythonF
               is_packed<Stream, 24> && is_packed<Call, 48> && is_packed<Elapsed, 24> &&
               is_packed<Created, 24> && is_packed<Work, 48> && is_packed<Operation, 40> &&
               is_packed<Overhead, 32> && is_packed<Stamp, 24> && is_packed<Range, 24> &&
-              is_packed<Note, 24> && is_packed<GraphEvent, 24>);
+              is_packed<Note, 24> && is_packed<GraphEvent, 24> && is_packed<Subtraction, 40> && is_packed<Task, 16>);
 
 }  // namespace truelap::records

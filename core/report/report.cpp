@@ -86,6 +86,7 @@ std::vector<const Stopwatch*> worst_of_each(const Report& report) {
   for (const RunReport& run : report.runs) {
     if (any_timeline && !has_timeline(run)) continue;
     for (const Stopwatch& stopwatch : run.analysis.stopwatches) {
+      if (stopwatch.owner == Owner::library) continue;
       const auto [place, is_new] = places.try_emplace(stopwatch.id, worst.size());
       if (is_new) worst.push_back(&stopwatch);
       if (stopwatch.verdict > worst[place->second]->verdict) worst[place->second] = &stopwatch;

@@ -11,7 +11,7 @@ namespace truelap::report {
 
 struct RunReport {
   Analysis analysis;               ///< With the findings that show only across runs.
-  std::vector<StopwatchId> order;  ///< Worst first.
+  std::vector<StopwatchId> order;  ///< The user's, worst first.
   std::vector<KernelRow> kernels;
   std::uint64_t unmatched_kernels = 0;                   ///< Of another profiler's table.
   std::map<StopwatchId, std::vector<runs::Mode>> modes;  ///< Of those on which the runs disagree.
@@ -43,7 +43,7 @@ Report make_report(const Capture& capture, const spans::Overrides& overrides = {
 /// Valid while `report` is.
 runs::Runs runs_of(const Report& report);
 
-/// Each stopwatch once, with its worst verdict in any run that could judge it.
+/// Each of the user's stopwatches once, with its worst verdict in any run that could judge it.
 std::vector<const Stopwatch*> worst_of_each(const Report& report);
 
 }  // namespace truelap::report

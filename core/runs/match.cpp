@@ -12,9 +12,14 @@ std::string timer_kind(const RunSubject& subject) {
   return subject.id.substr(0, subject.id.find(':'));
 }
 
+/// A kernel that is on one side only, and is launched as often as one that is on the other, was renamed.
+std::string launches_of(const RunSubject& subject) {
+  return subject.kind == SubjectKind::kernel ? std::to_string(subject.values.front().count) : "";
+}
+
 // From the surest evidence to the weakest. A stopwatch's id counts the stopwatches of its function, so one
 // added above it shifts the id; the kernels that it times come first for that reason.
-constexpr std::array<MatchKey, 6> match_keys{
+constexpr std::array<MatchKey, 8> match_keys{
     [](const RunSubject& s) { return s.id + '\0' + s.name + '\0' + s.detail + '\0' + s.work; },
     [](const RunSubject& s) {
       const bool usable = s.kind == SubjectKind::stopwatch && !s.work.empty();
@@ -26,6 +31,8 @@ constexpr std::array<MatchKey, 6> match_keys{
       return s.kind == SubjectKind::stopwatch ? s.name + '\0' + s.detail : std::string();
     },
     [](const RunSubject& s) { return s.id; },
+    [](const RunSubject& s) { return launches_of(s).empty() ? std::string() : launches_of(s) + '\0' + s.detail; },
+    launches_of,
 };
 
 using Holders = std::map<std::pair<SubjectKind, std::string>, std::vector<std::uint32_t>>;
@@ -35,7 +42,7 @@ Holders holders_of(const std::vector<RunSubject>& subjects, const std::vector<bo
   for (std::uint32_t i = 0; i < subjects.size(); ++i) {
     if (taken[i]) continue;
     if (std::string key = key_of(subjects[i]); !key.empty()) {
-      holders[{subjects[i].kind, std::move(key)}].push_back(i);
+      holders[{subjects[i].kind, key + '\0' + subjects[i].group}].push_back(i);
     }
   }
   return holders;

@@ -51,10 +51,10 @@ work::GpuState sampled_state(const std::vector<std::uint32_t>& items, StateOf st
   return work::mean_state(states);
 }
 
-std::vector<ReadingId> steady_readings(const Analysis& analysis, const Stopwatch& stopwatch) {
+std::vector<ReadingId> steady_readings(const Analysis& analysis, const Stopwatch& stopwatch, std::uint32_t group) {
   std::vector<ReadingId> steady;
   std::vector<ReadingId> obtained;
-  for (const ReadingId id : stopwatch.readings) {
+  for (const ReadingId id : group == no_id ? stopwatch.readings : stopwatch.groups[group].readings) {
     if (analysis.readings[id].failed) continue;
     obtained.push_back(id);
     if (analysis.readings[id].steady) steady.push_back(id);
@@ -106,29 +106,30 @@ std::string kernels_among(const Trace& trace, const std::vector<OperationId>& op
   return fmt::to_string(fmt::join(names, "\n"));
 }
 
-void add_stopwatches(std::vector<RunSubject>& subjects, const Analysis& analysis,
-                     const work::ConditionIndex& index) {
+void add_stopwatch(std::vector<RunSubject>& subjects, const Analysis& analysis, const work::ConditionIndex& index,
+                   StopwatchId id, std::uint32_t group) {
   const Trace& trace = *analysis.trace;
-  for (StopwatchId id = 0; id < analysis.stopwatches.size(); ++id) {
-    const Stopwatch& stopwatch = analysis.stopwatches[id];
-    const auto readings = steady_readings(analysis, stopwatch);
-    if (stopwatch.confidence == Confidence::low || readings.empty()) continue;
-
-    RunValue value = summarise(id, values_of(analysis, readings));
-    add_ledger(value, analysis, readings);
-    value.gpu = sampled_state(readings, [&](ReadingId each) {
-      const spans::Reading& reading = analysis.spans().readings[each];
-      return index.during(device_of(trace, reading), reading.window);
-    });
-    subjects.push_back(
-        {.kind = SubjectKind::stopwatch,
-         .id = stopwatch.id,
-         .name = stopwatch.place,
-         .detail = stopwatch.label.empty() ? stopwatch.timer : stopwatch.timer + ", " + stopwatch.label,
-         .work = kernels_among(trace, detail_of(analysis, stopwatch.typical).operations),
-         .step = stopwatch.kind == StopwatchKind::host ? trace.clocks[stopwatch.clock].step : gpu_timer_step,
-         .values = {value}});
-  }
+  const Stopwatch& stopwatch = analysis.stopwatches[id];
+  const auto readings = steady_readings(analysis, stopwatch, group);
+  if (stopwatch.confidence == Confidence::low || stopwatch.owner == Owner::library || readings.empty()) return;
+  RunValue value = summarise(id, values_of(analysis, readings));
+  value.group = group;
+  add_ledger(value, analysis, readings);
+  value.gpu = sampled_state(readings, [&](ReadingId each) {
+    const spans::Reading& reading = analysis.spans().readings[each];
+    return index.during(device_of(trace, reading), reading.window);
+  });
+  // Which group is the worst may change from run to run.
+  const ReadingId sample = stopwatch.groups.empty() ? stopwatch.typical : readings.back();
+  subjects.push_back(
+      {.kind = SubjectKind::stopwatch,
+       .id = stopwatch.id,
+       .name = stopwatch.place,
+       .detail = stopwatch.label.empty() ? stopwatch.timer : stopwatch.timer + ", " + stopwatch.label,
+       .work = kernels_among(trace, detail_of(analysis, sample).operations),
+       .step = stopwatch.kind == StopwatchKind::host ? trace.clocks[stopwatch.clock].step : gpu_timer_step,
+       .values = {value},
+       .group = group == no_id ? "" : stopwatch.groups[group].label});
 }
 
 void add_kernels(std::vector<RunSubject>& subjects, const Trace& trace, const work::ConditionIndex& index) {
@@ -179,11 +180,15 @@ void add_printed(std::vector<RunSubject>& subjects, const Analysis& analysis) {
   }
 }
 
-std::vector<RunSubject> subjects_of_run(const Runs& runs, std::uint32_t run) {
+std::vector<RunSubject> subjects_of_run(const Runs& runs, std::uint32_t run, Grouping grouping) {
   const Analysis& analysis = *runs[run];
   const work::ConditionIndex index(*analysis.trace);
   std::vector<RunSubject> subjects;
-  add_stopwatches(subjects, analysis, index);
+  for (StopwatchId id = 0; id < analysis.stopwatches.size(); ++id) {
+    add_stopwatch(subjects, analysis, index, id, no_id);
+    const std::size_t groups = grouping == Grouping::with_groups ? analysis.stopwatches[id].groups.size() : 0;
+    for (std::uint32_t group = 0; group < groups; ++group) add_stopwatch(subjects, analysis, index, id, group);
+  }
   add_kernels(subjects, *analysis.trace, index);
   add_printed(subjects, analysis);
   for (RunSubject& subject : subjects) subject.values.front().run = run;
@@ -197,10 +202,10 @@ std::string_view name_of(SubjectKind kind) {
   return names[static_cast<std::size_t>(kind)];
 }
 
-std::vector<RunSubject> subjects_of(const Runs& runs, const std::vector<std::uint32_t>& chosen) {
+std::vector<RunSubject> subjects_of(const Runs& runs, const std::vector<std::uint32_t>& chosen, Grouping grouping) {
   std::vector<RunSubject> all;
   for (const std::uint32_t run : chosen) {
-    std::vector<RunSubject> subjects = subjects_of_run(runs, run);
+    std::vector<RunSubject> subjects = subjects_of_run(runs, run, grouping);
     const auto matches = match_subjects(all, subjects);
     for (std::size_t i = 0; i < subjects.size(); ++i) {
       if (matches[i] == no_id) {
@@ -221,7 +226,7 @@ std::vector<RunSubject> subjects_of(const Runs& runs, const std::vector<std::uin
 std::vector<Duration> measurements_of(const Runs& runs, SubjectKind kind, const RunValue& value) {
   const Analysis& analysis = *runs[value.run];
   if (kind == SubjectKind::stopwatch) {
-    return values_of(analysis, steady_readings(analysis, analysis.stopwatches[value.item]));
+    return values_of(analysis, steady_readings(analysis, analysis.stopwatches[value.item], value.group));
   }
   std::vector<Duration> found;
   if (kind == SubjectKind::printed) {

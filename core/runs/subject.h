@@ -29,6 +29,7 @@ struct RunValue {
   std::optional<Ledger> ledger;  ///< Of the same middle half, where a stopwatch's work was traced.
   double operations = 0;         ///< In a reading of that half.
   work::GpuState gpu;
+  std::uint32_t group = no_id;  ///< Of the stopwatch, if the subject is one of its groups.
 };
 
 struct RunSubject {
@@ -40,14 +41,18 @@ struct RunSubject {
   Duration step{};     ///< Of its timer.
   std::vector<RunValue> values;  ///< In order of run; a run that lacks the subject has none.
 
-  std::string title() const { return detail.empty() ? name : name + "  " + detail; }
+  std::string group;             ///< The label of one group of a stopwatch.
+
+  std::string title() const { return name + (detail.empty() ? "" : "  " + detail) + (group.empty() ? "" : "  " + group); }
 };
 
-/// The stopwatches with a verdict, the kernels, and the printed numbers of the `chosen` runs, matched.
-std::vector<RunSubject> subjects_of(const Runs& runs, const std::vector<std::uint32_t>& chosen);
+enum class Grouping : std::uint8_t { pooled, with_groups };
+
+/// The user's stopwatches with a verdict, the kernels, and the printed numbers of the `chosen` runs, matched.
+std::vector<RunSubject> subjects_of(const Runs& runs, const std::vector<std::uint32_t>& chosen, Grouping grouping = Grouping::pooled);
 
 /// For each of `later`, the index of the same subject in `earlier`, or no_id. Lines may have moved,
-/// stopwatches may have been added, and kernels may have changed shape. O(n log n).
+/// stopwatches may have been added, and kernels may have changed shape or name. O(n log n).
 std::vector<std::uint32_t> match_subjects(const std::vector<RunSubject>& earlier,
                                           const std::vector<RunSubject>& later);
 

@@ -9,6 +9,7 @@
 #include "core/sections/stopwatch_data.h"
 #include "core/sections/timing_charts.h"
 #include "core/wording/headline.h"
+#include "core/wording/left_out.h"
 
 namespace truelap::sections {
 namespace {
@@ -71,11 +72,7 @@ void add_stopwatches(Section& section, const RunReport& run, const Options& opti
   }
   if (shown < run.order.size())
     section.blocks.emplace_back(Paragraph{left_out_note(shown, run.order.size())});
-  if (const std::uint32_t count = analysis.spans().host_only_timers;
-      count > 0 && run.trace().info.kind != RunKind::imported) {
-    section.blocks.emplace_back(Paragraph{
-        fmt::format("Left out: {} with no launch, copy or wait inside.", counted(count, "timer", "timers"))});
-  }
+  if (std::string rest = wording::left_out_of(analysis); !rest.empty()) section.blocks.emplace_back(Paragraph{std::move(rest)});
 }
 
 void add_contents(Section& section, const Report& report, std::size_t index, const Options& options,
@@ -97,6 +94,7 @@ std::string gist_of(const RunReport& run) {
   std::string gist(name_of(run.trace().info.kind));
   for (const Notice& notice : wording::notices_of(run)) gist += notice.id;
   for (const Stopwatch& stopwatch : run.analysis.stopwatches) {
+    if (stopwatch.owner == Owner::library) continue;
     gist += fmt::format("\n{} {}", stopwatch.id, name_of(stopwatch.verdict));
     for (const Finding& finding : stopwatch.findings) gist += finding.id;
   }
@@ -129,6 +127,9 @@ Members run_data(const RunReport& run) {
   const auto clock_site = [](const spans::ClockSite& site) {
     return Members{{"at", location_data(site.location)}, {"timer", site.timer}, {"reads", site.reads}};
   };
+  const auto set_aside = [](const spans::SetAside& some) {
+    return Members{{"reason", wording::name_of(some.reason)}, {"library", text_or_null(some.library)}, {"reads", some.reads}};
+  };
   return {{"kind", name_of(info.kind)},
           {"tool", info.tool},
           {"synthetic", info.synthetic},
@@ -145,7 +146,8 @@ Members run_data(const RunReport& run) {
           {"notices", items_of(wording::notices_of(run), notice)},
           {"kernels", items_of(run.kernels, kernel_data)},
           {"clock_sites", items_of(run.analysis.spans().clock_sites, clock_site)},
-          {"counters", mean_metric_data(run)}};
+          {"set_aside", items_of(run.analysis.spans().set_aside, set_aside)},
+ {"counters", mean_metric_data(run)}};
 }
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include "core/sections/palette.h"
 #include "core/wording/findings.h"
 #include "core/wording/stopwatches.h"
+#include "core/sections/ledger.h"
 
 namespace truelap::sections {
 namespace {
@@ -39,12 +40,21 @@ void add_findings(Section& section, const RunReport& run, StopwatchId id, Depth 
     if (finding.id == "multimodal" && depth < Depth::window) continue;
     wording::Told told = wording::tell(run, id, finding);
     Callout callout =
-        callout_of(finding, std::move(told.message), std::move(told.fix), stopwatch.readings.size());
+        callout_of(finding, std::move(told.message), std::move(told.fix), (finding.group == no_id ? stopwatch.readings : stopwatch.groups[finding.group].readings).size());
     callout.links.push_back({"Show the evidence", Link::To::evidence, index});
     if (finding.evidence.related != no_id)
       callout.links.push_back(link_to(run.analysis, finding.evidence.related));
     section.blocks.emplace_back(std::move(callout));
   }
+}
+
+Table group_table(const Analysis& analysis, const Stopwatch& stopwatch) {
+  Table table{{{"Work", Column::wide_words}, {"Verdict"}, {"Readings", Column::number}, {"Typical reading", Column::time}, {"Own GPU work", Column::time}}};
+  for (const verdicts::Group& group : stopwatch.groups) {
+    const Reading typical = analysis.readings[group.typical];
+    table.rows.push_back({group.label, {upper_case(name_of(group.verdict)), tone_of(group.verdict)}, Cell::count(group.readings.size()), value_cell(typical), ledger_cell(typical, typical.own.busy)});
+  }
+  return table;
 }
 
 }  // namespace
@@ -86,20 +96,19 @@ Section stopwatch_section(const RunReport& run, StopwatchId id,
                         std::string(wording::meaning_of(stopwatch.verdict))}};
   add_printed(section, analysis, stopwatch, printed);
   add_findings(section, run, id, depth);
+  // On a screen, only a pair that may be mistaken is worth the line.
+  if (stopwatch.kind == StopwatchKind::host && stopwatch.confidence != Confidence::low &&
+      (depth > Depth::screen || stopwatch.pairing == Pairing::inferred))
+    section.blocks.emplace_back(Paragraph{.text = wording::pairing_in_words(stopwatch), .is_aside = true});
   if (depth == Depth::screen) return section;
+
+  if (!stopwatch.groups.empty()) section.blocks.emplace_back(group_table(analysis, stopwatch));
   if (stopwatch.partner != no_id) {
     const Stopwatch& partner = analysis.stopwatches[stopwatch.partner];
     section.blocks.emplace_back(
         Paragraph{.text = fmt::format("{} times the same work with {}, and is {}.", partner.place,
                                       partner.timer, name_of(partner.verdict)),
                   .links = {link_to(analysis, stopwatch.partner)}});
-  }
-  if (stopwatch.kind == StopwatchKind::host && stopwatch.confidence != Confidence::high) {
-    section.blocks.emplace_back(Paragraph{
-        .text =
-            fmt::format("That the program subtracts these two clock reads is inferred, with {} confidence.",
-                        name_of(stopwatch.confidence)),
-        .is_aside = true});
   }
   return section;
 }

@@ -8,6 +8,7 @@
 
 #include "core/model/text.h"
 #include "core/wording/findings.h"
+#include "core/wording/left_out.h"
 
 namespace truelap::wording {
 namespace {
@@ -40,16 +41,25 @@ std::string mention(const report::Report& report, std::string_view id) {
   for (const report::RunReport& run : report.runs) {
     for (const Stopwatch& stopwatch : run.analysis.stopwatches) {
       const auto found = std::ranges::find(stopwatch.findings, id, &Finding::id);
-      if (found != stopwatch.findings.end()) return fmt::format(" {}.", title_of(*found));
+      if (found != stopwatch.findings.end() && stopwatch.owner == Owner::user) return fmt::format(" {}.", title_of(*found));
     }
   }
   return {};
 }
 
+/// A mistake that leaves a timer `mixed` would be lost among the others that are.
+std::string mention_leading(const std::vector<const Stopwatch*>& worst) {
+  const auto found = std::ranges::find_if(worst, [](const Stopwatch* one) { return one->leading() != nullptr; });
+  if (found == worst.end()) return {};
+  return fmt::format(" {} {}.", worst.size() == 1 ? "It" : "A mixed one",
+                     (*found)->leading()->id == "nothing-ran" ? "holds no kernel" : "does not wait for its work");
+}
+
 }  // namespace
 
 std::string headline_of(const report::Report& report) {
-  return verdicts_in_words(worst_of_each(report), report.summary.kernels) + mention(report, "unit-slip") +
+  const std::vector<const Stopwatch*> worst = worst_of_each(report);
+  return verdicts_in_words(worst, report.summary.kernels) + mention_leading(worst) + mention(report, "unit-slip") + mention(report, "printed-zero") +
          (report.summary.complete ? "" : " The capture is incomplete.") + mention(report, "multimodal");
 }
 
@@ -78,14 +88,10 @@ std::vector<Notice> notices_of(const report::RunReport& run) {
     notices.push_back(
         {"incomplete", "The run is incomplete: it was cut short, or something is missing from it."});
   }
-  if (analysis.stopwatches.empty() && !trace.calls.empty() && trace.info.complete &&
-      trace.info.kind == RunKind::traced) {
-    notices.push_back({"no-stopwatch", analysis.spans().clock_sites.empty()
-                                           ? "The program read no event times and no host clock that Truelap "
-                                             "can see. It cannot see rdtsc, or clocks read on the GPU."
-                                           : "The program read no event times, and no two of its clock reads "
-                                             "seem to time GPU work. Name a pair with --pair START,STOP."});
-  }
+  if (run.order.empty() && !trace.calls.empty() && trace.info.complete && trace.info.kind == RunKind::traced)
+    notices.push_back({"no-stopwatch", why_no_stopwatch(analysis)});
+  if (std::ranges::any_of(run.order, [&](StopwatchId id) { return analysis.stopwatches[id].lacks_lines(); }))
+    notices.push_back({"no-lines", "Compile with -g to see source lines. It does not change the code."});
   if (run.unmatched_kernels > 0) {
     notices.push_back({"unmatched-kernels",
                        fmt::format("{} of this file matched no traced kernel, or more than one, by name and "

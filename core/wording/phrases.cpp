@@ -87,8 +87,7 @@ bool is_one_line(const Stopwatch& stopwatch) {
 }
 
 std::string before(const Location& location, const char* otherwise) {
-  if (location.site == no_id) return otherwise;
-  return location.line == 0 ? "before " + location.text() : fmt::format("before line {}", location.line);
+  return location.line == 0 ? otherwise : fmt::format("before line {}", location.line);
 }
 
 }  // namespace
@@ -112,10 +111,8 @@ Phrases phrases_of(const Analysis& analysis, const Stopwatch& stopwatch, const F
   phrases["range"] = stopwatch.kind == StopwatchKind::range;
   phrases["whole_program"] = stopwatch.whole_program;
   phrases["is_cause"] = finding.severity == Severity::cause;
-  phrases["when"] = finding.readings >= nearly_all * stopwatch.readings.size()
-                        ? ""
-                        : fmt::format("In {} of {}, ", finding.readings,
-                                      counted(stopwatch.readings.size(), "reading", "readings"));
+  const std::size_t readings = (finding.group == no_id ? stopwatch.readings : stopwatch.groups[finding.group].readings).size();
+  phrases["when"] = finding.readings >= nearly_all * readings ? "" : fmt::format("In {} of {}, ", finding.readings, counted(readings, "reading", "readings"));
   phrases["before_start"] =
       before(is_one_line(stopwatch) ? stopwatch.start : stopwatch.timed_start, "before the span begins");
   phrases["before_stop"] = is_one_line(stopwatch)
@@ -148,7 +145,8 @@ std::string error_text(std::int64_t result) {
   static const std::map<std::int64_t, const char*> names{{1, "invalid value"},
                                                          {2, "out of memory"},
                                                          {209, "no binary for this GPU"},
-                                                         {400, "invalid handle"},
+                                                         {222, "PTX too new for the driver"},
+ {400, "invalid handle"},
                                                          {600, "not ready"},
                                                          {700, "illegal address"},
                                                          {701, "out of resources"},

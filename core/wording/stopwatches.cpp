@@ -4,6 +4,7 @@
 
 #include "core/analysis/verdicts/rules.h"
 #include "core/model/text.h"
+#include <map>
 
 namespace truelap::wording {
 namespace {
@@ -64,12 +65,55 @@ std::string why_unknown(const Stopwatch& stopwatch, bool was_read) {
   }
 }
 
+std::string typical_in_words(const Analysis& analysis, const Stopwatch& stopwatch) {
+  const Reading reading = analysis.readings[stopwatch.typical];
+  if (reading.failed) return "The call that reads it failed, so the program got no time from it.";
+  const bool was_read = analysis.trace->info.kind != RunKind::imported;
+  const std::string opening =
+      fmt::format("{} {}",
+                  stopwatch.readings.size() > 1 && !reading.symptoms.failed_launch && !reading.symptoms.fault
+                      ? (was_read ? "Typically read" : "Typically spans")
+                  : was_read ? "Read"
+                             : "Spans",
+                  format_duration(reading.value));
+  if (stopwatch.verdict == Verdict::unknown) return opening + ". " + why_unknown(stopwatch, was_read);
+  if (reading.ledger_basis == Basis::unavailable || reading.ledger == Ledger{}) return opening + ".";
+  if (reading.symptoms.none_ran || reading.is_hollow || (reading.own.operations() == 0 && reading.symptoms.failed_launch)) {
+    return opening + ", with no work in it.";
+  }
+  if (reading.own.busy > reading.value &&
+      (verdicts::misses_most(reading) || reading.verdict == Verdict::wrong)) {
+    return fmt::format("{}, but the work that it launched took {}.", opening,
+                       format_duration(reading.own.busy));
+  }
+  std::string text = fmt::format("{} = {}.", opening, sum_of_terms(reading));
+  if (reading.missed > verdicts::tolerance_of(analysis.calibration(), reading))
+    text += fmt::format(" Another {} of its work ran outside it.", format_duration(reading.missed));
+  if (stopwatch.is_interleaved) text += " Its readings overlap, so each is a latency that includes others' work.";
+  if (stopwatch.whole_program) text += " It runs from the program's start, so it is an end-to-end time.";
+  return text;
+}
+
+std::string groups_in_words(const Stopwatch& stopwatch) {
+  constexpr std::size_t most_named = 3;  // The others are counted.
+  std::map<Verdict, std::vector<std::string_view>, std::greater<>> labels;
+  for (const verdicts::Group& group : stopwatch.groups) labels[group.verdict].push_back(group.label);
+  std::vector<std::string> parts;
+  for (const auto& [verdict, some] : labels) {
+    const bool are_named = labels.size() > 1 && some.size() <= most_named && verdict != Verdict::sound;
+    parts.push_back(fmt::format("{} {} {}", are_named ? fmt::to_string(fmt::join(some, "; ")) : labels.size() == 1 ? "all" : std::to_string(some.size()),
+                                some.size() == 1 ? "is" : "are", name_of(verdict)));
+  }
+  return fmt::format("It times {} kinds of work: {}.", stopwatch.groups.size(), fmt::join(parts, ", and "));
+}
+
 }  // namespace
 
 std::string title_of(const Stopwatch& stopwatch) {
-  const std::string title =
-      fmt::format("{}  {} x{}", stopwatch.place, stopwatch.timer, stopwatch.readings.size());
-  return stopwatch.label.empty() ? title : fmt::format("{}  [{}]", title, stopwatch.label);
+  // An offset says less than a kernel's name does.
+  const bool by_label = stopwatch.lacks_lines() && !stopwatch.label.empty();
+  const std::string title = fmt::format("{}  {} x{}", by_label ? stopwatch.label : stopwatch.place, stopwatch.timer, stopwatch.readings.size());
+  return stopwatch.label.empty() ? title : fmt::format("{}  [{}]", title, by_label ? stopwatch.place : stopwatch.label);
 }
 
 std::string_view meaning_of(Verdict verdict) {
@@ -94,32 +138,19 @@ std::string derivation_of(const Analysis& analysis, const PrintedNumber& number)
                      number.is_per_launch ? "launches" : "iterations");
 }
 
+std::string pairing_in_words(const Stopwatch& stopwatch) {
+  switch (stopwatch.pairing) {
+    case Pairing::observed: return "The program was seen to subtract these two reads.";
+    case Pairing::printed: return "The program prints the difference of these two reads.";
+    case Pairing::manual: return "These two reads were paired by hand.";
+    default: return "That the program subtracts these two reads is inferred.";
+  }
+}
+
 std::string summary_of(const Analysis& analysis, const Stopwatch& stopwatch) {
-  const Reading reading = analysis.readings[stopwatch.typical];
-  if (reading.failed) return "The call that reads it failed, so the program got no time from it.";
-  const bool was_read = analysis.trace->info.kind != RunKind::imported;
-  const std::string opening =
-      fmt::format("{} {}",
-                  stopwatch.readings.size() > 1 && !reading.symptoms.failed_launch && !reading.symptoms.fault
-                      ? (was_read ? "Typically read" : "Typically spans")
-                  : was_read ? "Read"
-                             : "Spans",
-                  format_duration(reading.value));
-  if (stopwatch.verdict == Verdict::unknown) return opening + ". " + why_unknown(stopwatch, was_read);
-  if (reading.ledger_basis == Basis::unavailable || reading.ledger == Ledger{}) return opening + ".";
-  if (reading.symptoms.none_ran || (reading.own.operations() == 0 && reading.symptoms.failed_launch)) {
-    return opening + ", with no work in it.";
-  }
-  if (reading.own.busy > reading.value &&
-      (verdicts::misses_most(reading) || reading.verdict == Verdict::wrong)) {
-    return fmt::format("{}, but the work that it launched took {}.", opening,
-                       format_duration(reading.own.busy));
-  }
-  std::string text = fmt::format("{} = {}.", opening, sum_of_terms(reading));
-  if (reading.missed > verdicts::tolerance_of(analysis.calibration(), reading))
-    text += fmt::format(" Another {} of its work ran outside it.", format_duration(reading.missed));
-  if (stopwatch.whole_program) text += " It runs from the program's start, so it is an end-to-end time.";
-  return text;
+  const std::string text = typical_in_words(analysis, stopwatch);
+  const auto shown = std::ranges::find(stopwatch.groups, stopwatch.typical, &verdicts::Group::typical);
+  return shown == stopwatch.groups.end() ? text : fmt::format("{} For {}: {}", groups_in_words(stopwatch), shown->label, lower_case(text.substr(0, 1)) + text.substr(1));
 }
 
 }  // namespace truelap::wording

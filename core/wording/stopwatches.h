@@ -13,6 +13,9 @@ std::string_view meaning_of(Verdict verdict);
 /// What a stopwatch typically read and what that is made of, or why that cannot be told.
 std::string summary_of(const Analysis& analysis, const Stopwatch& stopwatch);
 
+/// How it is known that the program subtracts a host stopwatch's two reads.
+std::string pairing_in_words(const Stopwatch& stopwatch);
+
 /// "the mean of the 20 readings / 100 launches"
 std::string derivation_of(const Analysis& analysis, const PrintedNumber& number);
 

@@ -174,7 +174,7 @@ SiteId SyntheticProgram::site(const Stack& stack) {
   for (const Line& line : stack.lines) {
     result.frames.push_back(builder_.frame({.kind = is_python ? FrameKind::python : FrameKind::native,
                                             .function = line.function,
-                                            .file = "/src/" + file_,
+                                            .file = line.file.empty() ? "/src/" + file_ : line.file,
                                             .line = line.number,
                                             .module = is_python ? "" : "/src/bench",
                                             .offset = line.number * 16ULL}));
@@ -196,6 +196,15 @@ Duration SyntheticProgram::read_clock(const Stack& stack, ClockKind kind, Durati
   draft().clock_reads.push_back({now(), value, thread_, builder_.clock(clock), site(stack)});
   threads_[thread_].now += 137ns;
   return value;
+}
+
+Duration SyntheticProgram::subtract(Duration stop, Duration start, const Stack& stack) {
+  const std::vector<Duration>& values = draft().clock_reads.column<&ClockRead::value>();
+  const auto read_of = [&values](Duration value) {
+    return static_cast<ClockReadId>(values.rend() - std::find(values.rbegin(), values.rend(), value) - 1);
+  };
+  draft().subtractions.push_back({read_of(stop), read_of(start), site(stack)});
+  return stop - start;
 }
 
 void SyntheticProgram::sleep(Duration length) {

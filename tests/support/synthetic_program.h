@@ -26,10 +26,11 @@ class SyntheticProgram {
   static constexpr Duration wake_latency = 4us;    ///< From the end of work until a wait returns.
   static constexpr StreamId legacy = 0;
 
-  /// A frame of a call stack in the program's file.
+  /// A frame of a call stack.
   struct Line {
     std::uint32_t number = 0;
     std::string function = "main";
+    std::string file;  ///< A whole path, if it is not the program's file.
   };
   /// Innermost first. A bare number is that line of `main`.
   struct Stack {
@@ -44,6 +45,8 @@ class SyntheticProgram {
   /// For what the calls below do not cover.
   TraceBuilder& builder() { return builder_; }
   Trace& draft() { return builder_.draft(); }
+  SiteId site(const Stack& stack);
+
   /// The current thread's time.
   Time now() const { return threads_[thread_].now; }
 
@@ -73,6 +76,9 @@ class SyntheticProgram {
 
   /// A CPU clock stands still during `sleep`.
   Duration read_clock(const Stack& stack, ClockKind kind = ClockKind::monotonic, Duration step = 1ns);
+  /// Two values of `read_clock`, with the subtraction observed.
+  Duration subtract(Duration stop, Duration start, const Stack& stack = 1);
+  void switch_task(TaskId task) { draft().task_switches.push_back({now(), thread_, task}); }
   void step_settable_clock(Duration jump) { wall_offset_ += jump; }
   void sleep(Duration length);
   void print(const std::string& text);
@@ -89,7 +95,7 @@ class SyntheticProgram {
   CallId submit(WorkKind kind, std::string_view name, Duration length, StreamId stream);
   CallId wait_until(ApiKind kind, Time done, const Call& call);
   Time free_at(StreamId stream);
-  SiteId site(const Stack& stack);
+  
 
   std::string file_;
   TraceBuilder builder_;

@@ -1,1 +1,1 @@
-truelap_folders(model store import analysis index runs cycles wording exports)
+truelap_folders(model store import analysis index runs cycles wording exports machine_code)

@@ -62,7 +62,7 @@ std::optional<spans::Overrides> ask_for_pairing(QWidget* parent, const std::vect
       "Apply", [&] { dialog.accept(); }, "primary");
   dialog.setLayout(column_of(
       {make_label(
-           "A capture holds the program's clock reads but not its subtractions, so the pairs are inferred. "
+           "Where the program's subtractions were not seen, the pairs are inferred. "
            "Your rules override that, and are remembered for this file.",
            "hint"),
        form, row_of({rule_button("Pair", true), rule_button("Unpair", false), nullptr}), rules,

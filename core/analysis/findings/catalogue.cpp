@@ -8,7 +8,7 @@ namespace truelap::findings {
 Detector find_kernel_fault, find_invalid_reading, find_nothing_ran, find_stopped_early, find_wrong_stream,
     find_queue_full, find_cpu_clock, find_clock_stepped, find_unit_slip, find_absorbed_backlog,
     find_foreign_work, find_first_call, find_allocation, find_gpu_idle, find_recording_cost, find_resolution,
-    find_float_precision, find_per_iteration, find_shared_gpu, find_sm_clock;
+    find_float_precision, find_per_iteration, find_shared_gpu, find_sm_clock, find_submit_time, find_printed_zero, find_slow_readings;
 
 std::span<const Entry> catalogue() {
   using enum Severity;
@@ -25,9 +25,10 @@ std::span<const Entry> catalogue() {
       {"", "Check what the synchronise returns, and find the fault with compute-sanitizer."}}},
 
     {"invalid-reading", fault, "The reading failed or is negative", "timers.md#invalid-reading",
-     find_invalid_reading, "reason result",
+     find_invalid_reading, "reason result refused",
      {{"", "{when}"},
       {"", "the elapsed-time call failed ({result:error}) and left its result as it was: "},
+      {"refused", "PyTorch refused to give the time: "},
       {"reason=swapped", "the events were passed in the wrong order, so the time is negative."},
       {"reason=overtaken", "the stop event was reached before the start event, on another stream, so the time is "
                            "negative."},
@@ -48,8 +49,14 @@ std::span<const Entry> catalogue() {
     {"nothing-ran", fault, "Its work never ran", "timers.md#nothing-ran", find_nothing_ran, "reason result",
      {{"reason=failed", "{when}a launch failed ({result:error}), so its kernel never ran."},
       {"reason=captured", "{when}a launch went into a stream capture, which records a kernel and does not run it."},
-      {"reason=empty-graph", "{when}the graph that it launched is empty."}},
-     {{"reason=failed python", "Mend the launch's grid, block or shared memory size, and do not swallow its "
+      {"reason=empty-graph", "{when}the graph that it launched is empty."},
+      {"reason=no-kernel", "{when}no kernel ran in it, though the same timing code holds kernels elsewhere. It may time "
+                           "a cached answer, or work that was put off to a later call."}},
+     {{"reason=no-kernel", "Give each round new inputs, and use the result inside the span. If it is meant to time the "
+                           "host alone, it is right."},
+      {"result=209", "Compile for this GPU, as with -arch=native, and check each launch for errors."},
+      {"result=222", "Compile for this GPU with a toolkit no newer than the driver, and check each launch for errors."},
+      {"reason=failed python", "Mend the launch's grid, block or shared memory size, and do not swallow its "
                                "exception."},
       {"reason=failed", "Check {launch_error} {before_stop}, and mend the launch's grid, block or shared memory "
                         "size."},
@@ -58,7 +65,7 @@ std::span<const Entry> catalogue() {
 
     {"stopped-early", fault, "The clock stopped before the work ended", "timers.md#stopped-early",
      find_stopped_early,
-     "missed kernel by_luck wait_call waited_for_event waited_device work_device waited_stream work_stream "
+     "missed kernel by_luck staged wait_call waited_for_event waited_device work_device waited_stream work_stream "
      "absorbed_by",
      {{"by_luck", "{when}nothing waited for the last of the work. It had all but finished in time by luck, and "
                   "may not on another input or card."},
@@ -66,6 +73,7 @@ std::span<const Entry> catalogue() {
                  "afterwards."},
       {"range", "{when}the range ended before the GPU finished: {missed} of its work ({kernel:short}) ran "
                 "afterwards."},
+      {"staged", " A blocking copy to the device returns as soon as its data is staged."},
       {"waited_for_event", " Its {wait_call} was for an event that does not follow that work."},
       {"", " Its {wait_call} waited for device {waited_device}, but the work ran on device {work_device}."},
       {"", " Its {wait_call} waited for stream {waited_stream}, but the work ran on stream {work_stream}."},
@@ -91,6 +99,11 @@ std::span<const Entry> catalogue() {
                        "count."},
       {"", "Record both events on the stream that runs the work, or make their stream wait for it with "
            "{join_streams} {before_stop}."}}},
+
+    {"submit-time", cause, "It times submitting, on purpose", "timers.md#submit-time", find_submit_time, "work events",
+     {{"", "It does not wait, so it is the host's time to submit the work. The events at {events} time the work "
+           "itself, {work}."}},
+     {}},
 
     {"queue-full", fault, "A full queue stood in for a wait", "timers.md#queue-full", find_queue_full, "blocked",
      {{"", "{when}the launch queue filled up and blocked the thread for {blocked}. That makes the figure look "
@@ -122,6 +135,11 @@ std::span<const Entry> catalogue() {
      {{"too_large", "Label it {unit:unit}, or divide it by {factor}."},
       {"", "Label it {unit:unit}, or multiply it by {factor}."}}},
 
+    {"printed-zero", note, "A time is printed as 0", "timers.md#printed-zero", find_printed_zero,
+     "printed reading last_digit",
+     {{"", "The printed \"{printed}\" keeps no digit of the reading, {reading}: it counts in steps of {last_digit}."}},
+     {{"", "Keep the reads and their difference in a floating-point or finer unit, and print more digits."}}},
+
     {"absorbed-backlog", cause, "It waited for earlier work", "timers.md#absorbed-backlog",
      find_absorbed_backlog, "backlog kernel left_by left_by_itself",
      {{"", "{when}{backlog} went to work submitted before the span began ({kernel:short})."},
@@ -140,7 +158,7 @@ std::span<const Entry> catalogue() {
            "for that stream only."}}},
 
     {"first-call", cause, "It includes setting up", "timers.md#first-call", find_first_call,
-     "setup setup_kind number reading steady recompiled_in",
+     "setup setup_kind number reading steady setups total recompiled_in",
      {{"!number", "{when}it includes {setup} of "},
       {"number=1", "The first reading took {reading}, with {setup} of "},
       {"!number=1", "Reading {number} took {reading}, with {setup} of "},
@@ -149,6 +167,8 @@ std::span<const Entry> catalogue() {
       {"setup_kind=loading", "loading code"},
       {"!number", ", which a later call would not pay again."},
       {"", "; the steady state is {steady}."},
+      {"number !steady", "."},
+      {"", " In all, {setups:reading holds|readings hold} {total} of it."},
       {"", " Code was compiled or loaded in mid-run, in reading {recompiled_in}."}},
      {end_to_end,
       {"recompiled_in", "Warm up with every shape and code path that the timed loop will use."},
@@ -164,14 +184,16 @@ std::span<const Entry> catalogue() {
       {"", "Allocate {before_start} and free after the span."}}},
 
     {"gpu-idle", cause, "The GPU waited for the host", "timers.md#gpu-idle", find_gpu_idle,
-     "idle share reason operations each",
+     "idle share reason operations each waited",
      {{"", "{when}the GPU sat idle for {idle} ({share:%})"},
       {"", " between {operations:operation|operations}, about {each} each: "},
       {"reason=waits", "the loop waits for the GPU again and again."},
       {"reason=short-kernels", "they are too short to hide the cost of launching them."},
-      {"reason=one-launch", " while {host} launched the work and waited for it."},
+      {"reason=one-launch waited", " while {host} launched the work and waited for it."},
+      {"reason=one-launch !waited", " while {host} launched the work."},
       {"reason=host-work", " while the host did other work."},
-      {"reason=launching", " while work was being launched and waited for."}},
+      {"reason=launching waited", " while work was being launched and waited for."},
+      {"reason=launching !waited", " while work was being launched."}},
      {end_to_end,
       {"reason=waits", "Wait once, after the loop. For kernel time alone, use the ledger's kernels term."},
       {"reason=short-kernels", "Fuse the kernels or replay them as {graph}. For kernel time alone, use the "
@@ -179,6 +201,14 @@ std::span<const Entry> catalogue() {
       {"reason=one-launch", "Time several repeats in one span and divide, so that only the first waits for its "
                             "launch."},
       {"", "For kernel time, do the host's work {before_start}. As an end-to-end time, it is right."}}},
+
+    {"slow-readings", note, "A few slow readings hold much of the total", "timers.md#slow-readings",
+     find_slow_readings, "slow share number reading term in_term",
+     {{"", "{slow:slow reading holds|slow readings hold} {share:%} of all the time. The slowest, reading {number}, took "
+           "{reading}"},
+      {"", ", with {in_term} of it in {term}"},
+      {"", "."}},
+     {{"", "Quote the median and the tail, not the mean, and look at what those readings do that the others do not."}}},
 
     {"recording-cost", note, "Recording lengthened it", "timers.md#recording-cost", find_recording_cost, "cost",
      {{"", "{when}{cost} is the cost of recording, which the program does not pay on its own."}},
@@ -211,7 +241,7 @@ std::span<const Entry> catalogue() {
      "printed divisor reading",
      {{"", "The printed \"{printed}\" is {derivation}, so it does not grow with their number. The whole span took "
            "{reading}."}},
-     {{"", "To compare it with a total, multiply it by {divisor} first."}}},
+     {}},
 
     {"shared-gpu", note, "Another process had the GPU", "runs.md#shared-gpu", find_shared_gpu, "share",
      {{"", "{when}another process had the GPU open. If it ran kernels, the two took turns, which stretches kernel "

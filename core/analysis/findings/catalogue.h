@@ -24,7 +24,7 @@ struct Entry {
   Detector* detect;             ///< Null if it is found across runs.
   std::string_view facts;       ///< The names of all that it may have, parted by spaces.
   std::vector<Clause> message;  ///< Every clause that applies, in turn.
-  std::vector<Clause> fix;      ///< The first that applies.
+  std::vector<Clause> fix;      ///< The first that applies. Empty if there is nothing to mend.
 };
 
 /// In the order in which findings of equal weight are listed.

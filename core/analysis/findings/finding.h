@@ -41,6 +41,8 @@ struct Finding {
   std::uint32_t readings = 0;  ///< How many readings have it.
   std::vector<Fact> facts;     ///< Those that do not apply are absent.
   Evidence evidence;
+  std::uint32_t group = no_id;  ///< Of the stopwatch's, if the finding is about that one.
+  bool leads = false;           ///< A mistake that comes before any other cause, however small it is.
 
   template <class Value>
   Finding& with(std::string_view name, Value value) {

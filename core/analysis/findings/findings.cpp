@@ -41,19 +41,41 @@ Duration event_step(const spans::Spans& spans) {
                                   [](auto a, auto b) { return std::gcd(a, b); })};
 }
 
-std::vector<Finding> findings_of(const Subject& subject) {
-  std::vector<Finding> found;
+/// Adds those that `found` does not have yet.
+void add_findings(const Subject& subject, std::uint32_t group, std::vector<Finding>& found) {
   for (const Entry& entry : catalogue()) {
-    std::optional<Finding> finding = entry.detect == nullptr ? std::nullopt : entry.detect(subject);
-    if (!finding) continue;
+    if (entry.detect == nullptr || std::ranges::count(found, entry.id, &Finding::id) > 0) continue;
+    std::optional<Finding> finding = entry.detect(subject);
+    // What a reading holds matters little if it is not meant to hold the work.
+    if (!finding || (subject.stopwatch.times_submission && entry.severity != Severity::note && entry.id != "submit-time"))
+      continue;
     finding->id = entry.id;
     finding->severity = std::min(finding->severity, entry.severity);
+    finding->group = group;
     found.push_back(std::move(*finding));
   }
-  std::ranges::stable_sort(found, std::greater(), [](const Finding& one) {
-    return std::pair(one.severity, one.severity == Severity::cause ? one.size : 0ns);
-  });
-  return found;
+}
+
+/// One group as a stopwatch of its own.
+verdicts::Stopwatch narrowed_to(const verdicts::Group& group, verdicts::Stopwatch stopwatch) {
+  stopwatch.readings = group.readings;
+  stopwatch.verdict = group.verdict;
+  stopwatch.typical = group.typical;
+  return stopwatch;
+}
+
+/// The group that gave the stopwatch its verdict comes first, and then the other bad ones.
+std::vector<std::uint32_t> groups_to_examine(const verdicts::Stopwatch& stopwatch) {
+  std::vector<std::uint32_t> order;
+  for (std::uint32_t id = 0; id < stopwatch.groups.size(); ++id) {
+    const verdicts::Group& group = stopwatch.groups[id];
+    if (group.typical == stopwatch.typical) {
+      order.insert(order.begin(), id);
+    } else if (group.verdict > Verdict::unknown) {
+      order.push_back(id);
+    }
+  }
+  return order;
 }
 
 }  // namespace
@@ -73,11 +95,25 @@ std::vector<Stopwatch> examine(const verdicts::Verdicts& verdicts,
   for (const verdicts::Stopwatch& stopwatch : verdicts.stopwatches) {
     examined.push_back({stopwatch, dialects.of(stopwatch, spans.readings[stopwatch.typical])});
     if (stopwatch.confidence == spans::Confidence::low) continue;
-    examined.back().findings =
-        findings_of({verdicts.readings, *verdicts.ledgers, spans, trace, conditions, stopwatch,
-                     signs_in(verdicts.readings, stopwatch),
-                     stopwatch.kind == StopwatchKind::host ? host_steps[stopwatch.clock] : gpu_step, printed,
-                     std::move(own_printed[examined.size() - 1])});
+    std::vector<Finding>& found = examined.back().findings;
+    const auto examine_part = [&](const verdicts::Stopwatch& part, std::uint32_t group) {
+      std::vector<std::uint32_t> numbers = own_printed[examined.size() - 1];
+      std::erase_if(numbers, [&](std::uint32_t id) {
+        const bool is_of_some = printed[id].end - printed[id].first < stopwatch.readings.size();
+        return group != no_id && is_of_some && std::ranges::count(part.readings, stopwatch.readings[printed[id].end - 1]) == 0;
+      });
+      add_findings({verdicts.readings, *verdicts.ledgers, spans, trace, conditions, part, signs_in(verdicts.readings, part),
+                    part.kind == StopwatchKind::host ? host_steps[part.clock] : gpu_step, printed, std::move(numbers)},
+                   group, found);
+    };
+    if (stopwatch.groups.empty()) examine_part(stopwatch, no_id);
+    for (const std::uint32_t group : groups_to_examine(stopwatch)) examine_part(narrowed_to(stopwatch.groups[group], stopwatch), group);
+    for (Finding& finding : found) {
+      if (finding.group != no_id && stopwatch.groups[finding.group].verdict > stopwatch.verdict) finding.severity = Severity::note;
+    }
+    std::ranges::stable_sort(found, std::greater(), [](const Finding& one) {
+      return std::tuple(one.severity, one.leads, one.severity == Severity::cause ? one.size : 0ns);
+    });
   }
   return with_backlogs_linked(spans, std::move(examined));
 }

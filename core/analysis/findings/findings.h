@@ -10,6 +10,12 @@ namespace truelap::findings {
 struct Stopwatch : verdicts::Stopwatch {
   Dialect dialect = Dialect::cuda_runtime;
   std::vector<Finding> findings;  ///< Most serious first.
+
+  /// The mistake behind a `mixed` verdict that the headline must tell, or null.
+  const Finding* leading() const {
+    const bool has_one = !findings.empty() && findings.front().leads && findings.front().severity == Severity::cause;
+    return has_one ? &findings.front() : nullptr;
+  }
 };
 
 /// Runs the catalogue's detectors on every stopwatch that has a verdict.

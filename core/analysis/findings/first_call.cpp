@@ -36,8 +36,9 @@ std::optional<Finding> find_first_call(const Subject& subject) {
   const auto is_odd = [&](ReadingId id) {
     return !subject.readings[id].steady && !subject.readings[id].symptoms.paused;
   };
-  const auto first_odd = std::find_if(all.begin(), all.end(), is_odd);
-  if (first_odd != all.end()) finding->evidence.reading = *first_odd;
+  const auto setup_in = [&](ReadingId id) { return is_odd(id) ? subject.readings[id].ledger[Term::setup] : 0ns; };
+  const auto largest = std::ranges::max_element(all, {}, setup_in);
+  if (is_odd(*largest)) finding->evidence.reading = *largest;
   const Reading reading = subject.reading(*finding);
   finding->size = reading.ledger[Term::setup];
   finding->evidence.interval = subject.longest_stretch(finding->evidence.reading, {Term::setup});
@@ -50,13 +51,21 @@ std::optional<Finding> find_first_call(const Subject& subject) {
       .with("setup_kind", made_context   ? "context"
                           : was_compiled ? "compiling"
                                          : "loading");
-  if (first_odd == all.end()) return finding;
+  if (!is_odd(*largest)) return finding;
 
   finding->severity = Severity::note;
-  finding->with("number", first_odd - all.begin() + 1)
-      .with("reading", reading.value)
-      .with("steady", subject.typical().value);
-  const auto recompiled = std::find_if(std::find_if_not(all.begin(), all.end(), is_odd), all.end(), is_odd);
+  finding->with("number", largest - all.begin() + 1)
+      .with("reading", reading.value);
+  if (subject.typical().steady) finding->with("steady", subject.typical().value);
+  // Those that are small beside the largest would only distract from it.
+  constexpr int comparable_parts = 10;
+  const auto matters = [&](ReadingId id) { return comparable_parts * setup_in(id) >= finding->size; };
+  if (const auto count = std::ranges::count_if(all, matters); count > 1) {
+    Duration total{};
+    for (const ReadingId id : all) total += matters(id) ? setup_in(id) : 0ns;
+    finding->with("setups", count).with("total", total);
+  }
+  const auto recompiled = std::find_if(std::ranges::find_if_not(all, is_odd), all.end(), matters);
   if (recompiled != all.end()) finding->with("recompiled_in", recompiled - all.begin() + 1);
   return finding;
 }

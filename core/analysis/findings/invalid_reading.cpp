@@ -24,10 +24,11 @@ std::optional<Finding> find_invalid_reading(const Subject& subject) {
   if (!finding) return finding;
   const Reading reading = subject.reading(*finding);
   finding->basis = Basis::measured;
-  finding->evidence.call = subject.trace.elapsed_times[reading.elapsed].call;
+  finding->evidence.call = reading.asked;
   const std::uint16_t result = subject.trace.calls[finding->evidence.call].result;
   finding->with("reason", why_invalid(subject.trace, reading, result));
-  if (reading.failed) finding->with("result", result);
+  if (reading.failed && reading.elapsed != no_id) finding->with("result", result);
+  if (reading.elapsed == no_id) finding->with("refused", true);
   return finding;
 }
 

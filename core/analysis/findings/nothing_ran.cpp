@@ -10,7 +10,14 @@ std::optional<Finding> find_nothing_ran(const Subject& subject) {
   std::optional<Finding> finding = subject.where(Severity::fault, [&](const Reading& reading) {
     return has_failed(reading) || reading.symptoms.not_run ? std::optional(reading.value) : std::nullopt;
   });
-  if (!finding) return finding;
+  if (!finding) {
+    finding = subject.where(Severity::cause, [](const Reading& reading) {
+      return reading.is_hollow ? std::optional(reading.value) : std::nullopt;
+    });
+    if (!finding) return finding;
+    finding->leads = true;
+    return finding->with("reason", "no-kernel");
+  }
   const Reading reading = subject.reading(*finding);
   finding->basis = Basis::measured;
   finding->evidence.call =

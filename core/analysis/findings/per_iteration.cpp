@@ -7,7 +7,7 @@ std::optional<Finding> find_per_iteration(const Subject& subject) {
     const printed::PrintedNumber& number = subject.all_printed[id];
     if (number.divisor == 1) continue;
     Finding finding = subject.about_printed(id);
-    const Duration whole = subject.reading(finding).value;
+    const Duration whole = number.value * static_cast<std::int64_t>(number.divisor);
     finding.size = whole - number.value;
     return finding.with("divisor", number.divisor).with("reading", whole);
   }

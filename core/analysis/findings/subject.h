@@ -21,7 +21,7 @@ using work::CallList;
 /// What any reading of a stopwatch has. It spares most detectors a pass over a million readings.
 struct Signs {
   ledgers::Ledger largest;  ///< Of each term, without its sign.
-  bool is_broken = false;   ///< It failed or is negative, or a launch or kernel in it failed or did not run.
+  bool is_broken = false;   ///< It failed or is negative, or a launch or kernel in it failed or did not run, or it is hollow.
   bool is_uncovered = false;  ///< It missed work, or did not wait for all of it.
   Duration longest{};
 };
@@ -61,6 +61,9 @@ struct Subject {
   /// The same for time in some terms of the ledger, where that is beyond tolerance or is what made it
   /// `mixed`.
   std::optional<Finding> where_spent(std::initializer_list<Term> terms) const;
+  /// The same for work that nothing orders before the stop, and that ended in time all the same.
+  std::optional<Finding> where_unawaited() const;
+
   /// Starts a note on one of its printed numbers.
   Finding about_printed(std::uint32_t number) const;
 

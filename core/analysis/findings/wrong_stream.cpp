@@ -11,16 +11,14 @@ std::optional<Finding> find_wrong_stream(const Subject& subject) {
     return misses_work(reading) && reading.start != reading.stop ? std::optional(reading.missed)
                                                                  : std::nullopt;
   });
-  if (!finding) {
-    finding = subject.where(Severity::note, [](const Reading& reading) {
-      return reading.symptoms.unordered ? std::optional(reading.missed) : std::nullopt;
-    });
-    if (!finding) return finding;
-  }
+  if (!finding) finding = subject.where_unawaited();
+  if (!finding) return finding;
+
   const Trace& trace = subject.trace;
   const Reading reading = subject.reading(*finding);
   finding->evidence.call = reading.stop;
-  if (!misses_work(reading)) return finding->with("by_luck", true);
+  if (finding->fact("by_luck") != nullptr) return finding;
+  finding->leads = true;
 
   finding->evidence.operation = subject.most_missed_operation(reading);
   const Operation missed = trace.operations[finding->evidence.operation];

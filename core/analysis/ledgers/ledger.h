@@ -63,6 +63,9 @@ class Ledger {
 
   bool operator==(const Ledger&) const = default;
 
+  /// The part of `launch` between operations that were long queued. It is the GPU's own, and no term.
+  Duration queued_gaps{};
+
  private:
   std::array<Duration, all_terms.size()> terms_{};
 };

@@ -49,6 +49,7 @@ class Accountant {
       reading.ledger = cutter.ledger();
       reading.missed = cutter.missed().length();
       reading.own.busy = reading.ledger.own() + reading.missed;
+      if (!reading.symptoms.fault && reading.own.operations() > 0) find_lack_of_order(kind, cutter.own(), reading);
     } else {
       reading.ledger[Term::unexplained] = span.window.length();
     }
@@ -77,23 +78,32 @@ class Accountant {
         kind != StopwatchKind::event
             ? has(work::CallList::faults)
             : reading.failed && index_.calls().first(work::CallList::faults, team.threads, 0,
-                                                     trace.elapsed_times[reading.elapsed].call + 1) != no_id;
+                                                     reading.asked + 1) != no_id;
     if (trace.info.kind == RunKind::readings_only || has(work::CallList::missing) || symptoms.paused ||
         !lost_[process].touching(span).empty()) {
       reading.ledger_basis = Basis::unavailable;
     }
-    if (reading.failed || symptoms.fault || reading.ledger_basis == Basis::unavailable ||
-        reading.own.operations() == 0)
-      return;
-
-    if (kind != StopwatchKind::event) {
-      symptoms.unordered = reading.own.extent.end > index_.order().known_done(process, reading.window.end);
-    } else if (reading.start != reading.stop) {
-      const CallId stop = std::max(reading.start, reading.stop);
-      symptoms.unordered =
-          reading.own.extent.end > std::max(index_.order().bounds_of(stop).work_done,
-                                            index_.order().known_done(process, trace.calls[stop].start));
     }
+
+  void find_lack_of_order(StopwatchKind kind, work::Positions own, Reading& reading) const {
+    if (kind == StopwatchKind::event && reading.start == reading.stop) return;
+    const Trace& trace = index_.trace();
+    const ProcessId process = trace.threads[reading.thread].process;
+    const CallId stop = std::max(reading.start, reading.stop);
+    const Time ordered = kind != StopwatchKind::event
+                             ? index_.order().known_done(process, reading.window.end)
+                             : std::max(index_.order().bounds_of(stop).work_done, index_.order().known_done(process, trace.calls[stop].start));
+    Symptoms& symptoms = reading.symptoms;
+    symptoms.unordered = reading.own.extent.end > ordered;
+    if (!symptoms.unordered) return;
+    constexpr int telling_parts = 10;  // Less is a small cast or fill behind the work that was meant.
+    const work::Submissions& work = spans_.submissions(reading);
+    const Duration loose = work.kernel_time_after(own, ordered);
+    const Operation last = work[own.end - 1];
+    symptoms.staged = loose == 0ns && trace.names[trace.works[last.work].name] == "Copy HtoD" &&
+                      trace.apis[trace.calls[last.call].api].name.find("Async") == std::string::npos;
+    symptoms.unawaited = loose > 0ns && telling_parts * loose >= std::max(reading.own.busy, reading.own.kernel_sum);
+    symptoms.outran = symptoms.unawaited && 2 * work.kernel_time_after(own, std::max(ordered, reading.window.end)) > reading.own.kernel_sum;
   }
 
   const Ledgers& ledgers_;

@@ -42,6 +42,7 @@ Ledger WindowCutter::ledger() {
       const Checkpoint& last = *std::prev(end);
       for (const TermInfo& info : all_terms)
         sums_[info.term] = last.before[info.term] - first->before[info.term];
+      sums_.queued_gaps = last.before.queued_gaps - first->before.queued_gaps;
       cut({window_.start, first->time});
       cut({last.time, window_.end});
       return sums_;
@@ -180,7 +181,11 @@ void WindowCutter::cut_idle(Interval gap, const Item& next) {
   cut_by_activity(gap.clipped({gap.start, call.start}), Term::host);
   cut_by_activity(gap.clipped(call), pending);
   take_idle(gap.clipped({call.end, due}), Term::unexplained);
+  const Duration launching = sums_[Term::launch];
   take_idle(gap.clipped({due, gap.end}), pending);
+  // No launch takes this long to reach the GPU, so the operation was waiting behind the one before.
+  if (next.interval.start - call.end > cap && next.interval.start - gap.start < cap)
+    sums_.queued_gaps += sums_[Term::launch] - launching;
 }
 
 void WindowCutter::cut_by_activity(Interval part, Term otherwise) {

@@ -14,12 +14,13 @@ struct Layout {
   std::size_t first_row = 0;    ///< Earlier rows come from elsewhere.
   std::size_t first_value = 0;  ///< Earlier values are warm-up.
   std::size_t stride = 1;       ///< From one row's first value to the next's.
+  std::size_t left_out = 0;     ///< Of each stride, as its own warm-up.
   Formula opening;              ///< That of the first row.
 
   Formula at(std::span<const Series> all, std::size_t row) const {
     const std::size_t first = first_value + (row - first_row) * stride;
     return formula_of(all, opening.series, statistic, first,
-                      first + (statistic == Statistic::reading ? 1 : stride));
+                      first + (statistic == Statistic::reading ? 1 : stride - left_out));
   }
 };
 
@@ -44,6 +45,7 @@ std::vector<Layout> layouts_of(std::span<const Series> all, std::size_t rows) {
     for (const Statistic statistic :
          {Statistic::mean, Statistic::sum, Statistic::median, Statistic::minimum}) {
       add({.statistic = statistic, .stride = stride});
+      if (stride > 2) add({.statistic = statistic, .first_value = 1, .stride = stride, .left_out = 1});
     }
   }
   return layouts;

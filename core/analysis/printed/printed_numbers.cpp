@@ -46,6 +46,15 @@ bool is_per_thousand(const std::string& line, const Series& series, const Formul
                                   says("Per ") || says("per_") || says("s/") || says("each"));
 }
 
+/// Its line has a count of 1,000, so it may well be a time for that many.
+bool names_a_thousand(const numbers::OutputNumbers& output, std::uint32_t index) {
+  for (std::size_t at = index - output.numbers[index].field; at < output.numbers.size(); ++at) {
+    if (at > index && output.numbers[at].field == 0) break;
+    if (output.numbers[at].value == unit_ratio) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
@@ -55,8 +64,8 @@ std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
   std::vector<Series> series;
   for (const spans::Stopwatch& stopwatch : spans.stopwatches) {
     const bool was_read = stopwatch.kind == spans::StopwatchKind::host ||
-                          spans.readings[stopwatch.readings.front()].elapsed != no_id;
-    series.push_back(was_read ? series_of(ledgers, stopwatch) : Series{});
+                          spans.readings[stopwatch.readings.front()].asked != no_id;
+    series.push_back(was_read && stopwatch.owner == spans::Owner::user ? series_of(ledgers, stopwatch) : Series{});
   }
   std::vector<PrintedNumber> printed;
   for (numbers::Match& match : match_numbers(output, series)) {
@@ -85,7 +94,7 @@ std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
          .is_per_launch =
              formula.divisor > 1 && spans.count_calls(work::CallList::launches, last) == formula.divisor,
          .unit = match.unit,
-         .stated_unit = number.unit});
+         .stated_unit = match.unit != number.unit && names_a_thousand(output, match.number) ? std::nullopt : number.unit});
   }
   return printed;
 }

@@ -1,90 +1,100 @@
 #include "core/analysis/spans/candidates.h"
 
-#include <cctype>
+#include <algorithm>
+#include <map>
 #include <set>
-
-#include "core/model/text.h"
 
 namespace truelap::spans {
 namespace {
 
+using work::CallList;
+
+/// A stop is looked for among this many places after its start. The first place of all is tried with each.
 constexpr std::size_t recent_places = 32;
+/// A loop's later rounds are like its first.
 constexpr std::size_t sampled_readings = 32;
 
-enum class Role : std::uint8_t { none, start, stop, log };
+// The model. One point is about one reason to believe in a pair.
+constexpr double for_kernels = 3;       ///< They are what people time.
+constexpr double for_other_work = 1.5;  ///< Copies, a wait, or a stretch of the host's own.
+constexpr double for_waiting = 1;       ///< Most authors know to.
+constexpr double for_neighbours = 1.2;  ///< Most timers hold no other.
+constexpr double for_alike = 0.7;       ///< A start and its stop are written the same way...
+constexpr double against_unlike = 1;    ///< ...and a log line's stamp is not.
+constexpr double against_uneven = 2.5;  ///< Each start has one stop.
+constexpr double for_maybe_printed = 2, for_hinted = 0.75;
 
-/// "Timer::startLap" gives "start" and "lap".
-std::set<std::string> words_of(std::string_view name) {
-  std::set<std::string> words;
-  std::string word;
-  for (std::size_t at = 0; at <= name.size(); ++at) {
-    const auto letter = static_cast<unsigned char>(at < name.size() ? name[at] : ' ');
-    const bool is_hump =
-        std::isupper(letter) && at > 0 && std::islower(static_cast<unsigned char>(name[at - 1]));
-    if (!std::isalpha(letter) || is_hump) words.insert(std::exchange(word, {}));
-    if (std::isalpha(letter)) word += static_cast<char>(std::tolower(letter));
-  }
-  return words;
-}
+/// With less than this between two reads, they are one moment: a stop and the next start.
+constexpr Duration least_host_work = 200us;
 
-Role role_of(const Frame& frame) {
-  const std::string name = short_name(frame.function);
-  const std::size_t split = name.find_last_of(":.") + 1;
-  const std::string_view function = std::string_view(name).substr(split);
-  if (function.starts_with('~')) return Role::stop;
-  if (split > 2 && std::string_view(name).substr(0, split - 2).ends_with(function)) return Role::start;
-  const std::set<std::string> words = words_of(function);
-  const auto has = [&words](std::initializer_list<const char*> wanted) {
-    return std::any_of(wanted.begin(), wanted.end(),
-                       [&words](const char* word) { return words.contains(word); });
-  };
-  if (has({"start", "begin", "tic", "enter", "reset", "restart", "resume"})) return Role::start;
-  if (has({"stop", "end", "toc", "exit", "elapsed", "pause"})) return Role::stop;
-  return has({"log", "logger", "logf", "trace", "debug", "info", "warn"}) ? Role::log : Role::none;
-}
-
-class Judge {
+class Scorer {
  public:
-  Judge(const work::RunIndex& index, const Sites& sites, const ReadSequence& sequence,
-        const std::vector<bool>& is_timestamp)
-      : index_(index), sites_(sites), sequence_(sequence), is_timestamp_(is_timestamp) {}
+  Scorer(const work::RunIndex& index, const Sites& sites, const ReadSequence& sequence)
+      : index_(index), sites_(sites), sequence_(sequence) {
+    std::map<std::pair<std::string, std::uint64_t>, std::uint32_t> first_places;
+    for (const ReadSequence::Place& place : sequence.places) {
+      const Location reader = sites.innermost(place.site);
+      const auto at = static_cast<std::uint32_t>(debuts_.size());
+      debuts_.push_back(first_places.try_emplace({reader.text(), reader.line == 0 ? reader.offset : 0}, at).first->second);
+    }
+  }
 
-  Candidate operator()(std::uint32_t start, std::uint32_t stop) {
+  Candidate operator()(std::uint32_t start, std::uint32_t stop) const {
     Candidate candidate{start, stop};
     const PairedReads sample = pair_reads(sequence_, start, stop, sampled_readings);
     if (sample.pairs.empty()) return candidate;
+    const auto mostly = [&sample](auto holds) {
+      return 2 * std::ranges::count_if(sample.pairs, holds) >= std::ssize(sample.pairs);
+    };
+    const auto has = [&](CallList list) {
+      return mostly([&](ReadPair pair) { return sequence_.count(index_.calls(), list, pair.start, pair.stop) > 0; });
+    };
+    const bool launches = has(CallList::launches);
     candidate.work = {work_before(sample.pairs.front().start), work_before(sample.pairs.front().stop)};
-    candidate.score = score_calls(candidate, sample.pairs);
-    candidate.score += score_stacks(candidate);
+    candidate.uses_gpu = launches || has(CallList::copies) || has(CallList::waits);
+    candidate.is_waited = mostly([this](ReadPair pair) { return is_waited(pair); });
+    candidate.is_adjacent = mostly([](ReadPair pair) { return pair.start + 1 == pair.stop; });
+    candidate.is_alike = are_alike(start, stop);
+    const bool times_the_host = candidate.is_adjacent && mostly([this](ReadPair pair) {
+                                  return time_at(pair.stop) - time_at(pair.start) > least_host_work;
+                                });
 
-    const ReadSequence::Place& first = sequence_.places[start];
-    const ReadSequence::Place& second = sequence_.places[stop];
-    const auto [fewer, more] = std::minmax({first.reads.size(), second.reads.size()});
-    if (5 * fewer < 4 * more) candidate.score -= 2.5;
-    if (is_timestamp_[start] || is_timestamp_[stop]) candidate.score -= 6;
-    if (start == stop || sample.shares_start || first.is_polling || second.is_polling) candidate.score = 0;
+    candidate.is_one_moment = candidate.is_adjacent && !candidate.uses_gpu && !times_the_host;
+
+    const ReadSequence::Place &first = sequence_.places[start], &second = sequence_.places[stop];
     // The start of a busy-wait belongs to its loop, which keeps it from pairing with a real stopwatch's read.
-    if (second.is_polling && start != stop && candidate.is_symmetric && !candidate.uses_gpu &&
-        sample.pairs.front().start + 1 == sample.pairs.front().stop) {
-      candidate.score = 2;
-    }
+    const bool opens_busy_wait = second.is_polling && !first.is_polling && candidate.is_alike && !candidate.uses_gpu &&
+                                 sample.pairs.front().start + 1 == sample.pairs.front().stop;
+    if (opens_busy_wait) candidate.score = for_other_work + for_alike;
+    if (start == stop || sample.shares_start || first.is_polling || second.is_polling || is_reversed(start, stop) ||
+ is_overwritten(sample.pairs.front()))
+      return candidate;
+
+    const auto [fewer, more] = std::minmax({first.reads.size(), second.reads.size()});
+    constexpr std::size_t odd_parts = 5;  // A loop may be left early, or entered once more.
+    candidate.score = (launches                               ? for_kernels
+                       : candidate.uses_gpu || times_the_host ? for_other_work
+                                                              : 0) +
+                      candidate.is_waited * for_waiting + candidate.is_adjacent * for_neighbours +
+                      (candidate.is_alike ? for_alike : -against_unlike) -
+                      (odd_parts * (more - fewer) > more) * against_uneven;
     return candidate;
   }
 
  private:
+  Time time_at(std::uint32_t position) const { return index_.trace().clock_reads[sequence_.reads[position].id].time; }
+
   std::size_t work_before(std::uint32_t position) const {
     std::size_t total = 0;
-    for (const work::CallList list :
-         {work::CallList::launches, work::CallList::copies, work::CallList::waits}) {
+    for (const CallList list : {CallList::launches, CallList::copies, CallList::waits})
       total += sequence_.count(index_.calls(), list, 0, position);
-    }
     return total;
   }
 
   /// Whether the last submission before the stop had been waited for by then.
   bool is_waited(ReadPair pair) const {
     const Trace& trace = index_.trace();
-    const auto last = [&](work::CallList list) {
+    const auto last = [&](CallList list) {
       CallId end = 0;
       for (const ThreadId thread : sequence_.workers) {
         const auto calls = index_.calls().between(list, thread, sequence_.reads[pair.start].next_call,
@@ -93,79 +103,54 @@ class Judge {
       }
       return end;
     };
-    const CallId submitted = std::max(last(work::CallList::launches), last(work::CallList::copies));
-    if (last(work::CallList::waits) > submitted) return true;
-    const Time stopped = trace.clock_reads[sequence_.reads[pair.stop].id].time;
-    return submitted > 0 && index_.order().known_done(trace.threads[sequence_.thread].process, stopped) >
-                                trace.calls[submitted - 1].start;
+    const CallId submitted = std::max(last(CallList::launches), last(CallList::copies));
+    if (last(CallList::waits) > submitted) return true;
+    return submitted > 0 &&
+           index_.order().known_done(trace.threads[sequence_.thread].process, time_at(pair.stop)) >
+               trace.calls[submitted - 1].start;
   }
 
-  double score_calls(Candidate& candidate, const std::vector<ReadPair>& pairs) const {
-    const auto mostly = [&pairs](auto holds) {
-      return 2 * std::count_if(pairs.begin(), pairs.end(), holds) >= std::ssize(pairs);
-    };
-    const auto has = [&](work::CallList list) {
-      return mostly(
-          [&](ReadPair pair) { return sequence_.count(index_.calls(), list, pair.start, pair.stop) > 0; });
-    };
-    const double work = has(work::CallList::launches) ? 3
-                        : has(work::CallList::copies) ? 1.5
-                        : has(work::CallList::waits)  ? 0.8
-                                                      : 0;
-    candidate.uses_gpu = work > 0;
-    candidate.is_waited = mostly([this](ReadPair pair) { return is_waited(pair); });
-    candidate.is_adjacent = mostly([](ReadPair pair) { return pair.start + 1 == pair.stop; });
-    const auto time = [this](std::uint32_t position) {
-      return index_.trace().clock_reads[sequence_.reads[position].id].time;
-    };
-    const bool times_the_host = work == 0 && candidate.is_adjacent && mostly([&](ReadPair pair) {
-                                  return time(pair.stop) - time(pair.start) > 200us;
-                                });
-    candidate.is_back_to_back = work == 0 && candidate.is_adjacent && !times_the_host;
-    return (times_the_host ? 1.5 : work) + (candidate.is_waited ? 1 : 0) + (candidate.is_adjacent ? 1.2 : 0) -
-           (work > 0 && has(work::CallList::memory) ? 0.8 : 0);
+  /// Both are equally far below the function that they share. If one function reads both at two lines, that
+  /// is the one they share, and they are not from two calls of it.
+  bool are_alike(std::uint32_t start, std::uint32_t stop) const {
+    const SiteId first = sequence_.places[start].site, second = sequence_.places[stop].site;
+    const std::size_t depth = sites_.user_frames(first).size();
+    const Location a = sites_.innermost(first), b = sites_.innermost(second);
+    const bool spans_two_calls =
+        a.function == b.function && a.text() != b.text() && sites_.shared_depth(first, second) + 1 < depth;
+    return depth == sites_.user_frames(second).size() && !spans_two_calls;
   }
 
-  /// The role of the outermost function, below the one that both sites share, that has one.
-  Role role_below(SiteId site, std::size_t depth) {
-    const std::span<const FrameId> frames = sites_.user_frames(site);
-    for (std::size_t at = std::max(depth + 1, frames.size() - std::min<std::size_t>(frames.size(), 3));
-         at < frames.size(); ++at) {
-      const auto [known, is_new] = roles_.try_emplace(frames[at]);
-      if (is_new) known->second = role_of(index_.trace().frames[frames[at]]);
-      if (known->second != Role::none) return known->second;
-    }
-    return Role::none;
+  /// A timer's starting line runs before its stopping line has ever run. The other way round, below two
+  /// different callers, is one use's stop and the next one's start.
+  bool is_reversed(std::uint32_t start, std::uint32_t stop) const {
+    return debuts_[start] > debuts_[stop] && are_in_helpers(start, stop);
   }
 
-  double score_stacks(Candidate& candidate) {
-    const SiteId start = sequence_.places[candidate.start].site;
-    const SiteId stop = sequence_.places[candidate.stop].site;
-    const std::size_t depth = sites_.shared_depth(start, stop);
-    const Role first = role_below(start, depth);
-    const Role second = role_below(stop, depth);
-    candidate.is_named = first == Role::start && second == Role::stop;
-    candidate.is_symmetric =
-        candidate.is_named || (sites_.user_frames(start).size() == sites_.user_frames(stop).size() &&
-                               sites_.innermost(start).function == sites_.innermost(stop).function);
-    double score = (candidate.is_symmetric ? 0.7 : -1) + (candidate.is_named ? 2 : 0);
-    // The same timing function called twice: its stop and its next start are no pair.
-    if (candidate.is_symmetric && !candidate.is_named && depth + 1 < sites_.user_frames(start).size() &&
-        sites_.innermost(start).line != sites_.innermost(stop).line) {
-      score -= 2;
-    }
-    if (first == Role::stop || second == Role::start || first == Role::log || second == Role::log) score -= 6;
-    return score;
+  /// A timer's constructor reads the clock, and its start then reads it again.
+  bool is_overwritten(ReadPair pair) const {
+    const std::uint32_t first = sequence_.reads[pair.start].place, next = sequence_.reads[pair.start + 1].place;
+    return pair.start + 1 < pair.stop && debuts_[first] != debuts_[next] && are_in_helpers(first, next) &&
+           work_before(pair.start) == work_before(pair.start + 1) && time_at(pair.start + 1) - time_at(pair.start) < least_host_work;
+  }
+
+  bool are_in_helpers(std::uint32_t one, std::uint32_t other) const {
+    const SiteId first = sequence_.places[one].site, second = sequence_.places[other].site;
+    const std::size_t below = sites_.shared_depth(first, second) + 1;
+    return below < sites_.user_frames(first).size() && below < sites_.user_frames(second).size();
   }
 
   const work::RunIndex& index_;
   const Sites& sites_;
   const ReadSequence& sequence_;
-  const std::vector<bool>& is_timestamp_;
-  std::map<FrameId, Role> roles_;
+  std::vector<std::uint32_t> debuts_;  ///< For each place, the first with the same innermost line.
 };
 
 }  // namespace
+
+double Candidate::worth() const {
+  return score + (backing == Backing::maybe_printed ? for_maybe_printed : backing == Backing::hinted ? for_hinted : 0);
+}
 
 std::vector<Candidate> candidates_of(const work::RunIndex& index, const Sites& sites,
                                      const ReadSequence& sequence, const std::vector<bool>& is_timestamp) {
@@ -183,10 +168,13 @@ std::vector<Candidate> candidates_of(const work::RunIndex& index, const Sites& s
     recent.push_back(read.place);
   }
 
-  Judge judge(index, sites, sequence, is_timestamp);
+  const Scorer score(index, sites, sequence);
   std::vector<Candidate> candidates;
   candidates.reserve(pairs.size());
-  for (const auto& [start, stop] : pairs) candidates.push_back(judge(start, stop));
+  for (const auto& [start, stop] : pairs) {
+    candidates.push_back(score(start, stop));
+    if (is_timestamp[start] || is_timestamp[stop]) candidates.back().score = 0;
+  }
   return candidates;
 }
 

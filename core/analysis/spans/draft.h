@@ -15,6 +15,7 @@ struct Draft {
     std::uint32_t start = no_id;
     std::uint32_t stop = no_id;
     ClockId clock = 0;
+    std::uint32_t part = 0;  ///< Two subtractions may use the same sites: for laps and for their total.
     auto operator<=>(const Key&) const = default;
   };
 

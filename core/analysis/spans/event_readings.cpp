@@ -18,9 +18,10 @@ struct LastRecord {
   bool is_captured = false;
 };
 
-/// One cudaEventElapsedTime call, with the records that it saw.
+/// One cudaEventElapsedTime call, or a refusal to make one, with the records that it saw.
 struct Query {
-  std::uint32_t row = 0;
+  CallId call = 0;
+  std::uint32_t row = no_id;
   LastRecord start;
   LastRecord stop;
 };
@@ -75,14 +76,14 @@ std::vector<Query> distinct_queries(const Trace& trace) {
     }
     for (; row < trace.elapsed_times.size() && trace.elapsed_times[row].call == id; ++row) {
       const ElapsedTime elapsed = trace.elapsed_times[row];
-      Query query{row, last[elapsed.start], last[elapsed.stop]};
+      Query query{id, row, last[elapsed.start], last[elapsed.stop]};
       if (query.start.is_captured && query.stop.is_captured && call.result == 0)
         find_in_graph(trace, last_stamped_graph[call.thread], query);
       const auto [place, is_first] =
           last_query.try_emplace(std::uint64_t{elapsed.start} << 32 | elapsed.stop);
       if (!is_first) {
         Query& before = queries[place->second];
-        const std::uint16_t earlier_result = trace.calls[trace.elapsed_times[before.row].call].result;
+        const std::uint16_t earlier_result = trace.calls[before.call].result;
         const bool is_replayed = query.start.is_captured || query.stop.is_captured;
         if (before.start.call == query.start.call && before.stop.call == query.stop.call) {
           if (earlier_result == not_ready) before = query;
@@ -91,6 +92,40 @@ std::vector<Query> distinct_queries(const Trace& trace) {
       }
       place->second = queries.size();
       queries.push_back(query);
+    }
+  }
+  return queries;
+}
+
+/// PyTorch asks whether the start and then the stop event is done, and raises an error at the first that is not.
+std::vector<Query> refused_queries(const work::RunIndex& index) {
+  const Trace& trace = index.trace();
+  const auto is_refusal = [&](const Call& call) {
+    if (call.result != not_ready || call.site == no_id || trace.apis[call.api].kind != ApiKind::event_query) return false;
+    const std::vector<FrameId>& frames = trace.sites[call.site].frames;
+    const auto caller = std::ranges::find_if(frames, [&](FrameId id) { return trace.frames[id].kind == FrameKind::python; });
+    return caller != frames.end() && trace.frames[*caller].function == "elapsed_time" && package_of(trace.frames[*caller]) == "torch";
+  };
+  std::vector<Query> queries;
+  for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
+    const std::span<const CallId> waits = index.calls().all(work::CallList::waits, thread);
+    const std::span<const CallId> records = index.calls().all(work::CallList::records, thread);
+    std::unordered_map<EventId, std::size_t> last;
+    std::size_t seen = 0;
+    for (std::size_t at = 0; at < waits.size(); ++at) {
+      const Call call = trace.calls[waits[at]];
+      if (!is_refusal(call)) continue;
+      for (; seen < records.size() && records[seen] < waits[at]; ++seen) last[trace.calls[records[seen]].event] = seen;
+      if (!last.contains(call.event)) continue;
+      std::size_t start = last[call.event], stop = start + 1;
+      // If the start was the unfinished one, the stop is never named. It is taken to be the next that was recorded.
+      const Call before = trace.calls[waits[at - (at > 0)]];
+      if (trace.apis[before.api].kind == ApiKind::event_query && before.result == 0 && last.contains(before.event) &&
+          last[before.event] < start && (stop == seen || last[before.event] + 1 == start))
+        stop = std::exchange(start, last[before.event]);
+      if (stop >= seen) continue;
+      const auto record = [&](std::size_t which) { return LastRecord{records[which], trace.calls[records[which]].site}; };
+      queries.push_back({waits[at], no_id, record(start), record(stop)});
     }
   }
   return queries;
@@ -114,7 +149,7 @@ void place(const work::RunIndex& index, const Query& query, Reading& reading) {
   };
   if (!is_plain_record(first) || !is_plain_record(second)) {
     // The records are inside a graph, or from before recording began. It ended before the program asked.
-    const Time asked = trace.calls[trace.elapsed_times[query.row].call].start;
+    const Time asked = trace.calls[query.call].start;
     reading.window = {asked - length, asked};
     reading.start_bounds = {reading.window.start, reading.window.start};
     reading.window_basis = Basis::unavailable;
@@ -139,11 +174,12 @@ void collect_event_readings(Draft& draft) {
   const work::RunIndex& index = draft.index;
   const Sites& sites = draft.sites;
   const Trace& trace = index.trace();
-  for (const Query& query : distinct_queries(trace)) {
-    const ElapsedTime elapsed = trace.elapsed_times[query.row];
-    const Call call = trace.calls[elapsed.call];
-    Reading reading{
-        .thread = call.thread, .start = query.start.call, .stop = query.stop.call, .elapsed = query.row};
+  std::vector<Query> queries = distinct_queries(trace);
+  std::ranges::copy(refused_queries(index), std::back_inserter(queries));
+  for (const Query& query : queries) {
+    const Call call = trace.calls[query.call];
+    const ElapsedTime elapsed = query.row == no_id ? ElapsedTime{} : trace.elapsed_times[query.row];
+    Reading reading{.thread = call.thread, .start = query.start.call, .stop = query.stop.call, .elapsed = query.row, .asked = query.call};
     const CallId first_record = std::min(reading.start, reading.stop);
     const CallId second_record = std::max(reading.start, reading.stop);
     if (first_record != no_id) reading.thread = trace.calls[first_record].thread;
@@ -169,6 +205,7 @@ void collect_event_readings(Draft& draft) {
                                      reading);
     stopwatch.start.site = sites.canonical(start);
     stopwatch.stop.site = sites.canonical(stop);
+    stopwatch.asked_at = call.site;
   }
 }
 

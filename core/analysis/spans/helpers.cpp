@@ -1,20 +1,45 @@
 #include "core/analysis/spans/helpers.h"
 
 #include <set>
+#include "core/model/text.h"
 
 namespace truelap::spans {
 namespace {
 
+/// The last this many show a rhythm as well as all would.
 constexpr std::size_t readings_to_compare = 64;
+/// With fewer readings than this, there is none to show.
+constexpr std::size_t fewest_for_rhythm = 3;
+/// Each reading looks at each of its team's threads.
 constexpr std::size_t most_helpers = 2048;
+/// One in this many may break a rule of thumb: a warm-up, a checkpoint.
+constexpr std::size_t exception_parts = 5;
 
-bool is_framework_worker(const Thread& thread) {
-  return thread.name.starts_with("pt_autograd") || thread.name.starts_with("tf_XLA") ||
-         thread.name.starts_with("tf_pjrt") || thread.name.starts_with("tf_Compute");
+enum class Worker : std::uint8_t {
+  unknown,
+  pooled,    ///< It runs what others hand it, now or in the background.
+  delegate,  ///< It only works while the thread that handed it the work waits: autograd's, an OpenMP team's.
+};
+
+/// By its name, or by the stack of its first launch.
+Worker kind_of_worker(const work::RunIndex& index, ThreadId thread) {
+  const Trace& trace = index.trace();
+  const auto has_any = [](std::string_view text, std::initializer_list<std::string_view> parts) {
+    return std::ranges::any_of(parts, [text](auto part) { return text.find(part) != text.npos; });
+  };
+  if (has_any(trace.threads[thread].name, {"pt_autograd", "tf_XLA", "tf_pjrt", "tf_Compute"})) return Worker::delegate;
+  const std::span<const CallId> launches = index.calls().all(work::CallList::launches, thread);
+  if (launches.empty() || trace.calls[launches.front()].site == no_id) return Worker::unknown;
+  for (const FrameId id : trace.sites[trace.calls[launches.front()].site].frames) {
+    const Frame& frame = trace.frames[id];
+    if (has_any(file_name(frame.module), {"libgomp", "libomp.", "libiomp", "libnvomp"})) return Worker::delegate;
+    if (has_any(frame.file, {"/concurrent/futures/", "/multiprocessing/pool.py"})) return Worker::pooled;
+  }
+  return Worker::unknown;
 }
 
 bool mostly(std::size_t part, std::size_t whole) {
-  return 5 * part >= 4 * whole;
+  return exception_parts * (whole - std::min(part, whole)) <= whole;
 }
 
 class HelperFinder {
@@ -29,13 +54,15 @@ class HelperFinder {
     std::vector<bool> times_itself(trace_.threads.size());
     for (const Reading& reading : draft.readings) {
       const Stopwatch& stopwatch = draft.stopwatches[reading.stopwatch];
-      if (stopwatch.readings.size() < 3)
+      if (stopwatch.owner == Owner::library) continue;
+      if (stopwatch.readings.size() < fewest_for_rhythm)
         timed_calls_[reading.thread].emplace_back(reading.first_call, reading.end_call);
       if (!times_itself[reading.thread] && stopwatch.kind != StopwatchKind::range) {
         times_itself[reading.thread] = submitted(reading.thread, reading.first_call, reading.end_call) > 0;
       }
     }
     for (ThreadId thread = 0; thread < trace_.threads.size(); ++thread) {
+      kinds_.push_back(kind_of_worker(index_, thread));
       if (!times_itself[thread] && !is_main(thread) && submitted(thread, 0, no_id) > 0) {
         workers_[trace_.threads[thread].process].push_back(thread);
       }
@@ -48,12 +75,18 @@ class HelperFinder {
     const Reading& last = draft_.readings[stopwatch.readings.back()];
     // A monitor or a data loader also has spans while others work, but it hands them nothing.
     const bool drives_gpu = is_main(timer) || !calls_.all(work::CallList::launches, timer).empty();
-    std::vector<ThreadId> helpers;
+    std::vector<ThreadId> helpers, others;
     for (const ThreadId worker : workers_[trace_.threads[timer].process]) {
-      if (!drives_gpu || helpers.size() == most_helpers) break;
+      if (!drives_gpu || helpers.size() + others.size() == most_helpers) break;
       if (timers.contains(worker) || submitted(worker, first.first_call, last.end_call) == 0) continue;
-      if (is_framework_worker(trace_.threads[worker]) || (timers.size() == 1 && works_for(stopwatch, worker)))
-        helpers.push_back(worker);
+      const bool helps = kinds_[worker] == Worker::delegate || (timers.size() == 1 && works_for(stopwatch, worker));
+      (helps ? helpers : others).push_back(worker);
+    }
+    // The workers of a pool take turns, so that only together do they show the rhythm.
+    if (timers.size() == 1 && others.size() > 1 && stopwatch.readings.size() >= fewest_for_rhythm &&
+        keep_rhythm(stopwatch, others)) {
+      helpers.insert(helpers.end(), others.begin(), others.end());
+      std::ranges::sort(helpers);
     }
     return helpers;
   }
@@ -114,27 +147,44 @@ class HelperFinder {
       return !goes_its_own_way(worker, draft_.readings[*home]);
     }
 
-    const std::span<const ReadingId> sample = std::span(all).last(std::min(all.size(), readings_to_compare));
+    if (all.size() >= fewest_for_rhythm) return keep_rhythm(stopwatch, only);
+    return std::ranges::none_of(all, [&](ReadingId id) { return goes_its_own_way(worker, draft_.readings[id]); }) &&
+           works_only_when_timed(worker, draft_.readings[all.front()]);
+  }
+
+  /// Whether they submit their work inside the readings, and as much in each. A pool may be asked for any amount,
+  /// so long as it is asked each time and does nothing between.
+  bool keep_rhythm(const Stopwatch& stopwatch, std::span<const ThreadId> workers) {
+    const std::span<const ReadingId> sample =
+        std::span(stopwatch.readings).last(std::min(stopwatch.readings.size(), readings_to_compare));
+    const auto together = [&](CallId first, CallId end) {
+      return calls_.count(work::CallList::launches, workers, first, end) + calls_.count(work::CallList::copies, workers, first, end);
+    };
     std::map<std::size_t, std::size_t> readings_by_count;
-    std::size_t inside = 0, independent = 0, regular = 0;
+    std::size_t inside = 0, independent = 0, regular = 0, served = 0, by_timer = 0;
     for (const ReadingId id : sample) {
-      const std::size_t count = submitted(worker, draft_.readings[id]);
+      const Reading& reading = draft_.readings[id];
+      const std::size_t count = together(reading.first_call, reading.end_call);
       if (count == 0) continue;
       regular = std::max(regular, ++readings_by_count[count]);
       inside += count;
-      independent += goes_its_own_way(worker, draft_.readings[id]);
+      ++served;
+      by_timer += submitted(reading.thread, reading);
+      independent += std::ranges::any_of(workers, [&](ThreadId worker) {
+        return submitted(worker, reading) > 0 && goes_its_own_way(worker, reading);
+      });
     }
-    if (inside == 0 || 5 * independent > regular) return false;
-    const Reading& first = draft_.readings[sample.front()];
-    if (sample.size() < 3) return works_only_when_timed(worker, first);
-    return mostly(regular, sample.size()) &&
-           mostly(inside, submitted(worker, first.first_call, draft_.readings[sample.back()].end_call));
+    const std::size_t all = together(draft_.readings[sample.front()].first_call, draft_.readings[sample.back()].end_call);
+    const bool is_pool = std::ranges::all_of(workers, [this](ThreadId one) { return kinds_[one] == Worker::pooled; });
+    if (is_pool && by_timer == 0 && served == sample.size() && inside == all) return true;
+    return inside > 0 && exception_parts * independent <= regular && mostly(regular, sample.size()) && mostly(inside, all);
   }
 
   const work::RunIndex& index_;
   const work::CallLists& calls_;
   const Trace& trace_;
   const Draft& draft_;
+  std::vector<Worker> kinds_;
   std::vector<std::vector<ThreadId>> workers_;  ///< By process.
   std::vector<std::vector<std::pair<CallId, CallId>>>
       timed_calls_;  ///< By thread, of stopwatches with few readings.
@@ -150,6 +200,11 @@ void form_teams(Draft& draft) {
     std::set<ThreadId> timers;
     for (const ReadingId id : stopwatch.readings) timers.insert(draft.readings[id].thread);
     stopwatch.helpers = finder.helpers_of(stopwatch, timers);
+    // A thread that stops what another started works on the same job.
+    const Reading& first = draft.readings[stopwatch.readings.front()];
+    const ThreadId stopper = stopwatch.kind == StopwatchKind::host ? draft.index.trace().clock_reads[first.stop].thread : first.thread;
+    if (!timers.contains(stopper) && std::ranges::count(stopwatch.helpers, stopper) == 0)
+      stopwatch.helpers.push_back(stopper);
     std::map<ThreadId, work::TeamId> teams;
     for (const ThreadId thread : timers) teams[thread] = draft.teams.of(thread, stopwatch.helpers);
     for (const ReadingId id : stopwatch.readings) draft.readings[id].team = teams[draft.readings[id].thread];

@@ -1,163 +1,150 @@
 #include "core/analysis/spans/host_readings.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include <set>
+#include <algorithm>
 
 #include "core/analysis/spans/choose_pairs.h"
-#include "core/analysis/spans/printed_backing.h"
+#include "core/analysis/spans/manual_pairs.h"
 
 namespace truelap::spans {
 namespace {
 
-/// How deep the innermost user frame with this text is; nothing if the site has none.
-std::optional<std::size_t> depth_named(const Sites& sites, SiteId site, const std::string& text) {
-  for (std::size_t depth = sites.user_frames(site).size(); depth-- > 0;) {
-    if (sites.location(site, depth).text() == text) return depth;
+/// A host function runs when the work ahead of it is done. What was submitted behind it is not what it times.
+CallId end_at_callback(const work::RunIndex& index, const Reading& reading) {
+  const work::Submissions& submitted = *index.submitted_by(reading.thread);
+  const auto holds = index.calls().between(work::CallList::holds, reading.thread, reading.first_call, reading.end_call);
+  const auto later = std::ranges::partition_point(holds, [&](CallId hold) {
+    return submitted.totals(submitted.of_calls(reading.first_call, hold)).extent.end <= reading.window.end;
+  });
+  return later == holds.begin() ? reading.end_call : later[-1] + 1;
+}
+
+/// `part` tells it from the draft's other pairs.
+void add_readings(Draft& draft, const HostPair& pair, std::uint32_t part) {
+  const Trace& trace = draft.index.trace();
+  Stopwatch* stopwatch = nullptr;
+  std::size_t repeated_starts = 0;
+  ClockReadId last_start = no_id;
+  CallId first_call = 0, end_call = 0;
+  for (const auto& [start_id, stop_id] : pair.reads) {
+    const ClockRead start = trace.clock_reads[start_id], stop = trace.clock_reads[stop_id];
+    repeated_starts += std::exchange(last_start, start_id) == start_id;
+    first_call = work::first_call_from(trace, start.time, first_call);
+    end_call = work::first_call_from(trace, stop.time, end_call);
+    Reading reading{.value = std::clamp(stop.value - start.value, earliest_time - Time{}, latest_time - Time{}),
+                    .window = {start.time, stop.time},
+                    .start_bounds = {start.time, start.time},
+                    .thread = start.thread,
+                    .start = start_id,
+                    .stop = stop_id,
+                    .first_call = first_call,
+                    .end_call = end_call};
+    if (stop.thread != start.thread) reading.end_call = end_at_callback(draft.index, reading);
+    stopwatch = &draft.add(
+        {StopwatchKind::host, trace.threads[start.thread].process, pair.start, pair.stop, start.clock, part}, reading);
   }
-  return std::nullopt;
+  if (stopwatch == nullptr) return;
+  stopwatch->start.site = pair.start;
+  stopwatch->stop.site = pair.stop;
+  stopwatch->asked_at = pair.asked_at;
+  stopwatch->pairing = pair.pairing;
+  stopwatch->confidence = std::min(stopwatch->confidence, pair.confidence);
+  stopwatch->whole_program = 2 * repeated_starts >= pair.reads.size();
 }
 
-/// A line names every read below it. Two such reads belong together if the same callers led to both.
-bool is_named_by(const Sites& sites, SiteId start, SiteId stop, const SitePair& pair) {
-  const std::optional<std::size_t> first = depth_named(sites, start, pair.start);
-  const std::optional<std::size_t> second = depth_named(sites, stop, pair.stop);
-  return first && second &&
-         (sites.shared_depth(start, stop) >= std::min(*first, *second) ||
-          sites.location(start, *first).function != sites.location(stop, *second).function);
+HostPair pair_of(const Trace& trace, const ReadSequence& sequence, const ChosenPair& chosen,
+                 const Timestamps& timestamps) {
+  const Candidate& candidate = *chosen.candidate;
+  HostPair pair{.start = sequence.places[candidate.start].site,
+                .stop = sequence.places[candidate.stop].site,
+                .pairing = candidate.backing == Backing::by_hand   ? Pairing::manual
+                           : candidate.backing == Backing::printed ? Pairing::printed
+                                                                   : Pairing::inferred,
+                .confidence = chosen.confidence};
+  for (const ReadPair reads : pair_reads(sequence, candidate.start, candidate.stop).pairs)
+    pair.reads.emplace_back(sequence.reads[reads.start].id, sequence.reads[reads.stop].id);
+  if (pair.pairing != Pairing::inferred || pair.reads.empty()) return pair;
+
+  const HostClock& clock = trace.clocks[sequence.clock];
+  const ClockRead start = trace.clock_reads[pair.reads.front().first], stop = trace.clock_reads[pair.reads.front().second];
+  // Nobody times less than this in whole seconds. Such reads seed random numbers.
+  constexpr Duration least_in_seconds = 10s;
+  if (clock.step >= 1s && stop.time - start.time < least_in_seconds) pair.reads.clear();
+  // Starts without a stop and stops without a start are readings in flight together, whose order says nothing.
+  if (pair.reads.size() + 1 < std::min(sequence.places[candidate.start].reads.size(), sequence.places[candidate.stop].reads.size()))
+    pair.confidence = Confidence::low;
+  // A time of day dates a log.
+  if (clock.kind == ClockKind::settable && candidate.backing == Backing::none && !candidate.is_waited &&
+      timestamps.has_second_of(start.value) && timestamps.has_second_of(stop.value))
+    pair.confidence = Confidence::low;
+  return pair;
 }
 
-void apply_options(const Sites& sites, const Overrides& options, std::vector<Reader>& readers, Draft& draft) {
-  for (const SitePair& pair : options.pair) {
-    bool is_found = false;
-    for (auto& [sequence, candidates] : readers) {
-      std::vector<std::uint32_t> starts, stops;
-      for (std::uint32_t place = 0; place < sequence.places.size(); ++place) {
-        if (depth_named(sites, sequence.places[place].site, pair.start)) starts.push_back(place);
-        if (depth_named(sites, sequence.places[place].site, pair.stop)) stops.push_back(place);
-      }
-      for (const std::uint32_t start : starts) {
-        for (const std::uint32_t stop : stops) {
-          const bool is_in_order = pair.start != pair.stop || starts.size() == 1 || start < stop;
-          if (!is_in_order ||
-              !is_named_by(sites, sequence.places[start].site, sequence.places[stop].site, pair) ||
-              pair_reads(sequence, start, stop, 1).pairs.empty()) {
-            continue;
-          }
-          std::erase_if(candidates,
-                        [&](const Candidate& other) { return other.start == start && other.stop == stop; });
-          candidates.push_back({.start = start, .stop = stop, .backing = Backing::by_hand, .uses_gpu = true});
-          is_found = true;
-        }
-      }
-    }
-    if (is_found) continue;
-    draft.notices.push_back(
-        {"pair-not-found",
-         fmt::format("No thread read one clock at {} and then at {}, so they were not paired. "
-                     "The JSON report lists the places under clock_sites.",
-                     pair.start, pair.stop)});
-  }
-}
-
-void add_readings(const Trace& trace, const ReadSequence& sequence, const ChosenPair& chosen,
-                  const Timestamps& timestamps, Draft& draft) {
-  const SiteId start_site = sequence.places[chosen.candidate->start].site;
-  const SiteId stop_site = sequence.places[chosen.candidate->stop].site;
-  const PairedReads paired = pair_reads(sequence, chosen.candidate->start, chosen.candidate->stop);
-  for (const ReadPair pair : paired.pairs) {
-    const ClockRead start = trace.clock_reads[sequence.reads[pair.start].id];
-    const ClockRead stop = trace.clock_reads[sequence.reads[pair.stop].id];
-    Stopwatch& stopwatch = draft.add(
-        {StopwatchKind::host, trace.threads[sequence.thread].process, start_site, stop_site, sequence.clock},
-        {.value = std::clamp(stop.value - start.value, earliest_time - Time{}, latest_time - Time{}),
-         .window = {start.time, stop.time},
-         .start_bounds = {start.time, start.time},
-         .thread = sequence.thread,
-         .start = sequence.reads[pair.start].id,
-         .stop = sequence.reads[pair.stop].id,
-         .first_call = sequence.reads[pair.start].next_call,
-         .end_call = sequence.reads[pair.stop].next_call});
-    stopwatch.start.site = start_site;
-    stopwatch.stop.site = stop_site;
-    stopwatch.whole_program = paired.shares_start;
-    // Whole seconds mostly seed random numbers, and a time of day dates a log.
-    const bool may_be_logged = trace.clocks[sequence.clock].kind == ClockKind::settable &&
-                               chosen.candidate->backing == Backing::none && !chosen.candidate->is_waited &&
-                               timestamps.has_second_of(start.value) && timestamps.has_second_of(stop.value);
-    const bool is_calendar = trace.clocks[sequence.clock].step >= 1s &&
-                             chosen.candidate->backing < Backing::printed && stop.time - start.time < 10s;
-    stopwatch.confidence =
-        std::min(stopwatch.confidence, is_calendar || may_be_logged ? Confidence::low : chosen.confidence);
-  }
-}
-
-void list_clock_sites(const Trace& trace, const Sites& sites, const std::vector<Reader>& readers,
-                      Draft& draft) {
-  std::map<std::pair<std::string, ClockId>, std::size_t> known;
-  for (const auto& [sequence, candidates] : readers) {
-    std::map<std::string, std::set<SiteId>> users;
+std::vector<Reader> readers_of(const Draft& draft, const Timestamps& timestamps) {
+  const Trace& trace = draft.index.trace();
+  std::vector<Reader> readers;
+  for (ReadSequence& sequence : read_sequences(trace, draft.sites, draft.index.calls())) {
+    std::vector<bool> is_timestamp;
     for (const ReadSequence::Place& place : sequence.places)
-      users[sites.innermost(place.site).text()].insert(place.site);
-    for (const ReadSequence::Place& place : sequence.places) {
-      // A line of a Timer class says nothing: go out to the caller that tells it from the class's other
-      // users.
-      std::size_t depth = SIZE_MAX;
-      if (const std::set<SiteId>& same = users[sites.innermost(place.site).text()]; same.size() > 1) {
-        const auto self = same.find(place.site);
-        depth = sites.shared_depth(place.site, self == same.begin() ? *std::next(self) : *std::prev(self));
-      }
-      const Location location = sites.location(place.site, depth);
-      const auto [entry, is_new] =
-          known.try_emplace({location.text(), sequence.clock}, draft.clock_sites.size());
-      if (is_new)
-        draft.clock_sites.push_back({location, sites.timer_name(place.site, trace.clocks[sequence.clock])});
-      draft.clock_sites[entry->second].reads += place.reads.size();
-    }
+      is_timestamp.push_back(timestamps.has_exactly(trace.clock_reads[sequence.reads[place.reads.front()].id].value));
+    std::vector<Candidate> candidates = candidates_of(draft.index, draft.sites, sequence, is_timestamp);
+    readers.push_back({std::move(sequence), std::move(candidates)});
   }
+  return readers;
 }
 
 }  // namespace
 
-void collect_host_readings(Draft& draft, const numbers::OutputNumbers& output, const Overrides& options) {
-  const work::RunIndex& index = draft.index;
+void collect_host_readings(Draft& draft, const numbers::OutputNumbers& output, const Overrides& overrides) {
   const Sites& sites = draft.sites;
-  const Trace& trace = index.trace();
-  const Timestamps timestamps(output);
-  std::vector<Reader> readers;
-  for (ReadSequence& sequence : read_sequences(trace, sites, index.calls())) {
-    std::vector<bool> is_timestamp;
-    for (const ReadSequence::Place& place : sequence.places) {
-      is_timestamp.push_back(
-          timestamps.has_exactly(trace.clock_reads[sequence.reads[place.reads.front()].id].value));
+  const Trace& trace = draft.index.trace();
+  std::vector<bool> was_unpaired(overrides.unpair.size());
+  const auto add = [&](const HostPair& pair, std::uint32_t part) {
+    const auto names_it = [&](const SitePair& named) { return is_named_by(sites, pair.start, pair.stop, named); };
+    const auto refusal = std::ranges::find_if(overrides.unpair, names_it);
+    if (refusal != overrides.unpair.end()) {
+      was_unpaired[refusal - overrides.unpair.begin()] = true;
+    } else {
+      add_readings(draft, pair, part);
     }
-    std::vector<Candidate> candidates = candidates_of(index, sites, sequence, is_timestamp);
-    readers.push_back({std::move(sequence), std::move(candidates)});
-  }
-  back_by_output(index, output, draft, readers);
-  apply_options(sites, options, readers, draft);
-  list_clock_sites(trace, sites, readers, draft);
+  };
 
-  std::vector<bool> was_unpaired(options.unpair.size());
+  ObservedPairs observed = overrides.ignore_subtractions ? ObservedPairs{} : observed_pairs(trace, sites);
+  for (std::uint32_t part = 0; part < observed.pairs.size(); ++part) add(std::exchange(observed.pairs[part], {}), part + 1);
+  std::set<SiteId> observed_sites;
+  for (const auto& [start, stop] : observed.sites) observed_sites.insert({start, stop});
+
+  const Timestamps timestamps(output);
+  std::vector<Reader> readers = readers_of(draft, timestamps);
+  for (Reader& reader : readers) {
+    std::erase_if(reader.candidates, [&](const Candidate& one) {
+      return observed.sites.contains({sites.canonical(reader.sequence.places[one.start].site),
+                                      sites.canonical(reader.sequence.places[one.stop].site)});
+    });
+  }
+  back_by_output(draft.index, output, draft, readers);
+  draft.clock_sites = clock_sites_of(trace, sites, readers);
+  for (const SitePair& pair : overrides.pair) {
+    const bool is_observed = std::ranges::any_of(
+        observed.sites, [&](const auto& seen) { return is_named_by(sites, seen.first, seen.second, pair); });
+    if (!is_observed && !add_manual_pair(sites, pair, readers)) draft.notices.push_back(why_not_paired(draft, pair));
+  }
+
   for (const auto& [sequence, candidates] : readers) {
-    for (const ChosenPair& chosen : choose_pairs(sequence, candidates)) {
-      if (sequence.places[chosen.candidate->stop].is_polling && chosen.candidate->backing != Backing::by_hand)
-        continue;
-      bool is_refused = false;
-      for (std::size_t at = 0; at < options.unpair.size(); ++at) {
-        if (is_named_by(sites, sequence.places[chosen.candidate->start].site,
-                        sequence.places[chosen.candidate->stop].site, options.unpair[at])) {
-          was_unpaired[at] = is_refused = true;
-        }
-      }
-      if (!is_refused) add_readings(trace, sequence, chosen, timestamps, draft);
+    std::vector<bool> is_taken;
+    for (const ReadSequence::Place& place : sequence.places)
+      is_taken.push_back(observed_sites.contains(sites.canonical(place.site)));
+    for (const ChosenPair& chosen : choose_pairs(sequence, candidates, std::move(is_taken))) {
+      if (!sequence.places[chosen.candidate->stop].is_polling || chosen.candidate->backing == Backing::by_hand)
+        add(pair_of(trace, sequence, chosen, timestamps), 0);
     }
   }
-  for (std::size_t at = 0; at < options.unpair.size(); ++at) {
+
+  for (std::size_t at = 0; at < overrides.unpair.size(); ++at) {
     if (was_unpaired[at]) continue;
-    draft.notices.push_back(
-        {"pair-not-found", fmt::format("No stopwatch runs from {} to {}, so there was none to unpair.",
-                                       options.unpair[at].start, options.unpair[at].stop)});
+    draft.notices.push_back({"pair-not-found", fmt::format("No stopwatch runs from {} to {}, so there was none to unpair.",
+                                                           overrides.unpair[at].start, overrides.unpair[at].stop)});
   }
 }
 

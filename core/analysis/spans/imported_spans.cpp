@@ -87,6 +87,7 @@ void collect_record_pairs(Draft& draft, ThreadId thread, std::size_t elapsed_cal
          .first_call = start,
          .end_call = stop + 1,
          .window_basis = basis});
+    stopwatch.pairing = Pairing::inferred;
     stopwatch.confidence =
         std::min(stopwatch.confidence, is_read || is_awaited ? Confidence::medium : Confidence::low);
   }

@@ -67,6 +67,16 @@ std::string range_round(const Draft& draft, const Stopwatch& stopwatch) {
   return {};
 }
 
+/// The kernel that takes the longest in its last reading, which is the least likely to hold a warm-up.
+std::string main_kernel(const Draft& draft, const Stopwatch& stopwatch) {
+  const Reading& reading = draft.readings[stopwatch.readings.back()];
+  const work::Submissions& work = *draft.teams[reading.team].submissions;
+  const WorkId longest = work.longest_work(work.of_calls(reading.first_call, reading.end_call));
+  const Trace& trace = draft.index.trace();
+  constexpr std::size_t longest_name = 40;  // It shares a line with the place and the timer.
+  return longest == no_id ? "" : shortened(short_name(demangle(trace.names[trace.works[longest].name])), longest_name);
+}
+
 void describe(const Sites& sites, const Draft& draft, Stopwatch& stopwatch) {
   const Trace& trace = draft.index.trace();
   if (stopwatch.kind == StopwatchKind::range) {
@@ -79,6 +89,7 @@ void describe(const Sites& sites, const Draft& draft, Stopwatch& stopwatch) {
   stopwatch.label = range_round(draft, stopwatch);
   if (stopwatch.label.empty() && stopwatch.kind == StopwatchKind::event)
     stopwatch.label = sites.timing_library(stopwatch.start.site);
+  if (stopwatch.label.empty() && stopwatch.lacks_lines()) stopwatch.label = main_kernel(draft, stopwatch);
   if (stopwatch.start.site != no_id || stopwatch.stop.site != no_id) {
     stopwatch.place = span_text(stopwatch.start, stopwatch.stop);
     const std::string timed = span_text(stopwatch.timed_start, stopwatch.timed_stop);
@@ -104,8 +115,10 @@ void give_ids(Draft& draft) {
     by_line.push_back(&stopwatch);
     processes.try_emplace(process_of(draft, stopwatch), processes.size() + 1);
   }
-  const auto order = [](const Stopwatch* one) {
-    return std::tuple(one->start.line, one->start.line == 0 ? one->start.offset : 0, one->stop.line);
+  const auto order = [&draft](const Stopwatch* one) {
+    // Whether a library's own clock reads are seen to pair must not move the user's numbers.
+    const bool comes_last = one->kind == StopwatchKind::host && draft.sites.origin_of_read(one->start.site) == Origin::library;
+    return std::tuple(comes_last, one->start.line, one->start.line == 0 ? one->start.offset : 0, one->stop.line);
   };
   std::stable_sort(by_line.begin(), by_line.end(), [&](auto* a, auto* b) { return order(a) < order(b); });
 
@@ -138,6 +151,7 @@ void name_stopwatches(Draft& draft) {
     const std::size_t depth = sites.shared_depth(stopwatch.start.site, stopwatch.stop.site);
     stopwatch.start = stopwatch.timed_start = sites.location(stopwatch.start.site, depth);
     stopwatch.stop = stopwatch.timed_stop = sites.location(stopwatch.stop.site, depth);
+    if (stopwatch.owner == Owner::library && stopwatch.kind == StopwatchKind::host) continue;
     by_lines[{process_of(draft, stopwatch), stopwatch.kind, stopwatch.clock,
               span_text(stopwatch.start, stopwatch.stop)}]
         .push_back(&stopwatch);

@@ -7,6 +7,9 @@
 namespace truelap::spans {
 namespace {
 
+/// A time with the first many digits fits by chance too easily to be matched; with the second, it hardly can.
+constexpr int short_digits = 3, convincing_digits = 5;
+
 numbers::Series series_of(const work::RunIndex& index, const ReadSequence& sequence,
                           const Candidate& candidate) {
   const Trace& trace = index.trace();
@@ -15,7 +18,7 @@ numbers::Series series_of(const work::RunIndex& index, const ReadSequence& seque
   if (pairs.empty() || sequence.places[candidate.start].is_polling ||
       sequence.places[candidate.stop].is_polling)
     return series;
-  constexpr std::size_t most_to_count = 1'000;
+  constexpr std::size_t most_to_count = 1'000;  // Nobody prints more readings, each divided by its launches.
   for (const ReadPair pair : pairs) {
     series.values.push_back(trace.clock_reads[sequence.reads[pair.stop].id].value -
                             trace.clock_reads[sequence.reads[pair.start].id].value);
@@ -36,13 +39,13 @@ numbers::Series series_of(const work::RunIndex& index, const ReadSequence& seque
 /// Times with too few digits to be matched, such as "0.01 ms".
 std::vector<const numbers::OutputNumber*> short_times(const numbers::OutputNumbers& output,
                                                       const std::vector<numbers::Match>& matches) {
-  constexpr std::size_t most = 64;
+  constexpr std::size_t most = 64;  // Among more, one agrees with anything.
   std::vector<bool> is_matched(output.numbers.size());
   for (const numbers::Match& match : matches) is_matched[match.number] = true;
   std::vector<const numbers::OutputNumber*> times;
   for (std::size_t index = 0; index < output.numbers.size() && times.size() < most; ++index) {
     const numbers::OutputNumber& number = output.numbers[index];
-    if (!is_matched[index] && number.unit && number.digits <= 3) times.push_back(&number);
+    if (!is_matched[index] && number.unit && number.digits <= short_digits) times.push_back(&number);
   }
   return times;
 }
@@ -78,13 +81,14 @@ void back_by_output(const work::RunIndex& index, const numbers::OutputNumbers& o
   for (const Stopwatch& stopwatch : draft.stopwatches) {
     series.emplace_back();
     for (const ReadingId id : stopwatch.readings) series.back().values.push_back(draft.readings[id].value);
+    if (stopwatch.kind == StopwatchKind::host) series.back().slack = numbers::slack_of(index.trace().clocks[stopwatch.clock].kind);
   }
   const std::vector<numbers::Match> matches = match_numbers(output, series);
   for (const numbers::Match& match : matches) {
     if (match.formula.series >= owners.size()) continue;
     Candidate& candidate = *owners[match.formula.series];
     // A pair that looks like no stopwatch needs more than one short number.
-    const bool is_weak = candidate.score <= 0 && output.numbers[match.number].digits < 5 &&
+    const bool is_weak = candidate.score <= 0 && output.numbers[match.number].digits < convincing_digits &&
                          match.formula.statistic != numbers::Statistic::reading;
     candidate.backing = std::max(candidate.backing,
                                  match.is_ambiguous || is_weak ? Backing::maybe_printed : Backing::printed);
@@ -99,7 +103,7 @@ void back_by_output(const work::RunIndex& index, const numbers::OutputNumbers& o
 Timestamps::Timestamps(const numbers::OutputNumbers& scanned) {
   const std::string_view output = scanned.text;
   for (const numbers::OutputNumber& number : scanned.numbers) {
-    if (number.digits >= 6) precise_.push_back(number.value);
+    if (number.digits > convincing_digits) precise_.push_back(number.value);
     const std::string_view text = output.substr(number.offset, 5);
     const auto is_digit = [&text](std::size_t at) {
       return std::isdigit(static_cast<unsigned char>(text[at])) != 0;

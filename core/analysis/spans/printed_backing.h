@@ -16,7 +16,7 @@ struct Reader {
   std::vector<Candidate> candidates;
 };
 
-/// Sets the `backing` of each candidate whose differences were printed. The analysis's event stopwatches take
+/// Sets the `backing` of each candidate whose differences were printed. The draft's stopwatches take
 /// part too, so that a number of theirs backs no pair of clock reads.
 void back_by_output(const work::RunIndex& index, const numbers::OutputNumbers& output, const Draft& draft,
                     std::vector<Reader>& readers);

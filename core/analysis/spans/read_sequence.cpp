@@ -1,6 +1,7 @@
 #include "core/analysis/spans/read_sequence.h"
 
 #include <map>
+#include <set>
 
 namespace truelap::spans {
 namespace {
@@ -55,7 +56,8 @@ void find_places(const Trace& trace, const Sites& sites, const work::CallLists& 
   }
 
   for (ReadSequence::Place& place : sequence.places) {
-    const std::size_t sample = std::min<std::size_t>(place.reads.size(), 256);
+    constexpr std::size_t enough_reads = 256;  // A loop that polls does so from its start.
+    const std::size_t sample = std::min(place.reads.size(), enough_reads);
     std::size_t repeats = 0;
     for (std::size_t index = 1; index < sample; ++index) {
       const std::uint32_t position = place.reads[index];
@@ -73,10 +75,14 @@ std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
                                          const work::CallLists& calls) {
   std::map<std::pair<ThreadId, ClockId>, ReadSequence> by_reader;
   std::vector<bool> reads_clocks(trace.threads.size());
+  std::set<SiteId> used_otherwise;
+  for (ClockReadId id = 0; id < trace.clock_reads.size(); ++id) {
+    if (trace.clock_reads[id].use != ReadUse::unknown) used_otherwise.insert(sites.canonical(trace.clock_reads[id].site));
+  }
   CallId next_call = 0;
   for (ClockReadId id = 0; id < trace.clock_reads.size(); ++id) {
     const ClockRead read = trace.clock_reads[id];
-    if (!sites.is_program_read(read.site)) continue;
+    if (sites.origin_of_read(read.site) > Origin::timing_library || used_otherwise.contains(sites.canonical(read.site))) continue;
     while (next_call < trace.calls.size() && trace.calls[next_call].start < read.time) ++next_call;
     by_reader[{read.thread, read.clock}].reads.push_back({id, next_call});
     reads_clocks[read.thread] = true;
@@ -92,7 +98,7 @@ std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
   std::vector<ReadSequence> sequences;
   for (auto& [reader, sequence] : by_reader) {
     std::tie(sequence.thread, sequence.clock) = reader;
-    sequence.is_monotonic = trace.clocks[sequence.clock].kind == ClockKind::monotonic;
+    
     sequence.workers = silent[trace.threads[sequence.thread].process];
     sequence.workers.push_back(sequence.thread);
     find_places(trace, sites, calls, sequence);

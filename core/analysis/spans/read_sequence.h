@@ -17,13 +17,13 @@ struct ReadSequence {
   };
   struct Place {
     SiteId site = no_id;
-    std::vector<std::uint32_t> reads;  ///< work::Positions in `reads`.
+    std::vector<std::uint32_t> reads;  ///< Positions in `reads`.
     bool is_polling = false;           ///< It mostly follows itself, with no work submitted between.
   };
 
   ThreadId thread = 0;
   ClockId clock = 0;
-  bool is_monotonic = false;
+  
   /// The thread, and those of its process that read no clock and so may work for it.
   std::vector<ThreadId> workers;
   std::vector<Read> reads;
@@ -36,7 +36,7 @@ struct ReadSequence {
   }
 };
 
-/// Leaves out libraries' own reads.
+/// Leaves out the reads that are set aside.
 std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
                                          const work::CallLists& calls);
 

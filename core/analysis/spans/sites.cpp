@@ -5,105 +5,79 @@
 #include <map>
 
 #include "core/model/text.h"
+#include <set>
 
 namespace truelap::spans {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
-
-bool has_any(std::string_view text, Words parts) {
-  return std::any_of(parts.begin(), parts.end(), [text](auto part) { return text.find(part) != text.npos; });
-}
-bool starts_with_any(std::string_view text, Words starts) {
-  return std::any_of(starts.begin(), starts.end(), [text](auto start) { return text.starts_with(start); });
+bool has(std::string_view text, std::string_view part) {
+  return text.find(part) != text.npos;
 }
 
-bool is_installed_package(std::string_view path) {
-  return has_any(path, {"/site-packages/", "/dist-packages/"});
-}
-
-bool is_library_frame(const Frame& frame) {
-  if (frame.kind == FrameKind::python) {
-    return is_installed_package(frame.file) ||
-           has_any(frame.file, {"/lib/python3", "/lib64/python3", "<frozen", "/torchinductor_",
-                                "<timeit-src>", "<magic-timeit>"});
+/// The launcher that pip writes into an environment's bin folder is part of its package.
+void mark_console_scripts(const Trace& trace, std::vector<bool>& is_library) {
+  std::set<std::string> folders;
+  for (const Frame& frame : trace.frames) {
+    if (frame.kind == FrameKind::python && !package_of(frame).empty())
+      folders.insert(frame.file.substr(0, frame.file.rfind("/lib/python")) + "/bin/");
   }
-  const std::string_view module = file_name(frame.module);
-  const bool is_system_path =
-      starts_with_any(frame.module, {"/usr/lib", "/lib", "/usr/local/cuda", "/usr/local/nvidia"});
-  const bool is_runtime = starts_with_any(
-      module, {"libc.so", "libstdc++", "libc++", "libcud", "libcupti", "libgomp", "libomp", "libgfortran",
-               "libmpi", "libpthread", "libtruelap", "libnccl", "libcublas", "python", "libpython"});
-  return is_runtime || ((is_system_path || is_installed_package(frame.module)) && has_any(module, {".so"})) ||
-         has_any(frame.file,
-                 {"/usr/include/", "/include/c++/", "/include/crt/", "/include/cuda", "/include/thrust/",
-                  "/include/cub/", "/include/cccl/", ".cudafe1.", "/rustc/"}) ||
-         (frame.file.empty() &&
-          (frame.function == "_start" ||
-           starts_with_any(frame.function, {"std::", "__cudart", "libcudart_", "cudart::", "cudaEvent",
-                                            "cudaLaunch", "__cudaLaunch"})));
-}
-
-/// Libraries whose purpose is to time the user's code.
-bool is_timing_library(const Frame& frame) {
-  return has_any(frame.file, {"/timeit.py", "<timeit-src>", "<magic-timeit>", "/magics/execution.py",
-                              "/torch/utils/benchmark/", "/triton/testing.py", "/cupyx/profiler/", "/pyperf/",
-                              "/pytest_benchmark/", "/codetiming/"});
-}
-
-/// A library frame that only hands the time to its caller.
-bool passes_time_on(const Frame& frame) {
-  if (has_any(frame.file, {"condition_variable", "future", "mutex", "this_thread", "semaphore"}))
-    return false;
-  return has_any(frame.function, {"chrono", "time::"}) || has_any(frame.file, {"chrono"}) ||
-         starts_with_any(frame.function, {"omp_get_wtime", "_gfortran_"}) ||
-         starts_with_any(file_name(frame.module), {"libstdc++", "libc++", "libgfortran", "libtruelap"});
-}
-
-bool reads_for_program(const Trace& trace, const Site& site) {
-  std::vector<const Frame*> native, python;
-  for (const FrameId id : site.frames) {
-    (trace.frames[id].kind == FrameKind::python ? python : native).push_back(&trace.frames[id]);
+  for (FrameId id = 0; id < trace.frames.size(); ++id) {
+    const std::string& file = trace.frames[id].file;
+    if (!file.ends_with(".py") && folders.contains(file.substr(0, file.rfind('/') + 1))) is_library[id] = true;
   }
-  // An extension that the user built has clocks of its own.
-  if (!native.empty() && !python.empty() && !is_library_frame(*native.front())) return true;
-  if (!python.empty()) {
-    if (!native.empty() && !has_any(file_name(native.front()->module), {"python"})) return false;
-    const auto is_library = [](const Frame* frame) { return is_library_frame(*frame); };
-    // A program that is itself installed as a package has no other frames to call its own.
-    return !is_library(python.front()) || is_timing_library(*python.front()) ||
-           (is_installed_package(python.front()->file) &&
-            std::all_of(python.begin(), python.end(), is_library));
+}
+
+/// Code that was compiled from a string, as a dataclass's __init__ is, belongs to whoever calls it.
+void mark_generated_code(const Trace& trace, std::vector<bool>& is_library) {
+  const auto is_generated = [&](FrameId id) { return trace.frames[id].file == "<string>"; };
+  std::vector<bool> is_users(trace.frames.size());
+  for (const Site& site : trace.sites) {
+    bool in_user_code = true;
+    for (auto id = site.frames.rbegin(); id != site.frames.rend(); ++id) {
+      if (!is_generated(*id)) in_user_code = !is_library[*id];
+      if (trace.frames[*id].function == "<module>" && !is_library[*id]) in_user_code = true;
+      if (in_user_code) is_users[*id] = true;
+    }
   }
-  auto caller = std::find_if(native.rbegin(), native.rend(), [](auto* f) {
-                  return f->function.ends_with("MPI_Wtime");
-                }).base();
-  while (caller != native.end() && is_library_frame(**caller) && passes_time_on(**caller)) ++caller;
-  return native.empty() || (caller != native.end() && !is_library_frame(**caller));
+  for (FrameId id = 0; id < trace.frames.size(); ++id) {
+    if (is_generated(id) && !is_users[id]) is_library[id] = true;
+  }
+}
+
+/// A program that is itself installed as a package has no other frames to call its own.
+void adopt_started_package(const Trace& trace, std::vector<bool>& is_library) {
+  for (FrameId id = 0; id < trace.frames.size(); ++id) {
+    if (trace.frames[id].kind == FrameKind::python && !is_library[id]) return;
+  }
+  std::set<std::string_view> started;
+  for (const Site& site : trace.sites) {
+    const auto is_packaged = [&](FrameId id) { return !package_of(trace.frames[id]).empty(); };
+    const auto outermost = std::find_if(site.frames.rbegin(), site.frames.rend(), is_packaged);
+    if (outermost != site.frames.rend() && trace.frames[site.frames.back()].function != "_bootstrap")
+      started.insert(package_of(trace.frames[*outermost]));
+  }
+  for (FrameId id = 0; id < trace.frames.size(); ++id) {
+    const std::string_view package = package_of(trace.frames[id]);
+    if (trace.frames[id].kind == FrameKind::python && started.contains(package) && !is_runner(package))
+      is_library[id] = false;
+  }
 }
 
 }  // namespace
 
-std::string_view package_of(const Frame& frame) {
-  const std::string_view path = frame.kind == FrameKind::python ? frame.file : frame.module;
-  constexpr std::string_view folder = "-packages/";
-  if (!is_installed_package(path)) return {};
-  const std::string_view inside = path.substr(path.rfind(folder) + folder.size());
-  return inside.substr(0, inside.find('/'));
-}
-
-bool Sites::is_library_frame(FrameId frame) const {
-  return spans::is_library_frame(trace_.frames[frame]);
-}
-
 Sites::Sites(const Trace& trace) : trace_(trace) {
+  for (const Frame& frame : trace.frames) is_library_.push_back(is_library_code(frame));
+  mark_console_scripts(trace, is_library_);
+  mark_generated_code(trace, is_library_);
+  adopt_started_package(trace, is_library_);
+
   std::map<Frame, std::uint32_t> lines;
   for (Frame frame : trace.frames) {
     if (frame.line != 0) frame.offset = 0;
     line_of_frame_.push_back(lines.try_emplace(std::move(frame), lines.size()).first->second);
   }
 
-  std::map<std::pair<bool, std::vector<std::uint32_t>>, SiteId> by_lines;
+  std::map<std::pair<Origin, std::vector<std::uint32_t>>, SiteId> by_lines;
   for (SiteId id = 0; id < trace.sites.size(); ++id) {
     std::vector<FrameId> frames(trace.sites[id].frames.rbegin(), trace.sites[id].frames.rend());
     const auto is_native = [&](FrameId frame) { return trace.frames[frame].kind == FrameKind::native; };
@@ -111,16 +85,66 @@ Sites::Sites(const Trace& trace) : trace_(trace) {
       // The interpreter's own frames change as it specialises a loop.
       std::erase_if(frames, [&](FrameId frame) { return is_native(frame) && is_library_frame(frame); });
     }
-    is_program_read_.push_back(reads_for_program(trace, trace.sites[id]));
+    read_origins_.push_back(find_origin_of_read(id));
     std::vector<std::uint32_t> key;
     key.reserve(frames.size());
     for (const FrameId frame : frames) key.push_back(line_of_frame_[frame]);
-    canonical_.push_back(by_lines.try_emplace({is_program_read_.back(), std::move(key)}, id).first->second);
+    canonical_.push_back(by_lines.try_emplace({read_origins_.back(), std::move(key)}, id).first->second);
 
     std::vector<FrameId> own = frames;
     std::erase_if(own, [&](FrameId frame) { return is_library_frame(frame); });
     user_frames_.push_back(own.empty() ? std::move(frames) : std::move(own));
   }
+}
+
+std::span<const FrameId> Sites::library_frames(SiteId site) const {
+  if (site == no_id) return {};
+  const std::vector<FrameId>& frames = trace_.sites[site].frames;
+  return {frames.begin(), std::ranges::find_if(frames, [this](FrameId id) { return !is_library_[id]; })};
+}
+
+Origin Sites::find_origin_of_read(SiteId site) const {
+  const std::vector<FrameId>& all = trace_.sites[site].frames;
+  if (!all.empty() && trace_.frames[all.back()].function == signal_handler) return Origin::signal;
+  std::span<const FrameId> inner = library_frames(site);
+  const bool has_user = inner.size() < all.size();
+  if (!inner.empty() && is_interpreter(trace_.frames[inner.front()])) inner = inner.subspan(1);
+  if (inner.empty()) return Origin::program;
+
+  const Frame &reader = trace_.frames[inner.front()], &entry = trace_.frames[inner.back()];
+  if (times_on_request(reader)) return Origin::program;
+  if (!has_user) return Origin::library;
+  // Native code under Python reads clocks for itself, whatever it was called for.
+  const FrameKind caller = trace_.frames[all[library_frames(site).size()]].kind;
+  if (reader.kind != caller) return Origin::library;
+  if (gives_the_time(entry)) return Origin::program;
+  const bool is_its_timer = times_for_caller(reader) || library_of(reader) == library_of(entry);
+  return times_for_caller(entry) && is_its_timer ? Origin::timing_library : Origin::library;
+}
+
+Origin Sites::origin_of_event_time(SiteId site) const {
+  const std::span<const FrameId> inner = library_frames(site);
+  if (inner.empty()) return Origin::program;
+  if (inner.size() == trace_.sites[site].frames.size()) return Origin::library;
+  const Frame& entry = trace_.frames[inner.back()];
+  // A method such as elapsed_time() hands the reading to its caller.
+  if (has(lower_case(entry.function), "elapsed")) return Origin::program;
+  if (times_for_caller(entry)) return Origin::timing_library;
+  return entry.kind == FrameKind::native || has(entry.function, "time") ? Origin::program : Origin::library;
+}
+
+std::string Sites::library_at(SiteId site) const {
+  const std::span<const FrameId> inner = library_frames(site);
+  // The package that wanted the time says more than the part of the language's own library that fetched it.
+  const auto packaged = std::ranges::find_if(inner, [this](FrameId id) {
+    const Frame& frame = trace_.frames[id];
+    return !package_of(frame).empty() || (frame.kind == FrameKind::native && !is_interpreter(frame) && !gives_the_time(frame));
+  });
+  return inner.empty() ? "" : library_of(trace_.frames[packaged == inner.end() ? inner.back() : *packaged]);
+}
+
+bool Sites::are_in_one_call(SiteId a, SiteId b) const {
+  return !is_in_user_code(a) && !is_in_user_code(b) && std::ranges::equal(user_frames(a), user_frames(b));
 }
 
 std::span<const FrameId> Sites::user_frames(SiteId site) const {
@@ -143,7 +167,7 @@ Location Sites::location(SiteId site, std::size_t depth) const {
   if (frames.empty()) return {.site = site};
   const Frame& frame = trace_.frames[frames[std::min(depth, frames.size() - 1)]];
   return {site, frame.file, frame.line,
-          frame.function.empty() ? std::string(file_name(frame.module)) : short_name(frame.function),
+ frame.function.empty() ? std::string(file_name(frame.module)) : frame.function.starts_with("std::") ? qualified_name(frame) : short_name(frame.function),
           frame.offset};
 }
 
@@ -168,13 +192,14 @@ std::string Sites::timer_name(SiteId site, const HostClock& clock) const {
   for (const FrameId id : site == no_id ? std::vector<FrameId>{} : trace_.sites[site].frames) {
     const Frame& frame = trace_.frames[id];
     if (frame.kind == FrameKind::python) {
-      if (has_any(frame.file, {"timeit"}) && is_timing_library(frame)) return "timeit";
+      if (is_library_[id] && has(frame.file, "timeit")) return "timeit";
       is_python = true;
       break;
     }
+    if (frame.function.empty() && is_interpreter(frame) && clock.kind == ClockKind::settable) builtin = "datetime.now";
     if (frame.function.starts_with("time.") && frame.function != "time.monotonic") builtin = frame.function;
     for (const char* name : {"steady_clock", "system_clock", "omp_get_wtime", "MPI_Wtime", "cpu_time"}) {
-      if (has_any(frame.function, {name})) return name;
+      if (has(frame.function, name)) return name;
     }
   }
   if (is_python && !builtin.empty()) return builtin + "()";

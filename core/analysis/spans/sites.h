@@ -6,11 +6,12 @@
 
 #include "core/analysis/spans/stopwatch.h"
 #include "core/model/trace.h"
+#include "core/analysis/spans/library_frames.h"
 
 namespace truelap::spans {
 
-/// The installed Python package that holds a frame's code: "torch". Empty if none does.
-std::string_view package_of(const Frame& frame);
+/// On whose behalf a clock or an event is read, from the most to the least likely to be the user's timer.
+enum class Origin : std::uint8_t { program, timing_library, library, signal };
 
 /// Reads call stacks the way their programmer would: which frames are the user's, and which sites are one
 /// line. Every function accepts no_id, the site of a call with no stack.
@@ -24,9 +25,16 @@ class Sites {
   /// Outermost first. If no frame is the user's, those of the outermost library stand in.
   std::span<const FrameId> user_frames(SiteId site) const;
 
-  bool is_library_frame(FrameId frame) const;
-  /// False for a library's own clock reads: logging, deadlines, profiling hooks.
-  bool is_program_read(SiteId site) const { return site == no_id || is_program_read_[site]; }
+  bool is_library_frame(FrameId frame) const { return is_library_[frame]; }
+  bool is_in_user_code(SiteId site) const { return library_frames(site).empty(); }
+
+  Origin origin_of_read(SiteId site) const { return site == no_id ? Origin::program : read_origins_[site]; }
+  /// Of a call that asks for the time between two events.
+  Origin origin_of_event_time(SiteId site) const;
+  /// The name of the library that the site is in; empty if it is in the user's code.
+  std::string library_at(SiteId site) const;
+  /// Both are inside one and the same call that the user's code makes to a library.
+  bool are_in_one_call(SiteId a, SiteId b) const;
 
   /// How many outer user frames two sites share, short of the innermost frame of either.
   std::size_t shared_depth(SiteId a, SiteId b) const;
@@ -39,11 +47,16 @@ class Sites {
   std::string timer_name(SiteId site, const HostClock& clock) const;
 
  private:
+  /// Those inside the innermost of the user's, innermost first. The last is the one that the user's code called.
+  std::span<const FrameId> library_frames(SiteId site) const;
+  Origin find_origin_of_read(SiteId site) const;
+
   const Trace& trace_;
+  std::vector<bool> is_library_;
   std::vector<std::uint32_t> line_of_frame_;  ///< Equal for the frames of one line.
   std::vector<SiteId> canonical_;
   std::vector<std::vector<FrameId>> user_frames_;
-  std::vector<bool> is_program_read_;
+  std::vector<Origin> read_origins_;
 };
 
 }  // namespace truelap::spans

@@ -7,6 +7,10 @@
 #include "core/analysis/spans/host_readings.h"
 #include "core/analysis/spans/naming.h"
 #include "core/analysis/spans/stream_timers.h"
+#include "core/analysis/spans/owners.h"
+#include "core/analysis/spans/manual_pairs.h"
+#include "core/analysis/spans/tasks.h"
+#include <fmt/format.h>
 
 namespace truelap::spans {
 namespace {
@@ -25,10 +29,19 @@ bool touches_gpu(const Draft& draft, const Stopwatch& stopwatch) {
   });
 }
 
-/// Drops the timers that have nothing to do with the GPU, and returns how many they were.
-std::uint32_t drop_host_timers(Draft& draft) {
-  const auto dropped =
-      std::erase_if(draft.stopwatches, [&](const Stopwatch& one) { return !touches_gpu(draft, one); });
+/// Drops the timers that have nothing to do with the GPU, and returns how many of them were the user's.
+std::uint32_t drop_host_timers(Draft& draft, const Overrides& overrides) {
+  std::uint32_t users = 0;
+  const auto dropped = std::erase_if(draft.stopwatches, [&](const Stopwatch& one) {
+    if (touches_gpu(draft, one)) return false;
+    users += one.owner == Owner::user;
+    for (const SitePair& pair : overrides.pair) {
+      if (!is_named_by(draft.sites, one.start.site, one.stop.site, pair)) continue;
+      draft.notices.push_back({"pair-without-work", fmt::format("{} and {} were paired, but no launch, copy or wait comes "
+                                                                "between them, so there is nothing to judge.", pair.start, pair.stop)});
+    }
+    return true;
+  });
   if (dropped == 0) return 0;
   std::vector<ReadingId> new_ids(draft.readings.size(), no_id);
   for (const Stopwatch& stopwatch : draft.stopwatches) {
@@ -44,7 +57,13 @@ std::uint32_t drop_host_timers(Draft& draft) {
   for (Stopwatch& stopwatch : draft.stopwatches) {
     for (ReadingId& id : stopwatch.readings) id = new_ids[id];
   }
-  return dropped;
+  return users;
+}
+
+void number_stopwatches(Draft& draft) {
+  for (StopwatchId id = 0; id < draft.stopwatches.size(); ++id) {
+    for (const ReadingId reading : draft.stopwatches[id].readings) draft.readings[reading].stopwatch = id;
+  }
 }
 
 void put_in_order(Draft& draft) {
@@ -58,12 +77,11 @@ void put_in_order(Draft& draft) {
   std::stable_sort(
       draft.stopwatches.begin(), draft.stopwatches.end(),
       [&](const Stopwatch& a, const Stopwatch& b) { return sooner(a.readings.front(), b.readings.front()); });
-  for (StopwatchId id = 0; id < draft.stopwatches.size(); ++id) {
-    for (const ReadingId reading : draft.stopwatches[id].readings) draft.readings[reading].stopwatch = id;
-  }
+  number_stopwatches(draft);
 }
 
-/// It starts before its thread sets anything up and stops after the last submission.
+/// It starts before its thread sets anything up and stops after the last submission. A timer round a program's
+/// one launch does that too, so if work is left running, the program must neither do much before nor wait after.
 bool spans_whole_program(const Draft& draft, const Stopwatch& stopwatch) {
   if (stopwatch.kind != StopwatchKind::host || stopwatch.readings.size() != 1) return false;
   const Reading& reading = draft.readings[stopwatch.readings.front()];
@@ -79,8 +97,17 @@ bool spans_whole_program(const Draft& draft, const Stopwatch& stopwatch) {
   const CallId setup = draft.index.calls().first(CallList::setup, threads, first, reading.end_call);
   const bool sets_up = (setup != no_id && trace.kind_of_call(setup) == ApiKind::context_setup) ||
                        has(CallList::memory, first, reading.end_call);
-  return sets_up && !has(CallList::memory, 0, first) && !has(CallList::launches, 0, first) &&
-         !has(CallList::copies, 0, first) && !has(CallList::launches, reading.end_call, trace.calls.size());
+  const CallId end = trace.calls.size();
+  if (!sets_up || has(CallList::memory, 0, first) || has(CallList::launches, 0, first) ||
+      has(CallList::copies, 0, first) || has(CallList::launches, reading.end_call, end))
+    return false;
+
+  const work::Submissions& work = *draft.teams[reading.team].submissions;
+  const Time work_ends = work.totals(work.of_calls(first, reading.end_call)).extent.end;
+  if (work_ends <= draft.index.order().known_done(trace.threads[reading.thread].process, reading.window.end)) return true;
+  constexpr int preamble_parts = 4;  // Loading the program, against starting CUDA.
+  return !has(CallList::waits, reading.end_call, end) && !has(CallList::copies, reading.end_call, end) &&
+         preamble_parts * reading.window.start.time_since_epoch() < reading.window.length();
 }
 
 }  // namespace
@@ -98,21 +125,25 @@ Spans find_spans(std::shared_ptr<const work::RunIndex> index, const numbers::Out
   collect_event_readings(draft);
   if (trace.info.kind == RunKind::imported) collect_imported_spans(draft);
   collect_host_readings(draft, output, overrides);
-  form_teams(draft);
-  const std::uint32_t host_only_timers = drop_host_timers(draft);
   put_in_order(draft);
+  find_owners(draft);
+  form_teams(draft);
+  const std::uint32_t host_only_timers = drop_host_timers(draft, overrides);
+  number_stopwatches(draft);
+  separate_tasks(draft);
   separate_stream_timers(draft);
   name_stopwatches(draft);
   for (Stopwatch& stopwatch : draft.stopwatches)
     stopwatch.whole_program |= spans_whole_program(draft, stopwatch);
+  std::vector<SetAside> set_aside = reads_set_aside(draft);
   return {std::move(index),
-          std::move(sites),
-          std::move(draft.stopwatches),
+ std::move(sites),
+ std::move(draft.stopwatches),
           SharedRows(std::move(draft.readings)),
           std::move(draft.teams).finish(),
           std::move(draft.clock_sites),
           host_only_timers,
-          std::move(draft.notices)};
+          std::move(draft.notices), std::move(set_aside)};
 }
 
 DeviceId device_of(const Trace& trace, const Reading& reading) {

@@ -17,6 +17,7 @@ struct SitePair {
 struct Overrides {
   std::vector<SitePair> pair;    ///< Stopwatches, whatever the evidence says.
   std::vector<SitePair> unpair;  ///< Not stopwatches.
+  bool ignore_subtractions = false;  ///< Pair as if the capture held none.
 };
 
 /// A place where the program read a host clock, paired or not.
@@ -24,6 +25,15 @@ struct ClockSite {
   Location location;
   std::string timer;
   std::uint32_t reads = 0;
+};
+
+/// Clock reads that are no timer's.
+struct SetAside {
+  enum class Reason : std::uint8_t { library, signal_handler, seed, deadline };
+
+  Reason reason = Reason::library;
+  std::string library;
+  std::uint64_t reads = 0;
 };
 
 /// Which reads and events form readings, and whose work each times.
@@ -36,6 +46,8 @@ struct Spans {
   std::vector<ClockSite> clock_sites;  ///< What the user can pair by hand.
   std::uint32_t host_only_timers = 0;  ///< Left out: they hold no launch, copy or wait.
   std::vector<Notice> notices;         ///< Such as an override that matched nothing.
+
+  std::vector<SetAside> set_aside;     ///< Most reads first.
 
   const Trace& trace() const { return index->trace(); }
   const work::Submissions& submissions(const Reading& reading) const {

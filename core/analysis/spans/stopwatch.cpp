@@ -14,6 +14,14 @@ std::string_view nth_name(Enum value, std::initializer_list<std::string_view> na
 
 }  // namespace
 
+std::string_view name_of(Pairing pairing) {
+  return nth_name(pairing, {"inferred", "printed", "observed", "manual"});
+}
+
+std::string_view name_of(Owner owner) {
+  return nth_name(owner, {"user", "library"});
+}
+
 std::string_view name_of(Basis basis) {
   return nth_name(basis, {"measured", "inferred", "unavailable"});
 }

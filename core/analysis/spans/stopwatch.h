@@ -18,6 +18,13 @@ enum class StopwatchKind : std::uint8_t { event, host, range };
 /// How sure it is that the program subtracts this pair of clock reads.
 enum class Confidence : std::uint8_t { low, medium, high };
 
+/// How it is known that the program subtracts two reads or events. `manual`: the user said so.
+enum class Pairing : std::uint8_t { inferred, printed, observed, manual };
+
+enum class Owner : std::uint8_t { user, library };
+
+std::string_view name_of(Pairing pairing);
+std::string_view name_of(Owner owner);
 std::string_view name_of(Basis basis);
 std::string_view name_of(StopwatchKind kind);
 std::string_view name_of(Confidence confidence);
@@ -35,13 +42,14 @@ struct Reading {
   std::uint32_t start = no_id;
   std::uint32_t stop = no_id;
   std::uint32_t elapsed = no_id;  ///< The row of `Trace::elapsed_times`, for a recorded event reading.
+  CallId asked = no_id;           ///< The call that gave an event reading, or showed that it was not ready.
   /// Its own work is what `team` submitted by the calls in [first_call, end_call).
   CallId first_call = 0;
   CallId end_call = 0;
   work::TeamId team = no_id;
 
   Basis window_basis = Basis::measured;
-  bool failed = false;  ///< cudaEventElapsedTime returned an error.
+  bool failed = false;  ///< cudaEventElapsedTime returned an error, or a framework refused to call it.
 };
 
 /// A place in the program.
@@ -69,12 +77,20 @@ struct Stopwatch {
   Location timed_stop;
   std::string place;  ///< "bench.cu:41-45"
   std::string timer;  ///< "CUDA events", "time.time()", "steady_clock"
-  std::string label;  ///< The NVTX range round it and the process's rank, if any.
+  std::string label;  ///< The NVTX range round it, its kernel if it has no line, and the process's rank.
   ClockId clock = 0;  ///< For a host stopwatch.
+  SiteId asked_at = no_id;  ///< Where the program subtracts, or asks for the events' time, if that is known.
+  Pairing pairing = Pairing::observed;
   Confidence confidence = Confidence::high;
+  Owner owner = Owner::user;
   bool whole_program = false;
+  /// Its readings overlap, and nothing says which work belongs to which: requests in flight together.
+  bool is_interleaved = false;
   std::vector<ThreadId> helpers;    ///< Other threads whose work counts as its own.
   std::vector<ReadingId> readings;  ///< Never empty; in order of start.
+
+  /// It was recorded, in a program without debug information.
+  bool lacks_lines() const { return start.site != no_id && start.line == 0; }
 };
 
 }  // namespace truelap::spans

@@ -1,1 +1,1 @@
-truelap_library(truelap_verdicts PUBLIC truelap_printed)
+truelap_library(truelap_verdicts PUBLIC truelap_groups)

@@ -13,8 +13,7 @@ auto work_key(const ledgers::Reading& reading) {
 
 }  // namespace
 
-std::vector<spans::StopwatchId> partners_of(const std::vector<Stopwatch>& stopwatches,
-                                            const Readings& readings) {
+std::vector<spans::StopwatchId> partners_of(const std::vector<Stopwatch>& stopwatches, const ledgers::Ledgers& ledgers) {
   constexpr std::size_t readings_to_try = 4;  // The last few: one of the two may have a round more.
   // A stopwatch that can be believed makes the better comparison; then the tighter one.
   using Ranked = std::tuple<Verdict, Duration, spans::StopwatchId>;
@@ -22,8 +21,8 @@ std::vector<spans::StopwatchId> partners_of(const std::vector<Stopwatch>& stopwa
   for (const Stopwatch& stopwatch : stopwatches) {
     for (const spans::ReadingId id :
          std::span(stopwatch.readings).last(std::min(readings_to_try, stopwatch.readings.size()))) {
-      const Reading reading = readings[id];
-      if (reading.own.operations() > 0)
+      const ledgers::Reading reading = ledgers.readings[id];
+      if (reading.own.operations() > 0 && stopwatch.owner == spans::Owner::user)
         by_work[work_key(reading)].emplace_back(stopwatch.verdict, reading.value, reading.stopwatch);
     }
   }

@@ -3,6 +3,7 @@
 namespace truelap::verdicts {
 
 bool leaves_side_work(const spans::Spans& spans, const ledgers::Reading& reading) {
+  if (reading.symptoms.staged) return true;
   if (2 * reading.missed > reading.own.busy) return false;
   if (spans.stopwatches[reading.stopwatch].kind == spans::StopwatchKind::event) return true;
   // A host clock must have waited for every kernel, and left only copies on other streams.

@@ -17,27 +17,28 @@ inline Duration tolerance_of(const work::Calibration& calibration, const spans::
   return std::max(reading.window.length() / tolerance_parts, calibration.fixed_cost);
 }
 
-/// What a reading holds beyond its own work. The recorder's known cost is not held against the program.
+/// What a reading holds beyond its own work. The recorder's known cost and the GPU's own gaps are not held against the program.
 inline Duration excess_of(const ledgers::Reading& reading) {
-  return reading.value - reading.ledger.own() - reading.ledger[ledgers::Term::tracer];
+  return reading.value - reading.ledger.own() - reading.ledger[ledgers::Term::tracer] - reading.ledger.queued_gaps;
 }
 
 /// The stop did not wait for the work, and most of it was missed, however short it is.
 inline bool misses_most(const ledgers::Account& reading) {
-  return reading.symptoms.unordered && 2 * reading.missed > reading.own.busy;
+  return reading.symptoms.outran || (reading.symptoms.unordered && 2 * reading.missed > reading.own.busy);
 }
 
 /// One or two short operations, with little round them but the cost of launching and waiting.
 inline bool is_mostly_fixed_cost(const work::Calibration& calibration, const Reading& reading) {
   const Duration rest = excess_of(reading);
-  if (fixed_cost_parts * rest <= reading.value) return false;
+  if (fixed_cost_parts * rest <= reading.value || reading.is_hollow) return false;
   if (reading.verdict == Verdict::sound) return true;
   const Duration fixed = reading.ledger[ledgers::Term::launch] + reading.ledger[ledgers::Term::wait];
   return reading.verdict == Verdict::mixed && !reading.symptoms.unordered && reading.own.operations() <= 2 &&
          fixed <= most_fixed_costs * calibration.fixed_cost && rest - fixed <= calibration.fixed_cost;
 }
 
-/// The stop covered most of the work; the rest ran on beside it, like a prefetch on a side stream.
+/// The stop covered most of the work; the rest ran on beside it, like a prefetch on a side stream or
+/// the end of a staged copy.
 bool leaves_side_work(const spans::Spans& spans, const ledgers::Reading& reading);
 
 /// A settable clock moved by more than a slow read could explain.

@@ -5,6 +5,9 @@
 #include "core/analysis/verdicts/partners.h"
 #include "core/analysis/verdicts/rules.h"
 #include "core/statistics/quantile.h"
+#include "core/analysis/verdicts/intent.h"
+#include <fmt/format.h>
+#include <map>
 
 namespace truelap::verdicts {
 namespace {
@@ -25,37 +28,56 @@ bool is_broken(const ledgers::Reading& reading) {
 /// Judges one stopwatch, and writes the judgements of its readings.
 class StopwatchJudge {
  public:
-  StopwatchJudge(const ledgers::Ledgers& ledgers, const spans::Stopwatch& stopwatch,
+  StopwatchJudge(const ledgers::Ledgers& ledgers, const KernelTimers& kernel_timers, Stopwatch stopwatch,
                  std::vector<Judgement>& judgements)
       : spans_(*ledgers.spans),
         calibration_(spans_.index->calibration()),
         readings_(ledgers.readings),
-        stopwatch_(stopwatch),
+        times_kernels_(kernel_timers.include(stopwatch)),
+        stopwatch_(std::move(stopwatch)),
         judgements_(judgements) {}
 
-  Stopwatch judge() {
-    Stopwatch result{stopwatch_};
-    // These do not claim to time one piece of GPU work, so they cannot be wrong about it.
-    const bool makes_no_claim = stopwatch_.whole_program || stopwatch_.kind == StopwatchKind::range;
+  Stopwatch judge() && {
+    judge_readings();
+    stopwatch_.verdict = steady_verdict(stopwatch_.readings);
+    stopwatch_.typical = typical_of(stopwatch_.readings, stopwatch_.verdict);
+    std::optional<std::pair<Verdict, double>> worst;
+    for (Group& group : stopwatch_.groups) {
+      group.verdict = steady_verdict(group.readings);
+      group.typical = typical_of(group.readings, group.verdict);
+      const ledgers::Reading typical = readings_[group.typical];
+      // A group that is all first calls says nothing of the others' timer.
+      if (!judgements_[group.typical].steady && group.verdict != Verdict::wrong) continue;
+      const std::pair rank(group.verdict, std::abs(1.0 * ns(typical.value - typical.own.busy) / ns(std::max(typical.value, 1ns))));
+      if (worst && rank <= *worst) continue;
+      worst = rank;
+      stopwatch_.verdict = group.verdict;
+      stopwatch_.typical = group.typical;
+    }
+    stopwatch_.doubt = stopwatch_.verdict == Verdict::unknown ? doubt_of(stopwatch_) : Doubt::none;
+    return std::move(stopwatch_);
+  }
+
+ private:
+  void judge_readings() {
     bool any_steady = false;
+    stopwatch_.readings_with_ledger = 0;
     for (const ReadingId id : stopwatch_.readings) {
       const ledgers::Reading reading = readings_[id];
       Judgement& judged = judgements_[id];
       if (stopwatch_.confidence != spans::Confidence::low) judged.verdict = verdict_of(reading);
-      if (makes_no_claim && judged.verdict == Verdict::wrong) judged.verdict = Verdict::mixed;
-      judged.steady =
-          !reading.symptoms.paused && reading.ledger[Term::setup] <= tolerance_of(calibration_, reading);
+      // A launch that failed is wrong whatever the timer is for.
+      const bool is_excused = stopwatch_.makes_no_claim() && (stopwatch_.kind == StopwatchKind::range || !is_broken(reading));
+      if (judged.verdict == Verdict::wrong && is_excused) judged.verdict = Verdict::mixed;
+      judged.is_hollow = times_kernels_ && reading.has_ledger() && reading.own.operations() == 0;
+      if (judged.is_hollow && judged.verdict == Verdict::sound) judged.verdict = Verdict::mixed;
+      judged.steady = !reading.symptoms.paused && reading.ledger[Term::setup] <= tolerance_of(calibration_, reading);
       any_steady |= judged.steady;
-      result.readings_with_ledger += reading.has_ledger();
+      stopwatch_.readings_with_ledger += reading.has_ledger();
     }
     for (const ReadingId id : stopwatch_.readings) judgements_[id].steady |= !any_steady;
-    result.verdict = steady_verdict();
-    result.typical = typical_of(result.verdict);
-    if (result.verdict == Verdict::unknown) result.doubt = doubt_of(result);
-    return result;
   }
 
- private:
   bool differs_from_elapsed_time(const ledgers::Reading& reading) const {
     if (stopwatch_.kind != StopwatchKind::host) return false;
     const HostClock& clock = spans_.trace().clocks[stopwatch_.clock];
@@ -76,8 +98,8 @@ class StopwatchJudge {
     // The host waited for it all, so the GPU's times are off, not the reading.
     if (reading.missed > tolerance && stopwatch_.kind != StopwatchKind::event && !reading.symptoms.unordered)
       return Verdict::unknown;
-    if (reading.missed > tolerance && !leaves_side_work(spans_, reading)) return Verdict::wrong;
-    return misses_most(reading) || excess_of(reading) > tolerance ? Verdict::mixed : Verdict::sound;
+    if (reading.symptoms.outran || (reading.missed > tolerance && !leaves_side_work(spans_, reading))) return Verdict::wrong;
+    return misses_most(reading) || reading.symptoms.unawaited || excess_of(reading) > tolerance ? Verdict::mixed : Verdict::sound;
   }
 
   /// Whole readings may have gone with records that were lost between two that remain.
@@ -92,7 +114,8 @@ class StopwatchJudge {
     });
   }
 
-  Verdict steady_verdict() const {
+  Verdict steady_verdict(const std::vector<ReadingId>& ids) const {
+    const bool any_steady = std::ranges::any_of(ids, [this](ReadingId id) { return judgements_[id].steady; });
     std::array<std::size_t, 4> counts{};
     const auto count = [&counts](Verdict verdict) -> std::size_t& {
       return counts[static_cast<std::size_t>(verdict)];
@@ -100,11 +123,11 @@ class StopwatchJudge {
     std::size_t steady = 0, missing_work = 0;
     double work = 0, missed = 0;
     bool lacks_data = false;
-    for (const ReadingId id : stopwatch_.readings) {
+    for (const ReadingId id : ids) {
       const ledgers::Reading reading = readings_[id];
       const Judgement judged = judgements_[id];
       if (judged.verdict == Verdict::wrong && is_broken(reading)) return Verdict::wrong;
-      if (!judged.steady) continue;
+      if (!judged.steady && any_steady) continue;
       ++steady;
       ++count(judged.verdict);
       work += ns(reading.own.busy);
@@ -122,10 +145,10 @@ class StopwatchJudge {
     return 2 * count(Verdict::sound) > steady ? Verdict::sound : Verdict::mixed;
   }
 
-  ReadingId typical_of(Verdict verdict) const {
+  ReadingId typical_of(const std::vector<ReadingId>& ids, Verdict verdict) const {
     std::pair best{false, false};
     std::vector<std::pair<Duration, ReadingId>> alike;
-    for (const ReadingId id : stopwatch_.readings) {
+    for (const ReadingId id : ids) {
       const std::pair rank(judgements_[id].verdict == verdict, judgements_[id].steady);
       if (rank > best) alike.clear();
       best = std::max(best, rank);
@@ -150,9 +173,31 @@ class StopwatchJudge {
   const spans::Spans& spans_;
   const work::Calibration& calibration_;
   const decltype(ledgers::Ledgers::readings)& readings_;
-  const spans::Stopwatch& stopwatch_;
+  bool times_kernels_;
+  Stopwatch stopwatch_;
   std::vector<Judgement>& judgements_;
 };
+
+/// The stopwatches with what the output says of them, and with no two of one name.
+std::vector<Stopwatch> presented(const ledgers::Ledgers& ledgers, const numbers::OutputNumbers& output,
+                                 const std::vector<printed::PrintedNumber>& printed) {
+  const spans::Spans& spans = *ledgers.spans;
+  std::vector<printed::Quote> quotes = quotes_of(spans, output, printed);
+  std::vector<std::vector<const printed::PrintedNumber*>> own_printed(quotes.size());
+  for (const printed::PrintedNumber& number : printed) own_printed[number.stopwatch].push_back(&number);
+
+  std::vector<Stopwatch> all;
+  std::map<std::string, int> uses;
+  for (spans::StopwatchId id = 0; id < quotes.size(); ++id) {
+    Stopwatch& one = all.emplace_back(Stopwatch{spans.stopwatches[id], std::move(quotes[id])});
+    for (groups::Group& group : groups::groups_of(ledgers, one, output.text, own_printed[id])) one.groups.push_back({std::move(group)});
+    const auto add_to_label = [&one](const std::string& text) { one.label += (one.label.empty() ? "" : ", ") + text; };
+    if (one.lacks_lines() && one.groups.empty() && !one.quote.caption.empty()) add_to_label('"' + one.quote.caption + '"');
+    const int use = ++uses[fmt::format("{} {} {} {}", name_of(one.owner), one.place, one.timer, one.label)];
+    if (use > 1) add_to_label(fmt::format("#{}", use));
+  }
+  return all;
+}
 
 }  // namespace
 
@@ -161,14 +206,24 @@ std::string_view name_of(Verdict verdict) {
   return names[static_cast<std::size_t>(verdict)];
 }
 
-Verdicts judge(std::shared_ptr<const ledgers::Ledgers> ledgers) {
+Verdicts judge(std::shared_ptr<const ledgers::Ledgers> ledgers, const numbers::OutputNumbers& output,
+               const std::vector<printed::PrintedNumber>& printed) {
+  const spans::Spans& spans = *ledgers->spans;
+  const KernelTimers kernel_timers(*ledgers);
   std::vector<Judgement> judgements(ledgers->readings.size());
-  std::vector<Stopwatch> stopwatches;
-  for (const spans::Stopwatch& stopwatch : ledgers->spans->stopwatches)
-    stopwatches.push_back(StopwatchJudge(*ledgers, stopwatch, judgements).judge());
+  std::vector<Stopwatch> stopwatches = presented(*ledgers, output, printed);
+  const auto decide = [&](Stopwatch& one) { one = StopwatchJudge(*ledgers, kernel_timers, std::move(one), judgements).judge(); };
+  for (Stopwatch& stopwatch : stopwatches) decide(stopwatch);
+
+  const std::vector<spans::StopwatchId> partners = partners_of(stopwatches, *ledgers);
+  for (std::size_t id = 0; id < partners.size(); ++id) {
+    Stopwatch& stopwatch = stopwatches[id];
+    stopwatch.partner = partners[id];
+    stopwatch.times_submission = stopwatch.partner != no_id && ledgers->readings[stopwatch.typical].symptoms.unordered &&
+                                 times_submission(spans, stopwatch, stopwatches[stopwatch.partner]);
+    if (stopwatch.times_submission) decide(stopwatch);
+  }
   Readings readings(ledgers->readings, std::move(judgements));
-  const std::vector<spans::StopwatchId> partners = partners_of(stopwatches, readings);
-  for (std::size_t id = 0; id < partners.size(); ++id) stopwatches[id].partner = partners[id];
   return {std::move(ledgers), std::move(readings), std::move(stopwatches)};
 }
 

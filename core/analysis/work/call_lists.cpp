@@ -41,6 +41,8 @@ CallLists::CallLists(const Trace& trace, std::span<const OperationId> by_call)
       add(CallList::records);
     } else if (kind == ApiKind::stream_wait_event) {
       add(CallList::joins);
+    } else if (kind == ApiKind::stream_hold) {
+      add(CallList::holds);
     } else if (kind == ApiKind::allocate || kind == ApiKind::free) {
       add(CallList::memory);
     } else if (kind == ApiKind::context_setup || kind == ApiKind::module_load) {
@@ -71,9 +73,12 @@ CallId CallLists::first(CallList list, std::span<const ThreadId> threads, CallId
   return earliest;
 }
 
-CallId first_call_from(const Trace& trace, Time time) {
+CallId first_call_from(const Trace& trace, Time time, CallId near) {
+  constexpr std::size_t nearby = 64;  // A few cache lines.
   const std::vector<Time>& starts = trace.calls.column<&Call::start>();
-  return static_cast<CallId>(std::lower_bound(starts.begin(), starts.end(), time) - starts.begin());
+  const bool is_near = near + nearby < starts.size() && starts[near] < time && time <= starts[near + nearby];
+  const std::span<const Time> part = is_near ? std::span(starts).subspan(near, nearby) : starts;
+  return static_cast<CallId>(std::to_address(std::ranges::lower_bound(part, time)) - starts.data());
 }
 
 }  // namespace truelap::work

@@ -15,6 +15,7 @@ enum class CallList : std::uint8_t {
   waits,     ///< Queries included.
   records,
   joins,   ///< cudaStreamWaitEvent
+  holds,   ///< Host functions, and whatever else holds a stream.
   memory,  ///< Allocations and frees.
   setup,
   failed_launches,
@@ -45,7 +46,7 @@ class CallLists {
   std::vector<std::array<std::vector<CallId>, static_cast<std::size_t>(CallList::faults) + 1>> lists_;
 };
 
-/// The first call that starts at or after `time`.
-CallId first_call_from(const Trace& trace, Time time);
+/// The first call that starts at or after `time`. O(1) if it comes shortly after `near`.
+CallId first_call_from(const Trace& trace, Time time, CallId near = 0);
 
 }  // namespace truelap::work

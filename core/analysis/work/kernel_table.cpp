@@ -6,6 +6,7 @@
 
 #include "core/model/text.h"
 #include "core/statistics/quantile.h"
+#include <map>
 
 namespace truelap::work {
 
@@ -54,6 +55,37 @@ std::vector<KernelRow> kernel_table(const Trace& trace) {
   std::erase_if(rows, [](const KernelRow& row) { return row.launches == 0; });
   std::stable_sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.sum > b.sum; });
   return rows;
+}
+
+std::vector<KernelRow> with_shapes_joined(const Trace& trace, const std::vector<KernelRow>& rows) {
+  std::map<std::string_view, std::vector<const KernelRow*>> by_name;
+  for (const KernelRow& row : rows) by_name[row.name].push_back(&row);
+  if (by_name.size() == rows.size()) return rows;
+
+  std::vector<KernelRow> joined;
+  std::vector<std::uint32_t> row_of_work(trace.works.size(), no_id);
+  for (const KernelRow& row : rows) {
+    const std::vector<const KernelRow*>& shapes = by_name[row.name];
+    if (shapes.front() != &row) continue;
+    KernelRow& all = joined.emplace_back(row);
+    if (shapes.size() == 1) continue;
+    all = {row.work, row.name, fmt::format("{} shapes", shapes.size()), 0, 0ns};
+    for (const KernelRow* one : shapes) {
+      row_of_work[one->work] = joined.size() - 1;
+      all.launches += one->launches;
+      all.sum = all.sum && one->sum ? std::optional(*all.sum + *one->sum) : std::nullopt;
+    }
+  }
+  std::vector<std::vector<Duration>> durations(joined.size());
+  for (OperationId id = 0; id < trace.operations.size(); ++id) {
+    if (const std::uint32_t row = row_of_work[trace.operations[id].work]; row != no_id)
+      durations[row].push_back(trace.operations[id].interval().length());
+  }
+  for (std::size_t row = 0; row < joined.size(); ++row) {
+    if (durations[row].size() == joined[row].launches) joined[row].spread = percentiles_of(std::move(durations[row]));
+  }
+  std::ranges::stable_sort(joined, std::greater(), &KernelRow::sum);
+  return joined;
 }
 
 }  // namespace truelap::work

@@ -22,6 +22,8 @@ class RunIndex {
   const std::shared_ptr<const Submissions>& submitted_by(ThreadId thread) const { return submitted_[thread]; }
   /// Rows of `Trace::overheads`, in order.
   std::span<const std::uint32_t> overheads_of(ThreadId thread) const { return overheads_[thread]; }
+  /// O(log n).
+  TaskId task_at(ThreadId thread, Time time) const;
   std::size_t operations_on(DeviceId device) const { return operations_on_device_[device]; }
 
  private:
@@ -31,6 +33,7 @@ class RunIndex {
   std::vector<std::shared_ptr<const Submissions>> submitted_;
   std::vector<std::vector<std::uint32_t>> overheads_;
   std::vector<std::size_t> operations_on_device_;
+  std::vector<std::vector<TaskSwitch>> task_switches_;
 };
 
 }  // namespace truelap::work

@@ -95,6 +95,9 @@ void StreamOrder::look_forward(const Trace& trace, std::span<const OperationId> 
   std::unordered_map<EventId, std::size_t> last_record;
   std::vector<Duration> launch_latencies;
   std::vector<Duration> wake_latencies;
+  // A launch that returns after its kernel has ended waited for it, unless the kernel is short enough to outrun it.
+  constexpr Duration longest_outrun = 200us;
+  const bool launches_block = std::ranges::count(trace.info.environment, std::pair<std::string, std::string>("CUDA_LAUNCH_BLOCKING", "1")) > 0;
 
   auto next = by_call.begin();
   for (CallId id = 0; id < trace.calls.size(); ++id) {
@@ -114,6 +117,8 @@ void StreamOrder::look_forward(const Trace& trace, std::span<const OperationId> 
       if (kind == ApiKind::launch && done.of_context(operation.stream) < call.start) {
         launch_latencies.push_back(operation.start - call.start);
       }
+      if (kind == ApiKind::launch && (launches_block || operation.interval().length() > longest_outrun))
+        assure(operation.end);
       if (kind == ApiKind::copy) {
         // A blocking copy to the device waits for earlier work, but may return before the copy itself ends.
         const Time earlier = done.ordered_with(operation.stream);

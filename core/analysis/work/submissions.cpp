@@ -1,6 +1,7 @@
 #include "core/analysis/work/submissions.h"
 
 #include <numeric>
+#include <map>
 
 namespace truelap::work {
 
@@ -22,13 +23,17 @@ void Submissions::Node::add(const Node& other) {
   extent = {std::min(extent.start, other.extent.start), std::max(extent.end, other.extent.end)};
   kernel_sum += other.kernel_sum;
   kernels += other.kernels;
+  signature += other.signature;
 }
 
 inline Submissions::Node Submissions::node(std::size_t level, std::size_t index) const {
   if (level > 0) return levels_[level - 1][index];
   const Operation operation = (*this)[index];
-  if (!is_kernel(operation)) return {operation.interval()};
-  return {operation.interval(), operation.interval().length(), 1};
+  // Scrambled, so that the sums of different works' ids differ too.
+  const std::uint64_t product = (operation.work + std::uint64_t{1}) * 0x9e3779b97f4a7c15;
+  const auto signature = static_cast<std::uint32_t>((product ^ product >> 29) * 0xbf58476d1ce4e5b9 >> 32);
+  if (!is_kernel(operation)) return {operation.interval(), 0ns, 0, signature};
+  return {operation.interval(), operation.interval().length(), 1, signature};
 }
 
 Submissions::Submissions(const Trace& trace, std::vector<OperationId> in_order)
@@ -51,7 +56,7 @@ Positions Submissions::of_calls(CallId first, CallId end) const {
   return {position(first), position(std::max(first, end))};
 }
 
-OwnWork Submissions::totals(Positions range) const {
+inline Submissions::Node Submissions::sum_of(Positions range) const {
   constexpr std::uint32_t within_parent = (1U << fan_bits) - 1;
   Node sum;
   std::uint32_t first = range.first;
@@ -61,10 +66,48 @@ OwnWork Submissions::totals(Positions range) const {
     while (first < end && (is_top || (first & within_parent) != 0)) sum.add(node(level, first++));
     while (first < end && (end & within_parent) != 0) sum.add(node(level, --end));
   }
+  return sum;
+}
+
+std::uint32_t Submissions::signature(Positions range) const {
+  return sum_of(range).signature;
+}
+
+OwnWork Submissions::totals(Positions range) const {
+  const Node sum = sum_of(range);
   return {.kernels = sum.kernels,
           .copies = range.end - range.first - sum.kernels,
           .kernel_sum = sum.kernel_sum,
           .extent = sum.extent};
+}
+
+Duration Submissions::kernel_time_after(Positions range, Time time) const {
+  return range.first < range.end ? kernel_time_after(levels_.size(), 0, range, time) : 0ns;
+}
+
+Duration Submissions::kernel_time_after(std::size_t level, std::uint64_t parent, Positions range, Time time) const {
+  const unsigned shift = level * fan_bits;
+  const std::uint64_t end = std::min((parent + 1) << fan_bits, (std::uint64_t{range.end - 1} >> shift) + 1);
+  Duration total{};
+  for (auto index = std::max(parent << fan_bits, std::uint64_t{range.first} >> shift); index < end; ++index) {
+    const Node each = node(level, index);
+    if (each.kernels == 0 || each.extent.end <= time) continue;
+    const bool is_whole = range.first <= index << shift && (index + 1) << shift <= range.end && each.extent.start >= time;
+    total += is_whole ? each.kernel_sum : level == 0 ? each.extent.end - time : kernel_time_after(level - 1, index, range, time);
+  }
+  return total;
+}
+
+WorkId Submissions::longest_work(Positions range) const {
+  constexpr std::uint32_t enough = 4096;  // Several rounds of any loop.
+  std::map<WorkId, std::pair<bool, Duration>> totals;
+  for (std::uint32_t at = range.end - std::min(range.end - range.first, enough); at < range.end; ++at) {
+    auto& [kernel, total] = totals[(*this)[at].work];
+    kernel = is_kernel((*this)[at]);
+    total += (*this)[at].interval().length();
+  }
+  const auto longest = std::ranges::max_element(totals, {}, [](const auto& entry) { return entry.second; });
+  return longest == totals.end() ? no_id : longest->first;
 }
 
 std::uint32_t Submissions::next_to_start(Positions range, Time time) const {

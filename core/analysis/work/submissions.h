@@ -45,6 +45,15 @@ class Submissions {
   /// All but `busy`. With no operations the extent is {latest_time, earliest_time}.
   OwnWork totals(Positions range) const;
 
+  /// Equal for two ranges that hold the same kernels and copies, with the same shapes and sizes, as often.
+  std::uint32_t signature(Positions range) const;
+
+  /// How much of its kernels' durations lies after `time`.
+  Duration kernel_time_after(Positions range, Time time) const;
+
+  /// The kernel that takes the most time in all, or else the copy; no_id if it is empty. In a long range, near its end.
+  WorkId longest_work(Positions range) const;
+
   /// The position in `range` of the first operation to start at or after `time`, or no_id.
   std::uint32_t next_to_start(Positions range, Time time) const;
 
@@ -62,11 +71,14 @@ class Submissions {
     Interval extent{latest_time, earliest_time};
     Duration kernel_sum{};
     std::uint32_t kernels = 0;
+    std::uint32_t signature = 0;
 
     void add(const Node& other);
   };
 
   Node node(std::size_t level, std::size_t index) const;
+  Node sum_of(Positions range) const;
+  Duration kernel_time_after(std::size_t level, std::uint64_t parent, Positions range, Time time) const;
 
   /// Level 0 is the operations themselves, and `levels_[0]` is level 1.
   template <class Wanted, class Visit>

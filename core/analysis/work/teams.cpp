@@ -71,23 +71,33 @@ TeamId TeamBuilder::of(ThreadId thread, const std::vector<ThreadId>& helpers) {
   return known->second = add(std::move(team));
 }
 
-TeamId TeamBuilder::of_stream(ThreadId thread, StreamId stream) {
-  if (const auto known = by_stream_.find({thread, stream}); known != by_stream_.end()) return known->second;
+template <class KeyOf>
+TeamId TeamBuilder::share_of(ThreadId thread, std::uint32_t key, Shares& shares, KeyOf key_of) {
+  if (const auto known = shares.find({thread, key}); known != shares.end()) return known->second;
   const Trace& trace = index_.trace();
   const Submissions& whole = *index_.submitted_by(thread);
-  std::map<StreamId, std::vector<OperationId>> sorted{{stream, {}}};
-  // The first request sorts out all the thread's streams; a later one is for a stream with no work.
-  const auto other = by_stream_.lower_bound({thread, 0});
-  if (other == by_stream_.end() || other->first.first != thread) {
-    for (std::uint32_t at = 0; at < whole.size(); ++at) sorted[whole[at].stream].push_back(whole.id(at));
+  std::map<std::uint32_t, std::vector<OperationId>> sorted{{key, {}}};
+  // The first request sorts out all the thread's work; a later one is for a share with none.
+  const auto other = shares.lower_bound({thread, 0});
+  if (other == shares.end() || other->first.first != thread) {
+    for (std::uint32_t at = 0; at < whole.size(); ++at) sorted[key_of(whole[at])].push_back(whole.id(at));
   }
   for (auto& [id, operations] : sorted) {
     std::vector<bool> devices(trace.devices.size());
-    devices[trace.streams[id].device] = true;
-    by_stream_[{thread, id}] = add(
-        {{thread}, std::make_shared<const Submissions>(trace, std::move(operations)), {}, busy_on(devices)});
+    for (const OperationId one : operations) devices[trace.streams[trace.operations[one].stream].device] = true;
+    shares[{thread, id}] = add({{thread}, std::make_shared<const Submissions>(trace, std::move(operations)), {}, busy_on(devices)});
   }
-  return by_stream_.at({thread, stream});
+  return shares.at({thread, key});
+}
+
+TeamId TeamBuilder::of_stream(ThreadId thread, StreamId stream) {
+  return share_of(thread, stream, by_stream_, [](const Operation& operation) { return operation.stream; });
+}
+
+TeamId TeamBuilder::of_task(ThreadId thread, TaskId task) {
+  return share_of(thread, task, by_task_, [&](const Operation& operation) {
+    return index_.task_at(thread, index_.trace().calls[operation.call].start);
+  });
 }
 
 }  // namespace truelap::work

@@ -28,19 +28,26 @@ class TeamBuilder {
   /// A thread alone, with only the work that it sent to one stream.
   TeamId of_stream(ThreadId thread, StreamId stream);
 
+  /// The same for the work of one of its tasks.
+  TeamId of_task(ThreadId thread, TaskId task);
   /// Stays valid as more are made.
   const Team& operator[](TeamId id) const { return teams_[id]; }
   std::vector<Team> finish() &&;
 
  private:
+  using Shares = std::map<std::pair<ThreadId, std::uint32_t>, TeamId>;
+
   TeamId add(Team team);
+  template <class KeyOf>
+  TeamId share_of(ThreadId thread, std::uint32_t key, Shares& shares, KeyOf key_of);
   std::shared_ptr<const Submissions> submitted_by(const std::vector<ThreadId>& threads) const;
   std::shared_ptr<const Coverage> busy_on(const std::vector<bool>& devices);
 
   const RunIndex& index_;
   std::deque<Team> teams_;
   std::map<std::pair<ThreadId, std::vector<ThreadId>>, TeamId> by_members_;
-  std::map<std::pair<ThreadId, StreamId>, TeamId> by_stream_;
+  Shares by_stream_;
+  Shares by_task_;
   std::map<std::vector<bool>, std::shared_ptr<const Coverage>> busy_;
 };
 

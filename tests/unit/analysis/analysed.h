@@ -20,10 +20,11 @@ inline Analysis analysed(SyntheticProgram& program, const spans::Overrides& opti
   return analysis::analyse(std::move(program).finish(), options);
 }
 
-/// "10-13 wrong stopped-early" for each stopwatch; a note is in brackets.
+/// "10-13 wrong stopped-early" for each of the user's stopwatches; a note is in brackets.
 inline std::vector<std::string> outline(const Analysis& analysis) {
   std::vector<std::string> lines;
   for (const Stopwatch& stopwatch : analysis.stopwatches) {
+    if (stopwatch.owner == Owner::library) continue;
     std::string line =
         fmt::format("{}-{} {}", stopwatch.start.line, stopwatch.stop.line, name_of(stopwatch.verdict));
     for (const Finding& finding : stopwatch.findings) {

@@ -51,13 +51,34 @@ TEST(StoppedEarly, AWaitOnAnEmptyStreamOrAnotherDeviceIsNot) {
   }
 }
 
-TEST(StoppedEarly, WorkThatFinishedByLuckGetsANote) {
+TEST(StoppedEarly, WorkThatFinishedByLuckLeadsAllTheSame) {
   SyntheticProgram program;
   on_host(program, [&] {
     program.launch(2ms);
-    program.sleep(2020us);
+    program.sleep(9ms);
+  });
+  const Analysis analysis = analysed(program);
+  EXPECT_THAT(outline(analysis), ElementsAre("10-20 mixed stopped-early gpu-idle"));
+  EXPECT_TRUE(fact<bool>(analysis, "by_luck"));
+}
+
+TEST(StoppedEarly, UnderATenthOfTheWorkIsANote) {
+  SyntheticProgram program;
+  on_host(program, [&] {
+    launch_and_wait(program, 2ms);
+    program.launch(20us);
   });
   EXPECT_THAT(outline(analysed(program)), ElementsAre("10-20 sound (stopped-early)"));
+}
+
+TEST(StoppedEarly, HoldingTheFirstCudaCallIsNoExcuse) {
+  SyntheticProgram program;
+  on_host(program, [&] {
+    program.call(ApiKind::context_setup, 200ms);
+    program.launch(500ms);
+  });
+  program.sync();
+  EXPECT_THAT(outline(analysed(program)), ElementsAre(testing::StartsWith("10-20 wrong stopped-early")));
 }
 
 TEST(StoppedEarly, AHostFunctionBehindTheWorkIsAValidWait) {
@@ -77,10 +98,10 @@ TEST(StoppedEarly, IsNotClaimedOfWorkThatWasWaitedForWhateverItsTimesSay) {
   EXPECT_THAT(outline(analysed(program)), ElementsAre("10-20 unknown"));
 }
 
-TEST(StoppedEarly, AKernelShorterThanTheToleranceIsStillNotSound) {
+TEST(StoppedEarly, AKernelShorterThanTheToleranceIsStillWrong) {
   SyntheticProgram program;
   on_host(program, [&] { program.launch(5us); });
-  EXPECT_THAT(outline(analysed(program)), ElementsAre("10-20 mixed stopped-early"));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("10-20 wrong stopped-early"));
 }
 
 TEST(StoppedEarly, APrefetchOnASideStreamIsOnlyANote) {
@@ -97,10 +118,12 @@ TEST(StoppedEarly, APrefetchOnASideStreamIsOnlyANote) {
 TEST(AbsorbedBacklog, IsLinkedToTheStopwatchThatStoppedEarly) {
   SyntheticProgram program;
   for (int i = 0; i < 5; ++i) {
-    const Duration launched = on_host(program, [&] { program.launch(2ms); });
+    const Duration start = program.read_clock(10);
+    program.launch(2ms);
+    const Duration launched = program.read_clock(20);
     program.blocking_copy(100us);
-    program.read_clock(25);
-    program.print(fmt::format("{:.3f} ms\n", milliseconds(launched)));
+    program.subtract(program.read_clock(25), launched);
+    program.subtract(launched, start);
   }
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("10-20 wrong stopped-early", "20-25 mixed absorbed-backlog"));

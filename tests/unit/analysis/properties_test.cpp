@@ -86,7 +86,9 @@ TEST(Properties, TermsAreDisjointAndSumExactly) {
       }
       ASSERT_EQ(now, reading.window.end);
       from_segments[Term::clock] = reading.ledger[Term::clock];
+      from_segments.queued_gaps = reading.ledger.queued_gaps;
       ASSERT_TRUE(from_segments == reading.ledger);
+      ASSERT_LE(reading.ledger.queued_gaps, reading.ledger[Term::launch]);
 
       std::vector<Interval> own, kernels_inside;
       for (const OperationId operation : detail.operations) {

@@ -18,7 +18,7 @@ TEST(StrayReads, DeadlineCheckAfterACorrectTimer) {
     program.read_clock(16);  // if time() > deadline: break
   }
   program.sync();
-  EXPECT_THAT(outline(analysed(program)), ElementsAre("10-13 sound", "13-16 unknown"));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("10-13 sound"));
 }
 
 TEST(StrayReads, StampAheadOfAWarmUpInALoop) {
@@ -30,7 +30,7 @@ TEST(StrayReads, StampAheadOfAWarmUpInALoop) {
     on_host(
         program, [&] { launch_and_wait(program, 200ms); }, ClockKind::settable);
   }
-  EXPECT_THAT(outline(analysed(program)), ElementsAre("5-10 unknown", "10-20 sound"));
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("10-20 sound"));
 }
 
 TEST(StrayReads, ProgressLinesWithTheTimeOfDay) {

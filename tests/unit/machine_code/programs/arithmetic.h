@@ -137,3 +137,26 @@ SCENARIO(timeouts) {
   const long deadline = microseconds() + 1'000'000'000;
   show(deadline - microseconds());
 }
+
+APART double since_first_call() {
+  static const auto origin = Clock::now();
+  return Seconds(Clock::now() - origin).count();
+}
+
+SCENARIO(own_origin) {
+  for (int round = 0; round < hidden(2); ++round) {
+    const double start = since_first_call();
+    work();
+    show(since_first_call() - start);
+  }
+}
+
+SCENARIO(splits) {
+  const double start = now();
+  double before = 0;
+  for (int round = 0; round < hidden(2); ++round) {
+    const double so_far = now() - start;
+    std::printf("%g %g\n", so_far, so_far - before);
+    before = so_far;
+  }
+}

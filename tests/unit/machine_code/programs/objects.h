@@ -194,3 +194,13 @@ SCENARIO(lambdas) {
   show(measure([] { work(); })[0]);
   show(now() - start);
 }
+
+Clock::time_point shared_stop;
+
+SCENARIO(stopped_by_other_thread) {
+  for (int round = 0; round < hidden(2); ++round) {
+    const auto start = Clock::now();
+    std::thread([] { shared_stop = Clock::now(); }).join();
+    show(Seconds(shared_stop - start).count());
+  }
+}

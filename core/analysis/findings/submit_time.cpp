@@ -1,0 +1,16 @@
+#include "core/analysis/findings/subject.h"
+
+namespace truelap::findings {
+
+std::optional<Finding> find_submit_time(const Subject& subject) {
+  if (!subject.stopwatch.times_submission) return std::nullopt;
+  const Reading typical = subject.typical();
+  Finding finding{.severity = Severity::cause,
+                  .basis = Basis::inferred,
+                  .size = typical.value,
+                  .readings = static_cast<std::uint32_t>(subject.stopwatch.readings.size()),
+                  .evidence = {.reading = subject.stopwatch.typical, .related = subject.stopwatch.partner}};
+  return finding.with("work", typical.own.busy).with("events", subject.spans.stopwatches[subject.stopwatch.partner].place);
+}
+
+}  // namespace truelap::findings

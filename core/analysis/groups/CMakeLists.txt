@@ -1,0 +1,1 @@
+truelap_library(truelap_groups PUBLIC truelap_printed)
