@@ -4,10 +4,10 @@
 
 #include <cstdlib>
 
-#include "app/cli/commands.h"
-#include "core/report/report.h"
-#include "core/model/text.h"
 #include <fmt/format.h>
+#include "app/cli/commands.h"
+#include "core/model/text.h"
+#include "core/report/report.h"
 
 namespace truelap::cli {
 

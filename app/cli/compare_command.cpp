@@ -2,11 +2,11 @@
 
 #include <iostream>
 
+#include "app/cli/analysis_options.h"
 #include "app/cli/format_option.h"
 #include "app/cli/progress_bar.h"
 #include "core/import/open_file.h"
 #include "core/sections/sections.h"
-#include "app/cli/analysis_options.h"
 
 namespace truelap::cli {
 namespace {
@@ -47,8 +47,8 @@ int run_check(const CompareArguments& arguments, bool has_baseline, bool has_sup
   const report::Report report = read_side(arguments.b, arguments.analysis);
   std::optional<runs::Comparison> comparison;
   if (has_baseline)
-    comparison =
-        runs::compare(report::runs_of(read_side(arguments.a, arguments.analysis)), report::runs_of(report), arguments.options);
+    comparison = runs::compare(report::runs_of(read_side(arguments.a, arguments.analysis)),
+                               report::runs_of(report), arguments.options);
   const gate::CheckResult result = gate::check(report::runs_of(report), std::move(comparison), options);
   print(sections::check_document(result), arguments.format);
   switch (result.outcome) {
@@ -75,7 +75,7 @@ Command compare_command(CLI::App& app) {
             const runs::Comparison comparison =
                 runs::compare(report::runs_of(a), report::runs_of(b), arguments->options);
             print_pairing_notes(b);
- print(sections::comparison_document(comparison), arguments->format);
+            print(sections::comparison_document(comparison), arguments->format);
             return exit_code::fine;
           }};
 }

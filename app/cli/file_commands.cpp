@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/cli/analysis_options.h"
 #include "app/cli/commands.h"
 #include "app/cli/progress_bar.h"
 #include "core/exports/exports.h"
@@ -14,7 +15,6 @@
 #include "core/store/atomic_file.h"
 #include "core/store/capture_file.h"
 #include "core/writers/writers.h"
-#include "app/cli/analysis_options.h"
 
 namespace truelap::cli {
 namespace {
@@ -66,7 +66,8 @@ int import_files(const FileArguments& arguments) {
 
 int export_file(const FileArguments& arguments) {
   const Capture capture = read_inputs(arguments);
-  const report::Report report = report::make_report(capture, arguments.analysis, ProgressBar("Analysing").progress());
+  const report::Report report =
+      report::make_report(capture, arguments.analysis, ProgressBar("Analysing").progress());
   print_pairing_notes(report);
   ProgressBar bar("Writing");
   if (arguments.format == "sqlite") {

@@ -8,8 +8,8 @@
 
 #include "capture/clocks/callers.h"
 #include "capture/clocks/next_function.h"
-#include "capture/spool/thread_log.h"
 #include "capture/clocks/python_subtraction.h"
+#include "capture/spool/thread_log.h"
 
 namespace truelap::clocks {
 namespace {
@@ -43,22 +43,26 @@ template <class Read, class ValueOf>
   std::int64_t time = 0;
   const auto take_value = [&] {
     result = read();
-    // Two reads are told apart by their values, so the second of two that are all but simultaneous is taken again.
+    // Two reads are told apart by their values, so the second of two that are all but simultaneous is taken
+    // again.
     constexpr int most_retries = 16;  // Enough for 238 ns, and an end for a clock that moves in steps.
     for (int retry = 0; caller == Caller::python && clock == CLOCK_REALTIME && retry < most_retries &&
-                        repeats_last_float(value_of(result).value_or(0)); ++retry)
+                        repeats_last_float(value_of(result).value_or(0));
+         ++retry)
       result = read();
     time = spool::now();
   };
   // A thread's log takes far longer to make, and the thread that runs host functions is there to stop a span.
   const spool::ThreadLog* known = spool::this_thread.log;
-  const bool stops = known ? known->work_was_submitted() : spool::process.has_host_functions.load(std::memory_order_relaxed);
+  const bool stops =
+      known ? known->work_was_submitted() : spool::process.has_host_functions.load(std::memory_order_relaxed);
   if (stops) take_value();
   const spool::CurrentLog log;
   if (!log) return stops ? result : read();
   const bool may_be_deadline = caller == Caller::python && serves_python_deadlines(function, clock);
   const auto [site, is_python_timer] = log->reader(may_be_deadline);
-  const bool is_for_python = site != 0 && (is_python_timer || (caller == Caller::python && clock == CLOCK_REALTIME));
+  const bool is_for_python =
+      site != 0 && (is_python_timer || (caller == Caller::python && clock == CLOCK_REALTIME));
   if (is_for_python) watch_subtractions(*log, site, is_python_timer);
   if (!stops) take_value();
   if (site == 0) return result;

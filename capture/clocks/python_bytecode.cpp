@@ -34,7 +34,8 @@ bool is_generic_subtraction(const BinaryOperation& instruction) {
 }
 
 BinaryOperation& instruction_at(const char* code, std::int64_t offset) {
-  return *reinterpret_cast<BinaryOperation*>(const_cast<char*>(spool::python::instructions_of(code)) + offset);
+  return *reinterpret_cast<BinaryOperation*>(const_cast<char*>(spool::python::instructions_of(code)) +
+                                             offset);
 }
 
 /// A code object's instructions as compiled. The caches are zeros, so none can be taken for an instruction.
@@ -89,7 +90,6 @@ void let_subtractions_run_once() {
       BinaryOperation& live = instruction_at(frame.code, at);
       if (is_generic_subtraction(live) && live.countdown == 0) live.countdown = one_execution;
     }
-    
   }
 }
 

@@ -75,8 +75,14 @@ void log_subtraction(Operands operands, std::int64_t stop, std::int64_t start, b
   const spool::CurrentLog log;
   if (!log) return;
   if (operands != Operands::time_of_day) keep_subtraction_generic();
-  records::Subtraction record{.operands = operands, .time = spool::now(), .stop = stop, .start = start, .site = python::site(*log, 0)};
-  const auto verdict = [&record](bool compared) { return spool::key_of(spool::Key::subtraction, record.site, compared, 0); };
+  records::Subtraction record{.operands = operands,
+                              .time = spool::now(),
+                              .stop = stop,
+                              .start = start,
+                              .site = python::site(*log, 0)};
+  const auto verdict = [&record](bool compared) {
+    return spool::key_of(spool::Key::subtraction, record.site, compared, 0);
+  };
   if (!log->known(verdict(false)) && !log->known(verdict(true))) {
     const spool::SlowPath slow(*log);
     log->define(verdict(difference_is_only_compared()));
@@ -206,8 +212,8 @@ void expect_subtraction(clockid_t clock, std::int64_t value) {
   Span& span = spans[clock];
   if (value < span.first.load(relaxed)) {
     span.first.store(value, relaxed);
-    least_seconds.store(std::min(least_seconds.load(relaxed), static_cast<double>(value - float_error_ns) / 1e9),
-                        relaxed);
+    least_seconds.store(
+        std::min(least_seconds.load(relaxed), static_cast<double>(value - float_error_ns) / 1e9), relaxed);
   }
   if (value > span.last.load(relaxed)) span.last.store(value, relaxed);
   allowance.store(allowance.load(relaxed) + most_per_read, relaxed);

@@ -3,15 +3,15 @@
 #include <array>
 #include <cerrno>
 
+#include <unistd.h>
 #include "capture/inject/driver_functions.h"
 #include "capture/inject/flusher.h"
 #include "capture/inject/graphs.h"
 #include "capture/inject/libraries.h"
 #include "capture/inject/outstanding.h"
-#include "capture/inject/streams.h"
 #include "capture/inject/runtime_launches.h"
+#include "capture/inject/streams.h"
 #include "capture/spool/python.h"
-#include <unistd.h>
 
 namespace truelap::inject {
 namespace {
@@ -104,7 +104,8 @@ void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti
   }
 
   if (kind == CallKind::event_query || kind == CallKind::stream_query) {
-    log.append_polled(spool::key_of(spool::Key::poll, record.handle, record.stream, result, record.site), record);
+    log.append_polled(spool::key_of(spool::Key::poll, record.handle, record.stream, result, record.site),
+                      record);
     return;
   }
   log.append(record);
@@ -195,7 +196,8 @@ void log_driver_start() {
 
 void on_callback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) return log_driver_start();
-  if (domain == CUPTI_CB_DOMAIN_RUNTIME_API) return on_runtime_launch(*static_cast<const CUpti_CallbackData*>(data));
+  if (domain == CUPTI_CB_DOMAIN_RUNTIME_API)
+    return on_runtime_launch(*static_cast<const CUpti_CallbackData*>(data));
   if (domain != CUPTI_CB_DOMAIN_DRIVER_API || id >= functions.size() || !functions[id].name) return;
   const auto& call = *static_cast<const CUpti_CallbackData*>(data);
   const int saved_errno = errno;

@@ -2,18 +2,18 @@
 
 #include <string_view>
 
-#include "capture/inject/calls.h"
-#include "capture/inject/libraries.h"
 #include <array>
 #include <atomic>
+#include "capture/inject/calls.h"
+#include "capture/inject/libraries.h"
 
 namespace truelap::inject {
 namespace {
 
 __thread bool reached_driver [[gnu::tls_model("initial-exec")]];
 
-/// The callbacks add a tenth to the cost of a launch. Code that is missing shows as soon as its module is used, so
-/// they are switched off once this many launches in a row have gone through.
+/// The callbacks add a tenth to the cost of a launch. Code that is missing shows as soon as its module is
+/// used, so they are switched off once this many launches in a row have gone through.
 constexpr int launches_to_watch = 64;
 
 CUpti_SubscriberHandle launch_subscriber = nullptr;
@@ -36,7 +36,8 @@ void follow_runtime_launches(CUpti_SubscriberHandle subscriber) {
     const char* name = nullptr;
     if (cuda.cuptiGetCallbackName(CUPTI_CB_DOMAIN_RUNTIME_API, id, &name) != CUPTI_SUCCESS || !name) continue;
     const std::string_view function = name;
-    if (function.find("cudaLaunch") != function.npos && function.find("Kernel") != function.npos) launch_functions[found++] = id;
+    if (function.find("cudaLaunch") != function.npos && function.find("Kernel") != function.npos)
+      launch_functions[found++] = id;
   }
   watch_runtime_launches();
 }

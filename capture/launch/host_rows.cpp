@@ -108,7 +108,9 @@ class HostRowReader {
         [this](const records::Subtraction& seen) {
           subtractions_.add_seen(seen, process_.time(seen.time), sites_.resolve(seen.site).site);
         },
-        [this](const records::Task& task) { task_ = tasks_.try_emplace(task.task, tasks_.size()).first->second; },
+        [this](const records::Task& task) {
+          task_ = tasks_.try_emplace(task.task, tasks_.size()).first->second;
+        },
         [this](const records::Api& api, std::string_view name) { define_api(api, name); },
         [this](const records::Stream& stream) { define_stream(stream); },
         [this](const records::Module& module, std::string_view path) { sites_.add(module, path); },
@@ -123,7 +125,8 @@ class HostRowReader {
   }
 
   void note_task(Time time) {
-    if (std::exchange(noted_task_, task_) != task_) builder_.draft().task_switches.push_back({time, thread(), task_});
+    if (std::exchange(noted_task_, task_) != task_)
+      builder_.draft().task_switches.push_back({time, thread(), task_});
   }
 
   void define_api(const records::Api& api, std::string_view name) {
@@ -229,7 +232,8 @@ void add_host_rows(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& 
   process.correlations.reserve(process.call_count);
   EventIds events(process, next_event);
   SubtractionRows subtractions(builder);
-  for (const Log& log : process.logs) HostRowReader(process, log, builder, modules, events, subtractions).read();
+  for (const Log& log : process.logs)
+    HostRowReader(process, log, builder, modules, events, subtractions).read();
   std::move(subtractions).finish();
   if (!std::is_sorted(process.correlations.begin(), process.correlations.end())) {
     std::stable_sort(process.correlations.begin(), process.correlations.end());

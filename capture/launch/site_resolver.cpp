@@ -149,7 +149,8 @@ NativeCalls SiteResolver::native_calls(std::uint32_t id) const {
 
 SiteId native_site(const NativeCalls& calls, TraceBuilder& builder) {
   std::vector<Frame> frames;
-  for (const auto& [file, address] : calls) std::ranges::copy(file->frames_at(address), std::back_inserter(frames));
+  for (const auto& [file, address] : calls)
+    std::ranges::copy(file->frames_at(address), std::back_inserter(frames));
   return site_of(frames, builder);
 }
 

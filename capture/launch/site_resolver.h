@@ -45,7 +45,7 @@ class SiteResolver {
  public:
   struct Resolved {
     SiteId site = no_id;
-    bool made_by_cuda = false;  ///< The call was the driver's or the runtime's own.
+    bool made_by_cuda = false;    ///< The call was the driver's or the runtime's own.
     bool made_by_python = false;  ///< It was the interpreter's, with no other native code between.
   };
 

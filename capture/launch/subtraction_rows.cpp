@@ -25,17 +25,23 @@ class ReadsByOperand {
       const std::int64_t operand = as_operand(operands, read.value);
       entries_.push_back({operand, read.time, id});
       // time.clock_gettime() adds the two parts, which may round the other way.
-      const double sum = static_cast<double>(read.value / 1s) + static_cast<double>(ns(read.value % 1s)) * 1e-9;
+      const double sum =
+          static_cast<double>(read.value / 1s) + static_cast<double>(ns(read.value % 1s)) * 1e-9;
       if (operands == Operands::seconds && std::bit_cast<std::int64_t>(sum) != operand)
-        entries_.push_back({std::bit_cast<std::int64_t>(sum), read.time, id});
+        sums_.push_back({std::bit_cast<std::int64_t>(sum), read.time, id});
     }
     std::sort(entries_.begin(), entries_.end());
+    std::sort(sums_.begin(), sums_.end());
   }
 
-  /// Two reads close together can still give one number, as a datetime. The program then holds the later, as a rule.
+  /// Two reads close together can still give one number, as a datetime. The program then holds the later, as
+  /// a rule.
   ClockReadId last_before(std::int64_t operand, Time time, ClockReadId limit = no_id) const {
-    const auto after = std::lower_bound(entries_.begin(), entries_.end(), Entry{operand, time, limit});
-    return after != entries_.begin() && after[-1].operand == operand ? after[-1].id : no_id;
+    for (const std::vector<Entry>* among : {&entries_, &sums_}) {
+      const auto after = std::lower_bound(among->begin(), among->end(), Entry{operand, time, limit});
+      if (after != among->begin() && after[-1].operand == operand) return after[-1].id;
+    }
+    return no_id;
   }
 
  private:
@@ -48,6 +54,7 @@ class ReadsByOperand {
   };
 
   std::vector<Entry> entries_;
+  std::vector<Entry> sums_;  ///< Second, since one read's sum may be its neighbour's usual number.
 };
 
 }  // namespace
@@ -81,15 +88,18 @@ void SubtractionRows::match_seen() {
     if (record.only_compared == 0) {
       draft.subtractions.push_back({stop, start, site});
     } else {
-      for (const ClockReadId read : {start, stop}) draft.clock_reads.column<&ClockRead::use>()[read] = ReadUse::deadline;
+      for (const ClockReadId read : {start, stop})
+        draft.clock_reads.column<&ClockRead::use>()[read] = ReadUse::deadline;
     }
   }
 }
 
 void SubtractionRows::follow_machine_code() {
   Trace& draft = builder_.draft();
-  std::ranges::stable_sort(native_reads_, {}, [&](const auto& read) { return draft.clock_reads[read.first].time; });
-  for (const auto& [id, reader] : native_reads_) native_.reads.push_back({reader, draft.clock_reads[id].thread});
+  std::ranges::stable_sort(native_reads_, {},
+                           [&](const auto& read) { return draft.clock_reads[read.first].time; });
+  for (const auto& [id, reader] : native_reads_)
+    native_.reads.push_back({reader, draft.clock_reads[id].thread});
   const machine_code::Subtractions result = machine_code::find_subtractions(native_);
 
   std::vector<SiteId> sites;
@@ -99,7 +109,8 @@ void SubtractionRows::follow_machine_code() {
     sites.push_back(native_site(calls, builder_));
   }
   for (const machine_code::Subtraction& one : result.found)
-    draft.subtractions.push_back({native_reads_[one.stop].first, native_reads_[one.start].first, sites[one.place]});
+    draft.subtractions.push_back(
+        {native_reads_[one.stop].first, native_reads_[one.start].first, sites[one.place]});
 
   std::vector<bool> is_seed(native_.readers.size());
   for (const std::uint32_t reader : result.seeds) is_seed[reader] = true;

@@ -32,8 +32,8 @@ const Transition& Automaton::step(NodeId from, std::uint32_t letter, const Route
   static const Transition given_up;
   const std::uint64_t key = std::uint64_t{from} << 32 | letter;
   const auto found = transitions_.find(key);
-const bool is_built = found != transitions_.end();
-if (is_built && found->second.known_variables == program_.shared.size()) return found->second;
+  const bool is_built = found != transitions_.end();
+  if (is_built && found->second.known_variables == program_.shared.size()) return found->second;
   const Route* known = route ? route : nodes_[from].route;
   if (!known) return given_up;
   std::int64_t& work = work_by_root_[known->root];
@@ -42,17 +42,18 @@ if (is_built && found->second.known_variables == program_.shared.size()) return 
   Transition transition = build(nodes_[from], route);
   work += program_.all_work() - before;
   transition.known_variables = program_.shared.size();
-return transitions_[key] = std::move(transition);
+  return transitions_[key] = std::move(transition);
 }
 
 void Automaton::note_outcome(const Node& from, const State& state, Transition& transition) {
-  
   const auto latest = static_cast<Token>(first_own_token + from.reads - 1);
   PlaceId void_place = 0;
   std::map<std::pair<Token, Token>, PlaceId> places;
   for (const Sighting& sighting : state.sightings.all()) {
     if (!sighting.stop) void_place = sighting.place;
-    if (std::max(sighting.start, sighting.stop) < first_own_token || (sighting.place && sighting.place == void_place)) continue;
+    if (std::max(sighting.start, sighting.stop) < first_own_token ||
+        (sighting.place && sighting.place == void_place))
+      continue;
     // Another strand may write its variable at any time, so it is only known just after this strand's read.
     if (is_pair(sighting) && sighting.start < first_own_token && sighting.stop != latest) continue;
     const auto [first, is_new] = places.try_emplace({sighting.start, sighting.stop}, sighting.place);
@@ -66,7 +67,8 @@ void Automaton::note_outcome(const Node& from, const State& state, Transition& t
     const bool is_one_read = token >= first_own_token && !cell.value.terms[1] && !cell.value.place();
     const Cell* before = from.state.memory.find(at, 1);
     if (before && before->value == cell.value && token != latest) return;
-    if (is_one_read && program_.shared.size() + 1 < first_own_token) program_.shared.try_emplace(at, program_.shared.size() + 1);
+    if (is_one_read && program_.shared.size() + 1 < first_own_token)
+      program_.shared.try_emplace(at, program_.shared.size() + 1);
     if (const auto shared = program_.shared.find(at); shared != program_.shared.end())
       transition.published.emplace_back(shared->second, is_one_read ? token : 0);
   });
@@ -134,7 +136,8 @@ std::optional<State> Automaton::travel(const Node& from, const Route* route, Tra
 void Automaton::generalise(Node& node, bool has_paired) {
   History& history = histories_[node.route];
   const Node& earlier = nodes_[history.latest];
-  const bool collects_marks = node.reads > earlier.reads && node.reads < most_marks && program_.all_work() < marks_budget;
+  const bool collects_marks =
+      node.reads > earlier.reads && node.reads < most_marks && program_.all_work() < marks_budget;
   if (collects_marks || ++history.nodes <= exact_rounds) return;
   // Between a start and its stop, a counter may be all that finds the start again.
   const bool is_impatient = history.nodes > patient_rounds;

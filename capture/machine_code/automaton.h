@@ -28,7 +28,7 @@ constexpr NodeId blank = 0;
 struct Transition {
   NodeId to = blank;
   std::vector<Sighting> sightings;
-  
+
   /// The shared variables that now hold another read, or none.
   std::vector<std::pair<Token, Token>> published;
   /// The next node holds the first `unchanged` reads, those in `moved`, and last the new read.

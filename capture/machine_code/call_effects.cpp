@@ -63,7 +63,7 @@ bool hand_over_arguments(Program& program, Machine& machine, State& state, Role 
     const Value value = state.registers[which];
     given_read = given_read || value.holds_read();
     if (role == Role::prints && state.is_unread(which)) program.uses.note_printed(value);
-note_passed(program, state.memory, value, most_indirections);
+    note_passed(program, state.memory, value, most_indirections);
     if (role == Role::unknown && value.is_symbolic()) expose(machine, state.memory, value);
   });
   return given_read;

@@ -4,7 +4,6 @@
 #include <optional>
 #include <unordered_set>
 
-
 #include "capture/machine_code/program.h"
 #include "capture/machine_code/state.h"
 
@@ -37,7 +36,6 @@ class Machine {
 
   /// Grows whenever an instruction loads a read that it has not loaded before.
   std::size_t progress() const { return loaded_.size(); }
-  
 
  private:
   std::uint64_t point() const { return mixed(mixed(frame_, next_.module), next_.address); }
@@ -57,7 +55,6 @@ class Machine {
   /// The last step added or subtracted counts so small that its result's sign tells its carry.
   bool sign_tells_carry_ = false;
   std::unordered_set<std::uint64_t> loaded_;
-  
 };
 
 }  // namespace truelap::machine_code

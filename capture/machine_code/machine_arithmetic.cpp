@@ -87,7 +87,7 @@ Value Machine::add(State& state, const Value& left, const Value& right) {
     const bool is_other_pair = part->paired != sum.value.paired && negated(*part).paired != sum.value.paired;
     if (!part->place() || !is_other_pair) continue;
     sum.value.total = true;
-program_.uses.note_kept(*part);
+    program_.uses.note_kept(*part);
     program_.uses.note_kept(sum.value);
   }
   return sum.value;

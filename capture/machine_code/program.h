@@ -26,7 +26,8 @@ struct Program {
   /// By return address: the function that the recorded stacks show a call to reach. Null if they show
   /// several.
   std::unordered_map<Address, Function*, AddressHash> recorded_callees;
-  /// The global variables in which some strand left a read, with the token that stands for it in other strands.
+  /// The global variables in which some strand left a read, with the token that stands for it in other
+  /// strands.
   std::map<Location, Token> shared;
   /// In instructions followed, or their like.
   std::int64_t work = 0;

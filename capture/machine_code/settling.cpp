@@ -68,11 +68,13 @@ std::vector<Token> renumber_reads(State& state) {
     std::ranges::for_each(value.terms, keep);
     return value;
   });
-  // While its start is held, a difference may be a time since an origin, from which another is yet subtracted.
+  // While its start is held, a difference may be a time since an origin, from which another is yet
+  // subtracted.
   const std::vector<Token> held = renamed;
   rewrite_values(state, [&](Value value) {
     const std::size_t start = std::abs(value.paired[0]);
-    if (value.total || start >= held.size() || !held[start] || std::abs(value.paired[1]) < first_own_token) value.paired = {};
+    if (value.total || start >= held.size() || !held[start] || std::abs(value.paired[1]) < first_own_token)
+      value.paired = {};
     keep(value.paired[1]);
     value.settled = value.place() != 0;
     return value;

@@ -58,7 +58,7 @@ class Replay {
   Subtractions run() {
     const std::vector<Link> links = link_strands();
     overwritten_.resize(links.size());
-find_shared_variables();
+    find_shared_variables();
     for (std::uint32_t read = 0; read < links.size(); ++read) {
       if (links[read].strand == nothing) continue;
       Strand& strand = strands_[links[read].strand];
@@ -67,7 +67,7 @@ find_shared_variables();
       advance(strand, links[read].next_letter);
     }
     for (Strand& strand : strands_) note_late_stops(strand);
-return finish();
+    return finish();
   }
 
  private:
@@ -81,7 +81,7 @@ return finish();
   struct Strand {
     NodeId node = blank;
     std::vector<std::uint32_t> reads;  ///< By token, from `first_own_token` on.
-  std::vector<LateStop> late_stops;
+    std::vector<LateStop> late_stops;
   };
   struct Link {
     std::uint32_t strand = nothing;
@@ -90,7 +90,7 @@ return finish();
   struct Variable {
     std::uint32_t read = nothing;
     const Strand* writer = nullptr;
-std::size_t writes = 0;
+    std::size_t writes = 0;
   };
 
   std::vector<Link> link_strands() {
@@ -122,8 +122,12 @@ std::size_t writes = 0;
       return variables_[token].read;
     };
     for (const auto& [place, start, stop] : transition.sightings) {
-  if (stop >= first_own_token) { note(read_of(start), read_of(stop), place); } else { strand.late_stops.push_back({place, read_of(start), stop, variables_[stop].writes}); }
-}
+      if (stop >= first_own_token) {
+        note(read_of(start), read_of(stop), place);
+      } else {
+        strand.late_stops.push_back({place, read_of(start), stop, variables_[stop].writes});
+      }
+    }
     for (const auto& [number, token] : transition.published) {
       Variable& variable = variables_[number];
       if (variable.read != nothing && variable.writer != &strand) overwritten_[variable.read] = true;
@@ -138,7 +142,8 @@ std::size_t writes = 0;
   void note_late_stops(Strand& strand) {
     for (const LateStop& late : strand.late_stops) {
       const Variable& variable = variables_[late.variable];
-      if (variable.read != nothing && variable.writes <= late.earlier_writes + 1) note(late.start, variable.read, late.place);
+      if (variable.read != nothing && variable.writes <= late.earlier_writes + 1)
+        note(late.start, variable.read, late.place);
     }
     strand.late_stops.clear();
   }
@@ -147,7 +152,8 @@ std::size_t writes = 0;
   void find_shared_variables() {
     for (std::uint32_t letter = 0; letter < routes_.size() && strands_.size() > 1; ++letter) {
       if (program_.all_work() > scouting_budget) break;
-      if (routes_[letter].root && !routes_[letter].root_runs_once) automaton_.step(automaton_.step(blank, letter, &routes_[letter]).to, nothing, nullptr);
+      if (routes_[letter].root && !routes_[letter].root_runs_once)
+        automaton_.step(automaton_.step(blank, letter, &routes_[letter]).to, nothing, nullptr);
     }
   }
 

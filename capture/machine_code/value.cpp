@@ -25,8 +25,11 @@ Value without_reads(Value value) {
 }
 
 bool share_origin(const Value& left, const Value& right) {
-  const auto is_one_difference = [](const Value& value) { return value.paired[0] && !value.total && !value.holds_read(); };
-  return is_one_difference(left) && is_one_difference(right) && left.paired[0] == -right.paired[0] && left.paired[1] != -right.paired[1];
+  const auto is_one_difference = [](const Value& value) {
+    return value.paired[0] && !value.total && !value.holds_read();
+  };
+  return is_one_difference(left) && is_one_difference(right) && left.paired[0] == -right.paired[0] &&
+         left.paired[1] != -right.paired[1];
 }
 
 Sum sum_of_times(const Value& left, const Value& right) {
@@ -46,7 +49,11 @@ Sum sum_of_times(const Value& left, const Value& right) {
     }
   }
   const Value& latest = !left.place() || (right.place() && !right.settled) ? right : left;
-  Sum sum{{.kind = Value::Kind::time, .total = latest.total, .settled = latest.settled, .paired = latest.paired, .symbol = latest.place()}};
+  Sum sum{{.kind = Value::Kind::time,
+           .total = latest.total,
+           .settled = latest.settled,
+           .paired = latest.paired,
+           .symbol = latest.place()}};
   sum.value.remainder =
       is_remainder || (left.remainder && !right.is_time()) || (right.remainder && !left.is_time());
   std::size_t open = 0;
@@ -61,12 +68,13 @@ Sum sum_of_times(const Value& left, const Value& right) {
     }
   }
   if (sum.pair_count > 0) sum.value.settled = false;
-  const auto completes = [](const Value& difference, Token term) { return !difference.settled && std::ranges::count(difference.paired, term); };
+  const auto completes = [](const Value& difference, Token term) {
+    return !difference.settled && std::ranges::count(difference.paired, term);
+  };
   std::size_t kept = 0;
   for (std::size_t index = 0; index < open; ++index) {
     // The fraction of a second may be added after the seconds were subtracted.
-    if (completes(left, terms[index]) || completes(right, terms[index]))
-      continue;
+    if (completes(left, terms[index]) || completes(right, terms[index])) continue;
     if (kept == sum.value.terms.size()) return {Value::clash()};
     sum.value.terms[kept++] = terms[index];
   }

@@ -81,12 +81,12 @@ void Walk::resume(Context reader, State state, bool root_may_return) {
   for (; returned && !frames.empty(); frames.pop_back()) {
     auto& [frame, address] = frames.back();
     // To get to another reader of this call by way of a later call, a path has to skip both of them once.
-if (arrived && reader != goal_.reader) break;
+    if (arrived && reader != goal_.reader) break;
     machine_.move_to(frame.context, address);
     pop_return_address(*returned);
     returned = run(std::move(frame), address, std::move(*returned));
   }
-  exhausted = is_out_of_time() ;
+  exhausted = is_out_of_time();
 }
 
 void Walk::begin(Context frame, const Function& function, State state) {
@@ -141,7 +141,8 @@ void Walk::run_block(Frame& frame, Address address, State state) {
       case Flow::jump: return jump(frame, address, instruction.target, std::move(state));
       case Flow::call: {
         const Function* function = program_.code.function_at(address);
-        const bool returns = (!function || function->extent.holds(next.address)) && program_.code.at(next).flow != Flow::trap;
+        const bool returns =
+            (!function || function->extent.holds(next.address)) && program_.code.at(next).flow != Flow::trap;
         if (!call(frame, next, instruction.target, returns, state) || !returns) return;
         break;
       }

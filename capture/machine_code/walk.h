@@ -30,8 +30,6 @@ class Walk {
   /// Starts at the entry of the function of `frame`, which is on the way to the goal.
   void begin(Context frame, const Function& function, State state);
 
-  
-
   std::optional<State> arrived;   ///< At the goal, before its read.
   std::optional<State> returned;  ///< From the outermost function.
   std::optional<State> stopped;   ///< At the program's exit, or where the budget ran out.

@@ -5,7 +5,8 @@
 namespace truelap::machine_code {
 namespace {
 
-/// In instructions. For a function that may touch a read: enough to grow a vector or print a table without optimisation.
+/// In instructions. For a function that may touch a read: enough to grow a vector or print a table without
+/// optimisation.
 constexpr std::int64_t handler_allowance = 60'000;
 /// For any other: enough for an accessor or a timer's constructor.
 constexpr std::int64_t accessor_allowance = 600;
@@ -19,15 +20,14 @@ constexpr std::size_t deepest_calls = 112;
 
 }  // namespace
 
-bool Walk::call(const Frame& caller, Address return_address, const Operand& target, bool returns, State& state) {
+bool Walk::call(const Frame& caller, Address return_address, const Operand& target, bool returns,
+                State& state) {
   Callee callee = program_.code.callee(machine_.read(state, target));
   const Context inner = program_.contexts.inside(caller.context, return_address);
   if (!returns && callee.role == Role::unknown && !is_on_the_way(inner)) callee = {Role::exits};
   push_return_address(state);
   const Value top = state.registers[registers::stack];
-  if (!transfer(inner, callee,
-                caller.matters(return_address), state))
-    return false;
+  if (!transfer(inner, callee, caller.matters(return_address), state)) return false;
   state.registers[registers::stack] = top;
   pop_return_address(state);
   return true;

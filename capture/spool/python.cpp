@@ -22,7 +22,8 @@ extern "C" {
 [[gnu::weak]] int PyCode_Addr2Line(const char* code, int offset);
 [[gnu::weak]] const char* PyInterpreterState_Head();
 [[gnu::weak]] const char* PyInterpreterState_Next(const char* interpreter);
-[[gnu::weak]] void _Py_NegativeRefcount();  // NOLINT(bugprone-reserved-identifier): only debug builds have it.
+[[gnu::weak]] void
+_Py_NegativeRefcount();  // NOLINT(bugprone-reserved-identifier): only debug builds have it.
 [[gnu::weak]] extern const char PyCode_Type[];
 [[gnu::weak]] extern const PythonBuiltin* PyImport_Inittab;
 }

@@ -6,10 +6,10 @@
 
 #include <cstdint>
 
-#include "capture/spool/process.h"
 #include <array>
 #include <cstring>
 #include <span>
+#include "capture/spool/process.h"
 
 namespace truelap::spool {
 

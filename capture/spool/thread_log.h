@@ -4,11 +4,11 @@
 #include <cstring>
 #include <string_view>
 
+#include <utility>
 #include "capture/spool/id_map.h"
 #include "capture/spool/log_file.h"
 #include "capture/spool/stack_cache.h"
 #include "core/records/records.h"
-#include <utility>
 
 namespace truelap::spool {
 
@@ -119,7 +119,6 @@ class TRUELAP_EXPORT ThreadLog {
   static ThreadLog* create();
   static void end_thread(void* log);
   bool make_room();
-  
 
   LogFile file_;
   std::uint32_t last_id_;

@@ -51,13 +51,17 @@ std::vector<StopwatchId> worst_first(const Analysis& analysis) {
     if (stopwatch.owner == Owner::library) continue;
     const Reading typical = analysis.readings[stopwatch.typical];
     // A doubtful pair is the least use to look at, and some timers are mixed by their nature.
-    const bool is_as_meant = stopwatch.verdict == Verdict::mixed && (stopwatch.whole_program || stopwatch.times_submission);
+    const bool is_as_meant =
+        stopwatch.verdict == Verdict::mixed && (stopwatch.whole_program || stopwatch.times_submission);
     const int badness = stopwatch.confidence == Confidence::low ? -2
-                        : is_as_meant                           ? -1
-                                                                : 2 * static_cast<int>(stopwatch.verdict) + (stopwatch.verdict == Verdict::mixed && stopwatch.leading() != nullptr);
+                        : is_as_meant
+                            ? -1
+                            : 2 * static_cast<int>(stopwatch.verdict) +
+                                  (stopwatch.verdict == Verdict::mixed && stopwatch.leading() != nullptr);
     // Without lines, their order in the program is how a reader finds them.
     const Duration at_stake = stopwatch.verdict == Verdict::sound || stopwatch.lacks_lines()
-                                  ? 0ns : std::chrono::abs(typical.value - typical.own.busy);
+                                  ? 0ns
+                                  : std::chrono::abs(typical.value - typical.own.busy);
     ranks.emplace_back(-badness, -at_stake, id);
   }
   std::sort(ranks.begin(), ranks.end());

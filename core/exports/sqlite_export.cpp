@@ -158,17 +158,19 @@ class SqliteExporter {
   }
 
   void write_stopwatches() {
-    table("stopwatches",
-          "id, stable_id TEXT, kind TEXT, place TEXT, timer TEXT, label TEXT, start_file TEXT, start_line, "
-          "stop_file TEXT, stop_line, confidence TEXT, readings, typical_reading, verdict TEXT, summary TEXT, "
- "owner TEXT, pairing TEXT",
-          &Analysis::stopwatches, [this](auto add, auto id, const Stopwatch& row) {
-            add(id, row.id, name_of(row.kind), row.place, row.timer, row.label, row.start.file,
-                known_if(row.start.line != 0, row.start.line), row.stop.file,
-                known_if(row.stop.line != 0, row.stop.line), name_of(row.confidence), row.readings.size(),
-                row.typical, name_of(row.verdict), wording::summary_of(report_.runs[run_].analysis, row), name_of(row.owner), name_of(row.pairing));
- });
- table("findings",
+    table(
+        "stopwatches",
+        "id, stable_id TEXT, kind TEXT, place TEXT, timer TEXT, label TEXT, start_file TEXT, start_line, "
+        "stop_file TEXT, stop_line, confidence TEXT, readings, typical_reading, verdict TEXT, summary TEXT, "
+        "owner TEXT, pairing TEXT",
+        &Analysis::stopwatches, [this](auto add, auto id, const Stopwatch& row) {
+          add(id, row.id, name_of(row.kind), row.place, row.timer, row.label, row.start.file,
+              known_if(row.start.line != 0, row.start.line), row.stop.file,
+              known_if(row.stop.line != 0, row.stop.line), name_of(row.confidence), row.readings.size(),
+              row.typical, name_of(row.verdict), wording::summary_of(report_.runs[run_].analysis, row),
+              name_of(row.owner), name_of(row.pairing));
+        });
+    table("findings",
           "stopwatch, id TEXT, severity TEXT, basis TEXT, size_ns, readings, message TEXT, fix TEXT",
           &Analysis::stopwatches, [this](auto add, auto id, const Stopwatch& row) {
             for (const Finding& each : row.findings) {

@@ -98,23 +98,27 @@ class Checker {
     return covered;
   }
 
-  /// An id ends in a number that counts the timers of its function. A rule that names one holds only if the number
-  /// means the same timer with and without the subtractions that were observed, and the notes say which that is.
+  /// An id ends in a number that counts the timers of its function. A rule that names one holds only if the
+  /// number means the same timer with and without the subtractions that were observed, and the notes say
+  /// which that is.
   bool suppressed(std::string_view what, const Analysis& analysis, const Stopwatch& stopwatch) {
     bool covered = false;
     for (const Suppression& rule : options_.suppressions) {
       const bool by_place = rule.covers(what, stopwatch.place);
       if (!by_place && !rule.covers(what, stopwatch.id)) continue;
       const bool is_new = used_.insert(rule.line).second;
-      const bool by_number = !by_place && !rule.pattern.ends_with('*') && stopwatch.kind == StopwatchKind::host;
+      const bool by_number =
+          !by_place && !rule.pattern.ends_with('*') && stopwatch.kind == StopwatchKind::host;
       const std::optional<std::string> other = by_number ? other_bearer(analysis, stopwatch) : std::nullopt;
       covered |= !other;
       if (!is_new || !by_number) continue;
-      result_.notes.push_back(
-          other ? fmt::format("The suppression on line {} is not applied: {} is now {}, but was {} before Truelap could "
-                              "see subtractions. Name the timer by its place.", rule.line, stopwatch.id, stopwatch.place, *other)
-                : fmt::format("The suppression on line {} names {} by its number, which moves when a timer is added above it.",
-                              rule.line, stopwatch.place));
+      result_.notes.push_back(other ? fmt::format("The suppression on line {} is not applied: {} is now {}, "
+                                                  "but was {} before Truelap could "
+                                                  "see subtractions. Name the timer by its place.",
+                                                  rule.line, stopwatch.id, stopwatch.place, *other)
+                                    : fmt::format("The suppression on line {} names {} by its number, which "
+                                                  "moves when a timer is added above it.",
+                                                  rule.line, stopwatch.place));
     }
     return covered;
   }
@@ -124,10 +128,13 @@ class Checker {
     if (analysis.trace->subtractions.empty()) return std::nullopt;
     const auto [known, is_new] = inferred_.try_emplace(&analysis);
     if (is_new) {
-      known->second = find_spans(analysis.spans().index, numbers::scan_output(*analysis.trace), spans::Overrides{.ignore_subtractions = true}).stopwatches;
+      known->second = find_spans(analysis.spans().index, numbers::scan_output(*analysis.trace),
+                                 spans::Overrides{.ignore_subtractions = true})
+                          .stopwatches;
     }
     const auto same = std::ranges::find(known->second, stopwatch.id, &spans::Stopwatch::id);
-    return same == known->second.end() || same->place == stopwatch.place ? std::nullopt : std::optional(same->place);
+    return same == known->second.end() || same->place == stopwatch.place ? std::nullopt
+                                                                         : std::optional(same->place);
   }
 
   /// The most serious finding behind the verdict that no rule covers, or null.
@@ -149,18 +156,22 @@ class Checker {
       const bool fails = stopwatch.verdict >= options_.fail_on;
       if (!fails && !(stopwatch.verdict == Verdict::unknown && doubts_count)) continue;
 
-      Problem problem{.outcome = fails ? CheckOutcome::failed : CheckOutcome::cannot_tell,
-                      .what = std::string(name_of(stopwatch.verdict)),
-                      .id = stopwatch.id,
-                      .title = stopwatch.place + "  " + stopwatch.timer + (stopwatch.lacks_lines() && !stopwatch.label.empty() ? "  [" + stopwatch.label + "]" : ""),
-                      .message = wording::summary_of(*runs_[run], stopwatch)};
-      if (const Finding* finding = fails ? open_finding(*runs_[run], stopwatch, problem.suppressed) : nullptr) {
+      Problem problem{
+          .outcome = fails ? CheckOutcome::failed : CheckOutcome::cannot_tell,
+          .what = std::string(name_of(stopwatch.verdict)),
+          .id = stopwatch.id,
+          .title = stopwatch.place + "  " + stopwatch.timer +
+                   (stopwatch.lacks_lines() && !stopwatch.label.empty() ? "  [" + stopwatch.label + "]" : ""),
+          .message = wording::summary_of(*runs_[run], stopwatch)};
+      if (const Finding* finding =
+              fails ? open_finding(*runs_[run], stopwatch, problem.suppressed) : nullptr) {
         const wording::Told told = wording::tell(*runs_[run], stopwatch, *finding);
         problem.message = fmt::format("{}: {}", finding->id, told.message);
         problem.fix = told.fix;
       }
       problem.suppressed |= suppressed(problem.what, *runs_[run], stopwatch);
-      if (stopwatch.kind == StopwatchKind::host && other_bearer(*runs_[run], stopwatch)) problem.pattern = stopwatch.place;
+      if (stopwatch.kind == StopwatchKind::host && other_bearer(*runs_[run], stopwatch))
+        problem.pattern = stopwatch.place;
       if (reported_.emplace(problem.id, problem.what, problem.suppressed).second) {
         result_.problems.push_back(std::move(problem));
       }

@@ -71,7 +71,9 @@ class KinetoImporter {
  private:
   static std::uint32_t known(std::int64_t value) { return value < 0 ? 0 : static_cast<std::uint32_t>(value); }
   /// For a thread that it does not know, Kineto writes the low half of a pthread_t as a signed number.
-  static std::int64_t tid_of(const KinetoEvent& event) { return event.tid < 0 ? static_cast<std::uint32_t>(event.tid) : event.tid; }
+  static std::int64_t tid_of(const KinetoEvent& event) {
+    return event.tid < 0 ? static_cast<std::uint32_t>(event.tid) : event.tid;
+  }
   Correlation correlation(std::int64_t id) const { return {process_, known(id)}; }
 
   ThreadId thread_of(const KinetoEvent& event) {

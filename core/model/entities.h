@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
+#include <string_view>
 #include "core/model/table.h"
 #include "core/model/time.h"
-#include <string_view>
 
 namespace truelap {
 

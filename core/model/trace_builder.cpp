@@ -93,11 +93,15 @@ SiteId TraceBuilder::site(const Site& site) {
 }
 
 std::shared_ptr<const Trace> TraceBuilder::finish() && {
-  sort_referred_rows<&Call::start>(draft_.calls, {&draft_.operations.column<&Operation::call>(), &draft_.elapsed_times.column<&ElapsedTime::call>(), &draft_.event_stamps.column<&EventStamp::call>()});
+  sort_referred_rows<&Call::start>(draft_.calls, {&draft_.operations.column<&Operation::call>(),
+                                                  &draft_.elapsed_times.column<&ElapsedTime::call>(),
+                                                  &draft_.event_stamps.column<&EventStamp::call>()});
   sort_rows<&Operation::start>(draft_.operations);
   sort_rows<&ElapsedTime::call>(draft_.elapsed_times);
   sort_rows<&EventStamp::call>(draft_.event_stamps);
-  sort_referred_rows<&ClockRead::time>(draft_.clock_reads, {&draft_.subtractions.column<&Subtraction::stop>(), &draft_.subtractions.column<&Subtraction::start>()});
+  sort_referred_rows<&ClockRead::time>(draft_.clock_reads,
+                                       {&draft_.subtractions.column<&Subtraction::stop>(),
+                                        &draft_.subtractions.column<&Subtraction::start>()});
   sort_rows<&Subtraction::stop>(draft_.subtractions);
   sort_rows<&TaskSwitch::time>(draft_.task_switches);
   sort_rows<&Overhead::start>(draft_.overheads);

@@ -88,10 +88,12 @@ void validate_tables(const Trace& t) {
   check_table<&ClockRead::time>("clock reads", t.clock_reads, [&](const ClockRead& read) {
     constexpr Duration largest_value{std::int64_t{1} << 62};  // The year 2116 on the wall clock.
     return in_range(read.time) && -largest_value < read.value && read.value < largest_value &&
-           refers(read.thread, t.threads) && refers(read.clock, t.clocks) && may_refer(read.site, t.sites) && read.use <= ReadUse::deadline;
+           refers(read.thread, t.threads) && refers(read.clock, t.clocks) && may_refer(read.site, t.sites) &&
+           read.use <= ReadUse::deadline;
   });
   check_table<&Subtraction::stop>("subtractions", t.subtractions, [&](const Subtraction& one) {
-    return refers(one.stop, t.clock_reads) && refers(one.start, t.clock_reads) && may_refer(one.site, t.sites);
+    return refers(one.stop, t.clock_reads) && refers(one.start, t.clock_reads) &&
+           may_refer(one.site, t.sites);
   });
   check_table<&TaskSwitch::time>("task switches", t.task_switches, [&](const TaskSwitch& one) {
     return in_range(one.time) && refers(one.thread, t.threads);

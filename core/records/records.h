@@ -288,6 +288,7 @@ static_assert(is_packed<Module, 40> && is_packed<Stack, 32> && is_packed<PythonF
               is_packed<Stream, 24> && is_packed<Call, 48> && is_packed<Elapsed, 24> &&
               is_packed<Created, 24> && is_packed<Work, 48> && is_packed<Operation, 40> &&
               is_packed<Overhead, 32> && is_packed<Stamp, 24> && is_packed<Range, 24> &&
-              is_packed<Note, 24> && is_packed<GraphEvent, 24> && is_packed<Subtraction, 40> && is_packed<Task, 16>);
+              is_packed<Note, 24> && is_packed<GraphEvent, 24> && is_packed<Subtraction, 40> &&
+              is_packed<Task, 16>);
 
 }  // namespace truelap::records

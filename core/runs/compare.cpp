@@ -101,12 +101,15 @@ void add_rows(Comparison& comparison, std::vector<RunSubject> a, std::vector<Run
               const std::optional<SweepPoint>& point) {
   const auto add = [&](RunSubject& subject, std::vector<RunValue> of_a, std::vector<RunValue> of_b) {
     if (subject.kind == SubjectKind::printed) return;
-    comparison.subjects.push_back({subject, point ? point->name + "=" + point->value : "", std::move(of_a), std::move(of_b)});
+    comparison.subjects.push_back(
+        {subject, point ? point->name + "=" + point->value : "", std::move(of_a), std::move(of_b)});
   };
   const auto matches = match_subjects(a, b);
   for (std::size_t i = 0; i < b.size(); ++i) {
     if (matches[i] != no_id && b[i].kind == SubjectKind::kernel && b[i].name != a[matches[i]].name) {
-      comparison.notes.push_back(fmt::format("The kernel {} is taken for {} renamed, since it is launched as often.", b[i].name, a[matches[i]].name));
+      comparison.notes.push_back(
+          fmt::format("The kernel {} is taken for {} renamed, since it is launched as often.", b[i].name,
+                      a[matches[i]].name));
     }
     add(b[i], matches[i] == no_id ? std::vector<RunValue>() : std::exchange(a[matches[i]].values, {}),
         std::exchange(b[i].values, {}));
@@ -170,7 +173,8 @@ Comparison compare(const Runs& a, const Runs& b, const CompareOptions& options) 
       continue;
     }
     const Measured measured = runs_to_measure(*of_a, of_b);
-    add_rows(comparison, subjects_of(a, measured.a, Grouping::with_groups), subjects_of(b, measured.b, Grouping::with_groups), of_b.point);
+    add_rows(comparison, subjects_of(a, measured.a, Grouping::with_groups),
+             subjects_of(b, measured.b, Grouping::with_groups), of_b.point);
     all.a.insert(all.a.end(), measured.a.begin(), measured.a.end());
     all.b.insert(all.b.end(), measured.b.begin(), measured.b.end());
     note_unfinished(comparison.notes, "A", *of_a);

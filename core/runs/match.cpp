@@ -31,18 +31,30 @@ constexpr std::array<MatchKey, 8> match_keys{
       return s.kind == SubjectKind::stopwatch ? s.name + '\0' + s.detail : std::string();
     },
     [](const RunSubject& s) { return s.id; },
-    [](const RunSubject& s) { return launches_of(s).empty() ? std::string() : launches_of(s) + '\0' + s.detail; },
+    [](const RunSubject& s) {
+      return launches_of(s).empty() ? std::string() : launches_of(s) + '\0' + s.detail;
+    },
     launches_of,
 };
 
+/// A group that is labelled by its work, "gemm (8,1,1) x (32,1,1) #2", keeps all but the name if that
+/// changes.
+std::string without_kernel(const std::string& label) {
+  const std::size_t block = label.rfind(") x (");
+  return block == label.npos ? label : label.substr(label.rfind('(', block) + 1);
+}
+
 using Holders = std::map<std::pair<SubjectKind, std::string>, std::vector<std::uint32_t>>;
 
-Holders holders_of(const std::vector<RunSubject>& subjects, const std::vector<bool>& taken, MatchKey key_of) {
+Holders holders_of(const std::vector<RunSubject>& subjects, const std::vector<bool>& taken, MatchKey key_of,
+                   bool renamed) {
   Holders holders;
   for (std::uint32_t i = 0; i < subjects.size(); ++i) {
     if (taken[i]) continue;
     if (std::string key = key_of(subjects[i]); !key.empty()) {
-      holders[{subjects[i].kind, key + '\0' + subjects[i].group}].push_back(i);
+      holders[{subjects[i].kind,
+               key + '\0' + (renamed ? without_kernel(subjects[i].group) : subjects[i].group)}]
+          .push_back(i);
     }
   }
   return holders;
@@ -55,9 +67,9 @@ std::vector<std::uint32_t> match_subjects(const std::vector<RunSubject>& earlier
   std::vector<std::uint32_t> matches(later.size(), no_id);
   std::vector<bool> earlier_taken(earlier.size());
   std::vector<bool> later_taken(later.size());
-  for (const MatchKey key_of : match_keys) {
-    const Holders known = holders_of(earlier, earlier_taken, key_of);
-    for (const auto& [key, holders] : holders_of(later, later_taken, key_of)) {
+  const auto match_by = [&](MatchKey key_of, bool renamed) {
+    const Holders known = holders_of(earlier, earlier_taken, key_of, renamed);
+    for (const auto& [key, holders] : holders_of(later, later_taken, key_of, renamed)) {
       const auto other = known.find(key);
       if (other == known.end() || other->second.size() != holders.size()) continue;
       // Subjects that are alike in everything can only be paired in order.
@@ -68,6 +80,9 @@ std::vector<std::uint32_t> match_subjects(const std::vector<RunSubject>& earlier
         later_taken[holders[i]] = true;
       }
     }
+  };
+  for (const bool renamed : {false, true}) {
+    for (const MatchKey key_of : match_keys) match_by(key_of, renamed);
   }
   return matches;
 }

@@ -51,7 +51,8 @@ work::GpuState sampled_state(const std::vector<std::uint32_t>& items, StateOf st
   return work::mean_state(states);
 }
 
-std::vector<ReadingId> steady_readings(const Analysis& analysis, const Stopwatch& stopwatch, std::uint32_t group) {
+std::vector<ReadingId> steady_readings(const Analysis& analysis, const Stopwatch& stopwatch,
+                                       std::uint32_t group) {
   std::vector<ReadingId> steady;
   std::vector<ReadingId> obtained;
   for (const ReadingId id : group == no_id ? stopwatch.readings : stopwatch.groups[group].readings) {
@@ -106,12 +107,13 @@ std::string kernels_among(const Trace& trace, const std::vector<OperationId>& op
   return fmt::to_string(fmt::join(names, "\n"));
 }
 
-void add_stopwatch(std::vector<RunSubject>& subjects, const Analysis& analysis, const work::ConditionIndex& index,
-                   StopwatchId id, std::uint32_t group) {
+void add_stopwatch(std::vector<RunSubject>& subjects, const Analysis& analysis,
+                   const work::ConditionIndex& index, StopwatchId id, std::uint32_t group) {
   const Trace& trace = *analysis.trace;
   const Stopwatch& stopwatch = analysis.stopwatches[id];
   const auto readings = steady_readings(analysis, stopwatch, group);
-  if (stopwatch.confidence == Confidence::low || stopwatch.owner == Owner::library || readings.empty()) return;
+  if (stopwatch.confidence == Confidence::low || stopwatch.owner == Owner::library || readings.empty())
+    return;
   RunValue value = summarise(id, values_of(analysis, readings));
   value.group = group;
   add_ledger(value, analysis, readings);
@@ -187,7 +189,8 @@ std::vector<RunSubject> subjects_of_run(const Runs& runs, std::uint32_t run, Gro
   for (StopwatchId id = 0; id < analysis.stopwatches.size(); ++id) {
     add_stopwatch(subjects, analysis, index, id, no_id);
     const std::size_t groups = grouping == Grouping::with_groups ? analysis.stopwatches[id].groups.size() : 0;
-    for (std::uint32_t group = 0; group < groups; ++group) add_stopwatch(subjects, analysis, index, id, group);
+    for (std::uint32_t group = 0; group < groups; ++group)
+      add_stopwatch(subjects, analysis, index, id, group);
   }
   add_kernels(subjects, *analysis.trace, index);
   add_printed(subjects, analysis);
@@ -202,7 +205,8 @@ std::string_view name_of(SubjectKind kind) {
   return names[static_cast<std::size_t>(kind)];
 }
 
-std::vector<RunSubject> subjects_of(const Runs& runs, const std::vector<std::uint32_t>& chosen, Grouping grouping) {
+std::vector<RunSubject> subjects_of(const Runs& runs, const std::vector<std::uint32_t>& chosen,
+                                    Grouping grouping) {
   std::vector<RunSubject> all;
   for (const std::uint32_t run : chosen) {
     std::vector<RunSubject> subjects = subjects_of_run(runs, run, grouping);

@@ -41,15 +41,18 @@ struct RunSubject {
   Duration step{};     ///< Of its timer.
   std::vector<RunValue> values;  ///< In order of run; a run that lacks the subject has none.
 
-  std::string group;             ///< The label of one group of a stopwatch.
+  std::string group;  ///< The label of one group of a stopwatch.
 
-  std::string title() const { return name + (detail.empty() ? "" : "  " + detail) + (group.empty() ? "" : "  " + group); }
+  std::string title() const {
+    return name + (detail.empty() ? "" : "  " + detail) + (group.empty() ? "" : "  " + group);
+  }
 };
 
 enum class Grouping : std::uint8_t { pooled, with_groups };
 
 /// The user's stopwatches with a verdict, the kernels, and the printed numbers of the `chosen` runs, matched.
-std::vector<RunSubject> subjects_of(const Runs& runs, const std::vector<std::uint32_t>& chosen, Grouping grouping = Grouping::pooled);
+std::vector<RunSubject> subjects_of(const Runs& runs, const std::vector<std::uint32_t>& chosen,
+                                    Grouping grouping = Grouping::pooled);
 
 /// For each of `later`, the index of the same subject in `earlier`, or no_id. Lines may have moved,
 /// stopwatches may have been added, and kernels may have changed shape or name. O(n log n).

@@ -78,7 +78,7 @@ void add_conditions(std::vector<Block>& blocks, const Comparison& comparison) {
 Members compared_data(const ComparedSubject* row) {
   return subject_data(row->subject, {{"at", text_or_null(row->at)},
                                      {"group", text_or_null(row->subject.group)},
- {"change", name_of(row->change)},
+                                     {"change", name_of(row->change)},
                                      {"a_ns", null_unless(!row->a.empty(), row->a_typical)},
                                      {"b_ns", null_unless(!row->b.empty(), row->b_typical)},
                                      {"relative", estimate_data(row->relative)},
@@ -91,7 +91,10 @@ Members compared_data(const ComparedSubject* row) {
 Members comparison_data(const Comparison& comparison) {
   std::vector<const ComparedSubject*> stopwatches, groups, kernels;
   for (const ComparedSubject& row : comparison.subjects)
-    (row.subject.kind == SubjectKind::kernel ? kernels : row.subject.group.empty() ? stopwatches : groups).push_back(&row);
+    (row.subject.kind == SubjectKind::kernel ? kernels
+     : row.subject.group.empty()             ? stopwatches
+                                             : groups)
+        .push_back(&row);
   const auto condition = [](const runs::ConditionChange& change) {
     return Members{{"what", change.what}, {"a", change.a}, {"b", change.b}};
   };
@@ -103,7 +106,7 @@ Members comparison_data(const Comparison& comparison) {
           {"b_runs", comparison.b_runs},
           {"stopwatches", items_of(std::move(stopwatches), compared_data)},
           {"groups", items_of(std::move(groups), compared_data)},
- {"kernels", items_of(std::move(kernels), compared_data)},
+          {"kernels", items_of(std::move(kernels), compared_data)},
           {"conditions", items_of(comparison.conditions, condition)},
           {"notes", items_of(comparison.notes)}};
 }
@@ -117,7 +120,7 @@ Records::Row compared_record(const ComparedSubject& row) {
           row.subject.id,
           row.subject.name,
           is_group ? row.subject.group : row.subject.detail,
- row.at,
+          row.at,
           std::string(name_of(row.change)),
           std::string(row.cause ? row.cause->id : ""),
           row.a.empty() ? "" : std::to_string(ns(row.a_typical)),
@@ -133,7 +136,9 @@ Section problem_section(const gate::Problem& problem) {
   if (problem.suppressed) return section;
   List lines{{problem.message}};
   if (!problem.fix.empty()) lines.items.push_back("Fix: " + problem.fix);
-  if (!problem.id.empty()) lines.items.push_back(fmt::format("To suppress: {} {}", problem.what, problem.pattern.empty() ? problem.id : problem.pattern));
+  if (!problem.id.empty())
+    lines.items.push_back(fmt::format("To suppress: {} {}", problem.what,
+                                      problem.pattern.empty() ? problem.id : problem.pattern));
   section.blocks.emplace_back(std::move(lines));
   return section;
 }

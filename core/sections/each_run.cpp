@@ -72,7 +72,8 @@ void add_stopwatches(Section& section, const RunReport& run, const Options& opti
   }
   if (shown < run.order.size())
     section.blocks.emplace_back(Paragraph{left_out_note(shown, run.order.size())});
-  if (std::string rest = wording::left_out_of(analysis); !rest.empty()) section.blocks.emplace_back(Paragraph{std::move(rest)});
+  if (std::string rest = wording::left_out_of(analysis); !rest.empty())
+    section.blocks.emplace_back(Paragraph{std::move(rest)});
 }
 
 void add_contents(Section& section, const Report& report, std::size_t index, const Options& options,
@@ -128,7 +129,9 @@ Members run_data(const RunReport& run) {
     return Members{{"at", location_data(site.location)}, {"timer", site.timer}, {"reads", site.reads}};
   };
   const auto set_aside = [](const spans::SetAside& some) {
-    return Members{{"reason", wording::name_of(some.reason)}, {"library", text_or_null(some.library)}, {"reads", some.reads}};
+    return Members{{"reason", wording::name_of(some.reason)},
+                   {"library", text_or_null(some.library)},
+                   {"reads", some.reads}};
   };
   return {{"kind", name_of(info.kind)},
           {"tool", info.tool},
@@ -147,7 +150,7 @@ Members run_data(const RunReport& run) {
           {"kernels", items_of(run.kernels, kernel_data)},
           {"clock_sites", items_of(run.analysis.spans().clock_sites, clock_site)},
           {"set_aside", items_of(run.analysis.spans().set_aside, set_aside)},
- {"counters", mean_metric_data(run)}};
+          {"counters", mean_metric_data(run)}};
 }
 
 }  // namespace

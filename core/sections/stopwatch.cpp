@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
+#include "core/sections/ledger.h"
 #include "core/sections/palette.h"
 #include "core/wording/findings.h"
 #include "core/wording/stopwatches.h"
-#include "core/sections/ledger.h"
 
 namespace truelap::sections {
 namespace {
@@ -39,8 +39,9 @@ void add_findings(Section& section, const RunReport& run, StopwatchId id, Depth 
     // A report tells it once, above the runs.
     if (finding.id == "multimodal" && depth < Depth::window) continue;
     wording::Told told = wording::tell(run, id, finding);
-    Callout callout =
-        callout_of(finding, std::move(told.message), std::move(told.fix), (finding.group == no_id ? stopwatch.readings : stopwatch.groups[finding.group].readings).size());
+    Callout callout = callout_of(
+        finding, std::move(told.message), std::move(told.fix),
+        (finding.group == no_id ? stopwatch.readings : stopwatch.groups[finding.group].readings).size());
     callout.links.push_back({"Show the evidence", Link::To::evidence, index});
     if (finding.evidence.related != no_id)
       callout.links.push_back(link_to(run.analysis, finding.evidence.related));
@@ -49,10 +50,18 @@ void add_findings(Section& section, const RunReport& run, StopwatchId id, Depth 
 }
 
 Table group_table(const Analysis& analysis, const Stopwatch& stopwatch) {
-  Table table{{{"Work", Column::wide_words}, {"Verdict"}, {"Readings", Column::number}, {"Typical reading", Column::time}, {"Own GPU work", Column::time}}};
+  Table table{{{"Work", Column::wide_words},
+               {"Verdict"},
+               {"Readings", Column::number},
+               {"Typical reading", Column::time},
+               {"Own GPU work", Column::time}}};
   for (const verdicts::Group& group : stopwatch.groups) {
     const Reading typical = analysis.readings[group.typical];
-    table.rows.push_back({group.label, {upper_case(name_of(group.verdict)), tone_of(group.verdict)}, Cell::count(group.readings.size()), value_cell(typical), ledger_cell(typical, typical.own.busy)});
+    table.rows.push_back({group.label,
+                          {upper_case(name_of(group.verdict)), tone_of(group.verdict)},
+                          Cell::count(group.readings.size()),
+                          value_cell(typical),
+                          ledger_cell(typical, typical.own.busy)});
   }
   return table;
 }

@@ -34,7 +34,7 @@ Members reading_data(const Analysis& analysis, ReadingId id) {
                   {"missed_ns", if_known(reading.missed)},
                   {"terms", std::move(terms)},
                   {"queued_gaps_ns", if_known(reading.ledger.queued_gaps)},
- {"verdict", name_of(reading.verdict)},
+                  {"verdict", name_of(reading.verdict)},
                   {"steady", reading.steady},
                   {"basis", name_of(reading.ledger_basis)},
                   {"window", Members{{"start_ns", reading.window.start},
@@ -86,7 +86,8 @@ Members finding_data(const RunReport& run, StopwatchId stopwatch, const Finding&
       {"message", told.message},
       {"fix", told.fix},
       {"facts", std::move(facts)},
- {"group", finding.group == no_id ? Data() : run.analysis.stopwatches[stopwatch].groups[finding.group].label},
+      {"group",
+       finding.group == no_id ? Data() : run.analysis.stopwatches[stopwatch].groups[finding.group].label},
       {"evidence", Members{{"reading", null_unless(reading != readings.end(), reading - readings.begin())},
                            {"start_ns", evidence.interval ? Data(evidence.interval->start) : Data()},
                            {"end_ns", evidence.interval ? Data(evidence.interval->end) : Data()},
@@ -124,9 +125,13 @@ Members stopwatch_data(const Listed& listed, bool with_readings) {
       {"confidence", name_of(stopwatch.confidence)},
       {"owner", name_of(stopwatch.owner)},
       {"pairing", name_of(stopwatch.pairing)},
-      {"groups", items_of(stopwatch.groups, [&analysis](const verdicts::Group& group) {
-         return Members{{"label", group.label}, {"verdict", name_of(group.verdict)}, {"count", group.readings.size()}, {"typical", reading_data(analysis, group.typical)}};
-       })},
+      {"groups", items_of(stopwatch.groups,
+                          [&analysis](const verdicts::Group& group) {
+                            return Members{{"label", group.label},
+                                           {"verdict", name_of(group.verdict)},
+                                           {"count", group.readings.size()},
+                                           {"typical", reading_data(analysis, group.typical)}};
+                          })},
       {"place", stopwatch.place},
       {"timer", stopwatch.timer},
       {"label", text_or_null(stopwatch.label)},

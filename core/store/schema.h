@@ -166,10 +166,12 @@ void for_each_chunked_table(auto& run, auto table) {
         Named<&ClockRead::value>{"value_ns", delta}, Named<&ClockRead::thread>{"thread"},
         Named<&ClockRead::clock>{"clock"}, Named<&ClockRead::site>{"site"},
         Named<&ClockRead::skipped>{"skipped"}, Named<&ClockRead::use>{"use"});
-  table("subtractions", run.trace.subtractions, bulk_rows_a_byte, Named<&Subtraction::stop>{"stop_read", delta},
-        Named<&Subtraction::start>{"start_read", delta}, Named<&Subtraction::site>{"site"});
-  table("task_switches", run.trace.task_switches, bulk_rows_a_byte, Named<&TaskSwitch::time>{"time_ns", delta},
-        Named<&TaskSwitch::thread>{"thread"}, Named<&TaskSwitch::task>{"task"});
+  table("subtractions", run.trace.subtractions, bulk_rows_a_byte,
+        Named<&Subtraction::stop>{"stop_read", delta}, Named<&Subtraction::start>{"start_read", delta},
+        Named<&Subtraction::site>{"site"});
+  table("task_switches", run.trace.task_switches, bulk_rows_a_byte,
+        Named<&TaskSwitch::time>{"time_ns", delta}, Named<&TaskSwitch::thread>{"thread"},
+        Named<&TaskSwitch::task>{"task"});
   table("overheads", run.trace.overheads, bulk_rows_a_byte, Named<&Overhead::start>{"start_ns", delta},
         Named<&Overhead::end>{"end_ns", length}, Named<&Overhead::thread>{"thread"},
         Named<&Overhead::kind>{"kind"});

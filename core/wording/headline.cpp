@@ -41,7 +41,8 @@ std::string mention(const report::Report& report, std::string_view id) {
   for (const report::RunReport& run : report.runs) {
     for (const Stopwatch& stopwatch : run.analysis.stopwatches) {
       const auto found = std::ranges::find(stopwatch.findings, id, &Finding::id);
-      if (found != stopwatch.findings.end() && stopwatch.owner == Owner::user) return fmt::format(" {}.", title_of(*found));
+      if (found != stopwatch.findings.end() && stopwatch.owner == Owner::user)
+        return fmt::format(" {}.", title_of(*found));
     }
   }
   return {};
@@ -49,17 +50,20 @@ std::string mention(const report::Report& report, std::string_view id) {
 
 /// A mistake that leaves a timer `mixed` would be lost among the others that are.
 std::string mention_leading(const std::vector<const Stopwatch*>& worst) {
-  const auto found = std::ranges::find_if(worst, [](const Stopwatch* one) { return one->leading() != nullptr; });
+  const auto found =
+      std::ranges::find_if(worst, [](const Stopwatch* one) { return one->leading() != nullptr; });
   if (found == worst.end()) return {};
-  return fmt::format(" {} {}.", worst.size() == 1 ? "It" : "A mixed one",
-                     (*found)->leading()->id == "nothing-ran" ? "holds no kernel" : "does not wait for its work");
+  return fmt::format(
+      " {} {}.", worst.size() == 1 ? "It" : "A mixed one",
+      (*found)->leading()->id == "nothing-ran" ? "holds no kernel" : "does not wait for its work");
 }
 
 }  // namespace
 
 std::string headline_of(const report::Report& report) {
   const std::vector<const Stopwatch*> worst = worst_of_each(report);
-  return verdicts_in_words(worst, report.summary.kernels) + mention_leading(worst) + mention(report, "unit-slip") + mention(report, "printed-zero") +
+  return verdicts_in_words(worst, report.summary.kernels) + mention_leading(worst) +
+         mention(report, "unit-slip") + mention(report, "printed-zero") +
          (report.summary.complete ? "" : " The capture is incomplete.") + mention(report, "multimodal");
 }
 

@@ -25,7 +25,8 @@ std::string in_brackets(const std::vector<std::string>& all) {
 }
 
 std::vector<std::string> reads_in_words(const spans::Spans& spans) {
-  constexpr std::array phrases{"by libraries", "in signal handlers", "to seed random numbers", "to check deadlines"};
+  constexpr std::array phrases{"by libraries", "in signal handlers", "to seed random numbers",
+                               "to check deadlines"};
   std::map<Reason, std::pair<std::uint64_t, std::vector<std::string>>> by_reason;
   for (const spans::SetAside& some : spans.set_aside) {
     by_reason[some.reason].first += some.reads;
@@ -54,19 +55,23 @@ std::string left_out_of(const Analysis& analysis) {
     if (stopwatch.owner == Owner::library) libraries.push_back(spans.sites->library_at(stopwatch.stop.site));
   }
   if (!libraries.empty()) {
-    parts.push_back(counted(libraries.size(), "timer that a library keeps for itself", "timers that libraries keep for themselves") +
+    parts.push_back(counted(libraries.size(), "timer that a library keeps for itself",
+                            "timers that libraries keep for themselves") +
                     in_brackets(libraries));
   }
   if (spans.host_only_timers > 0 && analysis.trace->info.kind != RunKind::imported)
-    parts.push_back(counted(spans.host_only_timers, "timer", "timers") + " with no launch, copy or wait inside");
+    parts.push_back(counted(spans.host_only_timers, "timer", "timers") +
+                    " with no launch, copy or wait inside");
   // Beside a stopwatch that was found, nobody misses these.
-  if (libraries.size() == analysis.stopwatches.size()) std::ranges::move(reads_in_words(spans), std::back_inserter(parts));
+  if (libraries.size() == analysis.stopwatches.size())
+    std::ranges::move(reads_in_words(spans), std::back_inserter(parts));
   return parts.empty() ? "" : fmt::format("Left out: {}.", fmt::join(parts, "; "));
 }
 
 std::string why_no_stopwatch(const Analysis& analysis) {
   if (!analysis.spans().clock_sites.empty()) {
-    return "The program read no event times, and no two of its clock reads seem to time GPU work. Name a pair with "
+    return "The program read no event times, and no two of its clock reads seem to time GPU work. Name a "
+           "pair with "
            "--pair START,STOP.";
   }
   return fmt::format("{} Truelap cannot see rdtsc, or clocks read on the GPU.",

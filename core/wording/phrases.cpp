@@ -111,8 +111,12 @@ Phrases phrases_of(const Analysis& analysis, const Stopwatch& stopwatch, const F
   phrases["range"] = stopwatch.kind == StopwatchKind::range;
   phrases["whole_program"] = stopwatch.whole_program;
   phrases["is_cause"] = finding.severity == Severity::cause;
-  const std::size_t readings = (finding.group == no_id ? stopwatch.readings : stopwatch.groups[finding.group].readings).size();
-  phrases["when"] = finding.readings >= nearly_all * readings ? "" : fmt::format("In {} of {}, ", finding.readings, counted(readings, "reading", "readings"));
+  const std::size_t readings =
+      (finding.group == no_id ? stopwatch.readings : stopwatch.groups[finding.group].readings).size();
+  phrases["when"] =
+      finding.readings >= nearly_all * readings
+          ? ""
+          : fmt::format("In {} of {}, ", finding.readings, counted(readings, "reading", "readings"));
   phrases["before_start"] =
       before(is_one_line(stopwatch) ? stopwatch.start : stopwatch.timed_start, "before the span begins");
   phrases["before_stop"] = is_one_line(stopwatch)
@@ -146,7 +150,7 @@ std::string error_text(std::int64_t result) {
                                                          {2, "out of memory"},
                                                          {209, "no binary for this GPU"},
                                                          {222, "PTX too new for the driver"},
- {400, "invalid handle"},
+                                                         {400, "invalid handle"},
                                                          {600, "not ready"},
                                                          {700, "illegal address"},
                                                          {701, "out of resources"},

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include "core/analysis/verdicts/rules.h"
 #include "core/model/text.h"
-#include <map>
 
 namespace truelap::wording {
 namespace {
@@ -78,7 +78,8 @@ std::string typical_in_words(const Analysis& analysis, const Stopwatch& stopwatc
                   format_duration(reading.value));
   if (stopwatch.verdict == Verdict::unknown) return opening + ". " + why_unknown(stopwatch, was_read);
   if (reading.ledger_basis == Basis::unavailable || reading.ledger == Ledger{}) return opening + ".";
-  if (reading.symptoms.none_ran || reading.is_hollow || (reading.own.operations() == 0 && reading.symptoms.failed_launch)) {
+  if (reading.symptoms.none_ran || reading.is_hollow ||
+      (reading.own.operations() == 0 && reading.symptoms.failed_launch)) {
     return opening + ", with no work in it.";
   }
   if (reading.own.busy > reading.value &&
@@ -89,7 +90,8 @@ std::string typical_in_words(const Analysis& analysis, const Stopwatch& stopwatc
   std::string text = fmt::format("{} = {}.", opening, sum_of_terms(reading));
   if (reading.missed > verdicts::tolerance_of(analysis.calibration(), reading))
     text += fmt::format(" Another {} of its work ran outside it.", format_duration(reading.missed));
-  if (stopwatch.is_interleaved) text += " Its readings overlap, so each is a latency that includes others' work.";
+  if (stopwatch.is_interleaved)
+    text += " Its readings overlap, so each is a latency that includes others' work.";
   if (stopwatch.whole_program) text += " It runs from the program's start, so it is an end-to-end time.";
   return text;
 }
@@ -101,7 +103,10 @@ std::string groups_in_words(const Stopwatch& stopwatch) {
   std::vector<std::string> parts;
   for (const auto& [verdict, some] : labels) {
     const bool are_named = labels.size() > 1 && some.size() <= most_named && verdict != Verdict::sound;
-    parts.push_back(fmt::format("{} {} {}", are_named ? fmt::to_string(fmt::join(some, "; ")) : labels.size() == 1 ? "all" : std::to_string(some.size()),
+    parts.push_back(fmt::format("{} {} {}",
+                                are_named            ? fmt::to_string(fmt::join(some, "; "))
+                                : labels.size() == 1 ? "all"
+                                                     : std::to_string(some.size()),
                                 some.size() == 1 ? "is" : "are", name_of(verdict)));
   }
   return fmt::format("It times {} kinds of work: {}.", stopwatch.groups.size(), fmt::join(parts, ", and "));
@@ -112,8 +117,11 @@ std::string groups_in_words(const Stopwatch& stopwatch) {
 std::string title_of(const Stopwatch& stopwatch) {
   // An offset says less than a kernel's name does.
   const bool by_label = stopwatch.lacks_lines() && !stopwatch.label.empty();
-  const std::string title = fmt::format("{}  {} x{}", by_label ? stopwatch.label : stopwatch.place, stopwatch.timer, stopwatch.readings.size());
-  return stopwatch.label.empty() ? title : fmt::format("{}  [{}]", title, by_label ? stopwatch.place : stopwatch.label);
+  const std::string title = fmt::format("{}  {} x{}", by_label ? stopwatch.label : stopwatch.place,
+                                        stopwatch.timer, stopwatch.readings.size());
+  return stopwatch.label.empty()
+             ? title
+             : fmt::format("{}  [{}]", title, by_label ? stopwatch.place : stopwatch.label);
 }
 
 std::string_view meaning_of(Verdict verdict) {
@@ -150,7 +158,10 @@ std::string pairing_in_words(const Stopwatch& stopwatch) {
 std::string summary_of(const Analysis& analysis, const Stopwatch& stopwatch) {
   const std::string text = typical_in_words(analysis, stopwatch);
   const auto shown = std::ranges::find(stopwatch.groups, stopwatch.typical, &verdicts::Group::typical);
-  return shown == stopwatch.groups.end() ? text : fmt::format("{} For {}: {}", groups_in_words(stopwatch), shown->label, lower_case(text.substr(0, 1)) + text.substr(1));
+  return shown == stopwatch.groups.end()
+             ? text
+             : fmt::format("{} For {}: {}", groups_in_words(stopwatch), shown->label,
+                           lower_case(text.substr(0, 1)) + text.substr(1));
 }
 
 }  // namespace truelap::wording

@@ -48,6 +48,22 @@ class Reports(unittest.TestCase):
             self.assertAlmostEqual(kernel["busiest_sm_ns"] / kernel["traced_ns"], 1, delta=0.03)
         self.assertEqual(as_json("report", example("cycles_counters"))["summary"]["kernels"], 4)
 
+    def test_every_command_takes_pairs_and_says_why_one_gives_nothing(self):
+        capture = example("missing_sync")
+        self.assertEqual(truelap("check", capture).returncode, 1)
+        unpaired = truelap("check", capture, "--unpair", "/opt/examples/missing_sync.cu:36,missing_sync.cu:38")
+        self.assertEqual(unpaired.returncode, 0, unpaired.stdout)
+        with tempfile.TemporaryDirectory() as folder:
+            for command in [
+                ["report", capture],
+                ["check", capture],
+                ["compare", capture, capture],
+                ["export", capture, "--format", "sqlite", "-o", Path(folder) / "out.sqlite"],
+            ]:
+                said = truelap(*command, "--pair", "missing_sync.cu:35,missing_sync.cu:38")
+                self.assertIn("missing_sync.cu:35", said.stdout + said.stderr, command)
+                self.assertIn("nearest", said.stdout + said.stderr, command)
+
     def test_typed_cycles(self):
         typed = "cycles --cycles 15530199 --sms 13 --clock 820MHz --duration 2.1803ms".split()
         (kernel,) = as_json(*typed)["kernels"]

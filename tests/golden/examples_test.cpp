@@ -39,9 +39,13 @@ class FindingExample : public testing::TestWithParam<Mistake> {};
 
 TEST_P(FindingExample, ShowsItsFindingWithEvidenceSizeAndFacts) {
   const report::Report report = example(std::string("findings/") + GetParam().program);
-  const Stopwatch& stopwatch = report.runs.at(0).analysis.stopwatches.back();
+  const std::vector<Stopwatch>& all = report.runs.at(0).analysis.stopwatches;
+  const auto shown = std::find_if(all.rbegin(), all.rend(), [](const Stopwatch& one) {
+    return std::ranges::count(one.findings, GetParam().finding, &Finding::id) > 0;
+  });
+  ASSERT_NE(shown, all.rend());
+  const Stopwatch& stopwatch = *shown;
   EXPECT_EQ(stopwatch.verdict, GetParam().verdict);
-  ASSERT_THAT(stopwatch.findings, testing::Contains(testing::Field(&Finding::id, GetParam().finding)));
   for (const Finding& finding : stopwatch.findings) {
     EXPECT_GT(finding.size, 0ns) << finding.id;
     EXPECT_THAT(stopwatch.readings, testing::Contains(finding.evidence.reading)) << finding.id;
@@ -75,6 +79,9 @@ INSTANTIATE_TEST_SUITE_P(Each, FindingExample,
                                          Mistake{"float_precision", "float-precision", Verdict::sound},
                                          Mistake{"clock_stepped", "clock-stepped", Verdict::wrong},
                                          Mistake{"divided_total", "per-iteration", Verdict::sound},
+                                         Mistake{"printed_zero", "printed-zero", Verdict::sound},
+                                         Mistake{"slow_readings", "slow-readings", Verdict::sound},
+                                         Mistake{"submit_time", "submit-time", Verdict::mixed},
                                          Mistake{"unit_slip", "unit-slip", Verdict::sound}));
 
 TEST(Example, MissingSyncIsWrongOnlyWithoutItsWait) {
@@ -102,10 +109,11 @@ TEST(Example, TrainingBlamesTheRightLinesOfThePythonScript) {
   EXPECT_EQ(run.analysis.stopwatches[run.order[1]].helpers.size(), 1U) << "autograd's thread";
 }
 
-TEST(Example, TrainingGetsTheSameVerdictsWithoutItsOutput) {
+TEST(Example, WithoutItsOutputTrainingsFirstLapIsFoundButNotBlamed) {
   auto silent = std::make_shared<Trace>(example("training").runs.at(0).trace());
   silent->output.clear();
-  EXPECT_EQ(verdicts_in(report::make_report({{silent}})), verdicts_in(example("training")));
+  EXPECT_THAT(verdicts_in(report::make_report({{silent}})),
+              testing::ElementsAre(Verdict::sound, Verdict::unknown, Verdict::mixed));
 }
 
 TEST(Example, PerIterationSaysWhyOneFigureStaysFlat) {

@@ -95,7 +95,6 @@ class SyntheticProgram {
   CallId submit(WorkKind kind, std::string_view name, Duration length, StreamId stream);
   CallId wait_until(ApiKind kind, Time done, const Call& call);
   Time free_at(StreamId stream);
-  
 
   std::string file_;
   TraceBuilder builder_;

@@ -60,14 +60,13 @@ std::optional<spans::Overrides> ask_for_pairing(QWidget* parent, const std::vect
   });
   QPushButton* apply = make_button(
       "Apply", [&] { dialog.accept(); }, "primary");
-  dialog.setLayout(column_of(
-      {make_label(
-           "Where the program's subtractions were not seen, the pairs are inferred. "
-           "Your rules override that, and are remembered for this file.",
-           "hint"),
-       form, row_of({rule_button("Pair", true), rule_button("Unpair", false), nullptr}), rules,
-       row_of({remove, nullptr, make_button("Cancel", [&] { dialog.reject(); }), apply})},
-      10, {16, 16, 16, 16}));
+  dialog.setLayout(
+      column_of({make_label("Where the program's subtractions were not seen, the pairs are inferred. "
+                            "Your rules override that, and are remembered for this file.",
+                            "hint"),
+                 form, row_of({rule_button("Pair", true), rule_button("Unpair", false), nullptr}), rules,
+                 row_of({remove, nullptr, make_button("Cancel", [&] { dialog.reject(); }), apply})},
+                10, {16, 16, 16, 16}));
   apply->setDefault(true);
   dialog.resize(560, 380);
   show_rules();

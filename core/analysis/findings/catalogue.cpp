@@ -8,7 +8,8 @@ namespace truelap::findings {
 Detector find_kernel_fault, find_invalid_reading, find_nothing_ran, find_stopped_early, find_wrong_stream,
     find_queue_full, find_cpu_clock, find_clock_stepped, find_unit_slip, find_absorbed_backlog,
     find_foreign_work, find_first_call, find_allocation, find_gpu_idle, find_recording_cost, find_resolution,
-    find_float_precision, find_per_iteration, find_shared_gpu, find_sm_clock, find_submit_time, find_printed_zero, find_slow_readings;
+    find_float_precision, find_per_iteration, find_shared_gpu, find_sm_clock, find_submit_time,
+    find_printed_zero, find_slow_readings;
 
 std::span<const Entry> catalogue() {
   using enum Severity;

@@ -47,7 +47,8 @@ void add_findings(const Subject& subject, std::uint32_t group, std::vector<Findi
     if (entry.detect == nullptr || std::ranges::count(found, entry.id, &Finding::id) > 0) continue;
     std::optional<Finding> finding = entry.detect(subject);
     // What a reading holds matters little if it is not meant to hold the work.
-    if (!finding || (subject.stopwatch.times_submission && entry.severity != Severity::note && entry.id != "submit-time"))
+    if (!finding ||
+        (subject.stopwatch.times_submission && entry.severity != Severity::note && entry.id != "submit-time"))
       continue;
     finding->id = entry.id;
     finding->severity = std::min(finding->severity, entry.severity);
@@ -100,16 +101,21 @@ std::vector<Stopwatch> examine(const verdicts::Verdicts& verdicts,
       std::vector<std::uint32_t> numbers = own_printed[examined.size() - 1];
       std::erase_if(numbers, [&](std::uint32_t id) {
         const bool is_of_some = printed[id].end - printed[id].first < stopwatch.readings.size();
-        return group != no_id && is_of_some && std::ranges::count(part.readings, stopwatch.readings[printed[id].end - 1]) == 0;
+        return group != no_id && is_of_some &&
+               std::ranges::count(part.readings, stopwatch.readings[printed[id].end - 1]) == 0;
       });
-      add_findings({verdicts.readings, *verdicts.ledgers, spans, trace, conditions, part, signs_in(verdicts.readings, part),
-                    part.kind == StopwatchKind::host ? host_steps[part.clock] : gpu_step, printed, std::move(numbers)},
-                   group, found);
+      add_findings(
+          {verdicts.readings, *verdicts.ledgers, spans, trace, conditions, part,
+           signs_in(verdicts.readings, part),
+           part.kind == StopwatchKind::host ? host_steps[part.clock] : gpu_step, printed, std::move(numbers)},
+          group, found);
     };
     if (stopwatch.groups.empty()) examine_part(stopwatch, no_id);
-    for (const std::uint32_t group : groups_to_examine(stopwatch)) examine_part(narrowed_to(stopwatch.groups[group], stopwatch), group);
+    for (const std::uint32_t group : groups_to_examine(stopwatch))
+      examine_part(narrowed_to(stopwatch.groups[group], stopwatch), group);
     for (Finding& finding : found) {
-      if (finding.group != no_id && stopwatch.groups[finding.group].verdict > stopwatch.verdict) finding.severity = Severity::note;
+      if (finding.group != no_id && stopwatch.groups[finding.group].verdict > stopwatch.verdict)
+        finding.severity = Severity::note;
     }
     std::ranges::stable_sort(found, std::greater(), [](const Finding& one) {
       return std::tuple(one.severity, one.leads, one.severity == Severity::cause ? one.size : 0ns);

@@ -13,7 +13,8 @@ struct Stopwatch : verdicts::Stopwatch {
 
   /// The mistake behind a `mixed` verdict that the headline must tell, or null.
   const Finding* leading() const {
-    const bool has_one = !findings.empty() && findings.front().leads && findings.front().severity == Severity::cause;
+    const bool has_one =
+        !findings.empty() && findings.front().leads && findings.front().severity == Severity::cause;
     return has_one ? &findings.front() : nullptr;
   }
 };

@@ -36,7 +36,9 @@ std::optional<Finding> find_first_call(const Subject& subject) {
   const auto is_odd = [&](ReadingId id) {
     return !subject.readings[id].steady && !subject.readings[id].symptoms.paused;
   };
-  const auto setup_in = [&](ReadingId id) { return is_odd(id) ? subject.readings[id].ledger[Term::setup] : 0ns; };
+  const auto setup_in = [&](ReadingId id) {
+    return is_odd(id) ? subject.readings[id].ledger[Term::setup] : 0ns;
+  };
   const auto largest = std::ranges::max_element(all, {}, setup_in);
   if (is_odd(*largest)) finding->evidence.reading = *largest;
   const Reading reading = subject.reading(*finding);
@@ -54,8 +56,7 @@ std::optional<Finding> find_first_call(const Subject& subject) {
   if (!is_odd(*largest)) return finding;
 
   finding->severity = Severity::note;
-  finding->with("number", largest - all.begin() + 1)
-      .with("reading", reading.value);
+  finding->with("number", largest - all.begin() + 1).with("reading", reading.value);
   if (subject.typical().steady) finding->with("steady", subject.typical().value);
   // Those that are small beside the largest would only distract from it.
   constexpr int comparable_parts = 10;

@@ -36,15 +36,19 @@ std::optional<Finding> find_gpu_idle(const Subject& subject) {
   finding->with("idle", idle).with("share", 1.0 * ns(idle) / ns(reading.window.length()));
   const std::uint32_t operations = reading.own.operations();
   const Duration longest = finding->evidence.interval.value_or(Interval{}).length();
-  const std::size_t waits = subject.spans.count_calls(CallList::waits, reading) + blocking_copies(subject, reading);
+  const std::size_t waits =
+      subject.spans.count_calls(CallList::waits, reading) + blocking_copies(subject, reading);
   if (operations > 2 && spread_parts * longest < idle && idle / operations < longest_launch_gap) {
     const bool waits_often = waits > 2 && waiting_parts * waits >= operations;
-    return finding->with("reason", waits_often ? "waits" : "short-kernels").with("operations", operations).with("each", idle / operations);
+    return finding->with("reason", waits_often ? "waits" : "short-kernels")
+        .with("operations", operations)
+        .with("each", idle / operations);
   }
   const Duration host = reading.ledger[Term::host];
   if (2 * host > idle && (host > launch_costs * subject.calibration().fixed_cost || operations == 0))
     return finding->with("reason", "host-work");
-  return finding->with("reason", operations <= 2 ? "one-launch" : "launching").with("waited", !reading.symptoms.unordered);
+  return finding->with("reason", operations <= 2 ? "one-launch" : "launching")
+      .with("waited", !reading.symptoms.unordered);
 }
 
 }  // namespace truelap::findings

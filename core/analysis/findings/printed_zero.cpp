@@ -10,7 +10,9 @@ std::optional<Finding> find_printed_zero(const Subject& subject) {
                   .size = typical.value,
                   .readings = static_cast<std::uint32_t>(subject.stopwatch.readings.size()),
                   .evidence = {.reading = subject.stopwatch.typical}};
-  return finding.with("printed", quote.zero).with("reading", typical.value).with("last_digit", quote.last_digit);
+  return finding.with("printed", quote.zero)
+      .with("reading", typical.value)
+      .with("last_digit", quote.last_digit);
 }
 
 }  // namespace truelap::findings

@@ -16,7 +16,8 @@ constexpr Duration longest_hiccup = 1ms;
 std::optional<Finding> find_slow_readings(const Subject& subject) {
   const Reading typical = subject.typical();
   const Duration least = std::max(slow_factor * typical.value, typical.value + longest_hiccup);
-  if (subject.signs.longest < least || subject.stopwatch.whole_program || subject.stopwatch.verdict == Verdict::wrong)
+  if (subject.signs.longest < least || subject.stopwatch.whole_program ||
+      subject.stopwatch.verdict == Verdict::wrong)
     return std::nullopt;
   const std::vector<ReadingId>& all = subject.stopwatch.readings;
   double total = 0, in_slow = 0;
@@ -33,13 +34,20 @@ std::optional<Finding> find_slow_readings(const Subject& subject) {
   if (slow == 0 || rare_parts * slow > all.size() || weighty_parts * in_slow < total) return std::nullopt;
 
   const Reading worst = subject.readings[all[slowest]];
-  const auto growth = [&](const ledgers::TermInfo& info) { return worst.ledger[info.term] - typical.ledger[info.term]; };
+  const auto growth = [&](const ledgers::TermInfo& info) {
+    return worst.ledger[info.term] - typical.ledger[info.term];
+  };
   const ledgers::TermInfo& cause = *std::ranges::max_element(ledgers::all_terms, {}, growth);
-  Finding finding{.size = worst.value - typical.value,
-                  .readings = static_cast<std::uint32_t>(slow),
-                  .evidence = {.reading = all[slowest], .interval = subject.longest_stretch(all[slowest], {cause.term})}};
-  finding.with("slow", slow).with("share", in_slow / total).with("number", slowest + 1).with("reading", worst.value);
-  if (worst.has_ledger()) finding.with("term", std::string(cause.name)).with("in_term", worst.ledger[cause.term]);
+  Finding finding{
+      .size = worst.value - typical.value,
+      .readings = static_cast<std::uint32_t>(slow),
+      .evidence = {.reading = all[slowest], .interval = subject.longest_stretch(all[slowest], {cause.term})}};
+  finding.with("slow", slow)
+      .with("share", in_slow / total)
+      .with("number", slowest + 1)
+      .with("reading", worst.value);
+  if (worst.has_ledger())
+    finding.with("term", std::string(cause.name)).with("in_term", worst.ledger[cause.term]);
   return finding;
 }
 

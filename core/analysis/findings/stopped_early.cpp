@@ -30,7 +30,9 @@ void add_useless_wait(const Subject& subject, const Reading& reading, Finding& f
 }  // namespace
 
 std::optional<Finding> find_stopped_early(const Subject& subject) {
-  if (subject.stopwatch.kind == StopwatchKind::event || !subject.signs.is_uncovered || subject.stopwatch.is_interleaved) return std::nullopt;
+  if (subject.stopwatch.kind == StopwatchKind::event || !subject.signs.is_uncovered ||
+      subject.stopwatch.is_interleaved)
+    return std::nullopt;
   std::optional<Finding> finding = subject.where(Severity::fault, [&](const Reading& reading) {
     const bool is_early = reading.missed > subject.tolerance(reading) || verdicts::misses_most(reading);
     return is_early && reading.symptoms.unordered ? std::optional(reading.missed) : std::nullopt;
@@ -42,7 +44,8 @@ std::optional<Finding> find_stopped_early(const Subject& subject) {
   finding->evidence.interval = Interval{reading.window.end, reading.own.extent.end};
   finding->evidence.operation = subject.most_missed_operation(reading);
   if (reading.symptoms.staged) finding->with("staged", true);
-  if (reading.symptoms.staged || (!verdicts::misses_most(reading) && verdicts::leaves_side_work(subject.spans, reading)))
+  if (reading.symptoms.staged ||
+      (!verdicts::misses_most(reading) && verdicts::leaves_side_work(subject.spans, reading)))
     finding->severity = Severity::note;
   finding->with("missed", reading.missed)
       .with("kernel", subject.name_of_operation(finding->evidence.operation));

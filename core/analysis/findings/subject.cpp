@@ -28,8 +28,8 @@ Signs signs_in(const verdicts::Readings& readings, const spans::Stopwatch& stopw
           std::max(signs.largest[info.term], std::chrono::abs(reading.ledger[info.term]));
     }
     const ledgers::Symptoms symptoms = reading.symptoms;
-    signs.is_broken |=
-        reading.failed || reading.value < 0ns || symptoms.failed_launch || symptoms.not_run || symptoms.fault || reading.is_hollow;
+    signs.is_broken |= reading.failed || reading.value < 0ns || symptoms.failed_launch || symptoms.not_run ||
+                       symptoms.fault || reading.is_hollow;
     signs.is_uncovered |= symptoms.unordered || reading.missed > 0ns;
     signs.longest = std::max(signs.longest, reading.value);
   }
@@ -65,15 +65,18 @@ std::optional<Finding> Subject::where_spent(std::initializer_list<Term> terms) c
       where(Severity::cause, [&](const Reading& each) -> std::optional<Duration> {
         const ledgers::Ledger& ledger = each.ledger;
         // What a first call, or a reading that missed most of its work, also holds is beside the point.
-        if (!each.steady || (verdicts::misses_most(each) && each.value < each.missed && !each.symptoms.staged) ||
+        if (!each.steady ||
+            (verdicts::misses_most(each) && each.value < each.missed && !each.symptoms.staged) ||
             is_mostly_fixed_cost(calibration(), each) || each.is_hollow)
           return std::nullopt;
         Duration size{};
-        for (const Term term : terms) size += ledger[term] - (term == Term::launch ? ledger.queued_gaps : 0ns);
+        for (const Term term : terms)
+          size += ledger[term] - (term == Term::launch ? ledger.queued_gaps : 0ns);
         if (size > tolerance(each)) return size;
-        const Duration largest = std::max({ledger[Term::backlog], ledger[Term::foreign], ledger[Term::setup],
-                                           ledger[Term::allocation], ledger[Term::unexplained],
-                                           ledger[Term::host] + ledger[Term::launch] + ledger[Term::wait] - ledger.queued_gaps});
+        const Duration largest =
+            std::max({ledger[Term::backlog], ledger[Term::foreign], ledger[Term::setup],
+                      ledger[Term::allocation], ledger[Term::unexplained],
+                      ledger[Term::host] + ledger[Term::launch] + ledger[Term::wait] - ledger.queued_gaps});
         const bool is_too_long =
             each.verdict == Verdict::mixed && verdicts::excess_of(each) > tolerance(each);
         return is_too_long && size == largest ? std::optional(size) : std::nullopt;
@@ -85,12 +88,15 @@ std::optional<Finding> Subject::where_spent(std::initializer_list<Term> terms) c
 std::optional<Finding> Subject::where_unawaited() const {
   if (stopwatch.makes_no_claim()) return std::nullopt;
   const auto where_it = [this](Severity most, auto holds) {
-    return where(most, [&](const Reading& each) { return holds(each) ? std::optional(each.missed) : std::nullopt; });
+    return where(
+        most, [&](const Reading& each) { return holds(each) ? std::optional(each.missed) : std::nullopt; });
   };
-  std::optional<Finding> finding = where_it(Severity::cause, [](const Reading& each) { return each.symptoms.unawaited; });
+  std::optional<Finding> finding =
+      where_it(Severity::cause, [](const Reading& each) { return each.symptoms.unawaited; });
   if (finding) finding->leads = true;
   if (!finding)
-    finding = where_it(Severity::note, [](const Reading& each) { return each.symptoms.unordered && each.own.kernels > 0; });
+    finding = where_it(Severity::note,
+                       [](const Reading& each) { return each.symptoms.unordered && each.own.kernels > 0; });
   if (finding) finding->with("by_luck", true);
   return finding;
 }

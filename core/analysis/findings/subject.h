@@ -21,7 +21,8 @@ using work::CallList;
 /// What any reading of a stopwatch has. It spares most detectors a pass over a million readings.
 struct Signs {
   ledgers::Ledger largest;  ///< Of each term, without its sign.
-  bool is_broken = false;   ///< It failed or is negative, or a launch or kernel in it failed or did not run, or it is hollow.
+  bool is_broken = false;   ///< It failed or is negative, or a launch or kernel in it failed or did not run,
+                            ///< or it is hollow.
   bool is_uncovered = false;  ///< It missed work, or did not wait for all of it.
   Duration longest{};
 };

@@ -10,7 +10,8 @@ std::optional<Finding> find_submit_time(const Subject& subject) {
                   .size = typical.value,
                   .readings = static_cast<std::uint32_t>(subject.stopwatch.readings.size()),
                   .evidence = {.reading = subject.stopwatch.typical, .related = subject.stopwatch.partner}};
-  return finding.with("work", typical.own.busy).with("events", subject.spans.stopwatches[subject.stopwatch.partner].place);
+  return finding.with("work", typical.own.busy)
+      .with("events", subject.spans.stopwatches[subject.stopwatch.partner].place);
 }
 
 }  // namespace truelap::findings

@@ -20,7 +20,8 @@ constexpr std::size_t most_labelled = 64, most_unlabelled = 16;
 constexpr std::size_t fewest_to_recur = 3;
 /// One reading in this many may fit no group: a warm-up.
 constexpr std::size_t stray_parts = 5;
-/// One kernel with one shape is given other arguments if its time differs by this factor, and by more than jitter.
+/// One kernel with one shape is given other arguments if its time differs by this factor, and by more than
+/// jitter.
 constexpr double other_size = 1.5;
 constexpr Duration jitter = 5us;
 /// As many operations in times within this factor are one job with drifting shapes, as in decoding.
@@ -46,12 +47,15 @@ void keep_what_differs(std::vector<Group>& groups) {
   std::string_view head = groups.front().label, tail = head;
   for (const Group& group : groups) {
     head = head.substr(0, std::ranges::mismatch(head, group.label).in1 - head.begin());
-    tail.remove_prefix(tail.rend() - std::mismatch(tail.rbegin(), tail.rend(), group.label.rbegin(), group.label.rend()).first);
+    tail.remove_prefix(
+        tail.rend() -
+        std::mismatch(tail.rbegin(), tail.rend(), group.label.rbegin(), group.label.rend()).first);
   }
   const std::size_t back = tail.size() - std::min(tail.size(), tail.find_first_of(",;:|"));
   std::size_t front = head.rfind(' ') + 1;
   if (front > 1 && head.find('=', front) == head.npos) front = head.rfind(' ', front - 2) + 1;
-  if (std::ranges::any_of(groups, [&](const Group& group) { return group.label.size() <= front + back; })) return;
+  if (std::ranges::any_of(groups, [&](const Group& group) { return group.label.size() <= front + back; }))
+    return;
   for (Group& group : groups) group.label = group.label.substr(front, group.label.size() - front - back);
 }
 
@@ -61,7 +65,8 @@ class Grouper {
       : ledgers_(ledgers), spans_(*ledgers.spans), readings_(stopwatch.readings) {}
 
   /// By the captions of the numbers that were printed of them.
-  std::vector<Group> by_output(std::string_view output, const std::vector<const printed::PrintedNumber*>& printed,
+  std::vector<Group> by_output(std::string_view output,
+                               const std::vector<const printed::PrintedNumber*>& printed,
                                int lines_up) const {
     std::vector<Group> groups;
     std::size_t next = 0, covered = 0;
@@ -72,7 +77,8 @@ class Grouper {
       if (label.empty() || (group == groups.end() && groups.size() == most_labelled)) return {};
       if (group == groups.end()) group = groups.insert(group, {label});
       // Those that it leaves out just before are its warm-up.
-      group->readings.insert(group->readings.end(), readings_.begin() + next, readings_.begin() + number->end);
+      group->readings.insert(group->readings.end(), readings_.begin() + next,
+                             readings_.begin() + number->end);
       covered += number->end - number->first;
       next = number->end;
     }
@@ -97,7 +103,9 @@ class Grouper {
         std::ranges::move(by_duration(std::move(alike)), std::back_inserter(groups));
       }
     }
-    if (groups.size() < 2 || groups.size() > most_unlabelled || stray_parts * strays.size() > readings_.size()) return {};
+    if (groups.size() < 2 || groups.size() > most_unlabelled ||
+        stray_parts * strays.size() > readings_.size())
+      return {};
     std::ranges::sort(groups, {}, [this](const Group& group) { return start_of(group.readings.front()); });
 
     std::map<std::string, int> uses;
@@ -116,7 +124,9 @@ class Grouper {
     for (const Group& group : groups) loads.push_back(load_of(group));
     if (loads.empty()) return false;
     const auto [least, most] = std::ranges::minmax(loads, {}, &Load::busy);
-    const auto is_as_many = [&loads](const Load& load) { return load.operations == loads.front().operations; };
+    const auto is_as_many = [&loads](const Load& load) {
+      return load.operations == loads.front().operations;
+    };
     if (std::ranges::all_of(loads, is_as_many) &&
         static_cast<double>(ns(most.busy)) <= same_job * static_cast<double>(ns(least.busy)))
       return false;
@@ -154,7 +164,8 @@ class Grouper {
     return {signature_of(spans_.readings[middle]), busy, ledgers_.readings[middle].own.operations()};
   }
 
-  /// Splits readings of the same kernels where their time steps and stays, as when a loop goes on to its next size.
+  /// Splits readings of the same kernels where their time steps and stays, as when a loop goes on to its next
+  /// size.
   std::vector<Group> by_duration(std::vector<ReadingId> alike) const {
     std::vector<Group> groups(1);
     for (std::size_t at = 0; at < alike.size() && groups.size() <= most_unlabelled; ++at) {
@@ -168,7 +179,8 @@ class Grouper {
           });
         });
       };
-      if (groups.back().readings.size() >= fewest_to_recur && at + fewest_to_recur <= alike.size() && (steps(true) || steps(false)))
+      if (groups.back().readings.size() >= fewest_to_recur && at + fewest_to_recur <= alike.size() &&
+          (steps(true) || steps(false)))
         groups.emplace_back();
       groups.back().readings.push_back(alike[at]);
     }
@@ -184,7 +196,8 @@ class Grouper {
     const Work& work = spans_.trace().works[longest];
     constexpr std::size_t longest_name = 32;
     const std::string name = shortened(short_name(demangle(spans_.trace().names[work.name])), longest_name);
-    if (!is_kernel_time(work.kind)) return fmt::format("{} of {}", name, counted(work.bytes, "byte", "bytes"));
+    if (!is_kernel_time(work.kind))
+      return fmt::format("{} of {}", name, counted(work.bytes, "byte", "bytes"));
     return work.grid[0] == 0 ? name : name + " " + work::shape_of(work);
   }
 
@@ -213,9 +226,10 @@ class Grouper {
 }  // namespace
 
 std::vector<Group> groups_of(const ledgers::Ledgers& ledgers, const spans::Stopwatch& stopwatch,
-                             std::string_view output, const std::vector<const printed::PrintedNumber*>& printed) {
-  if (stopwatch.whole_program || stopwatch.owner == spans::Owner::library || stopwatch.kind == spans::StopwatchKind::range ||
-      stopwatch.confidence == spans::Confidence::low)
+                             std::string_view output,
+                             const std::vector<const printed::PrintedNumber*>& printed) {
+  if (stopwatch.whole_program || stopwatch.owner == spans::Owner::library ||
+      stopwatch.kind == spans::StopwatchKind::range || stopwatch.confidence == spans::Confidence::low)
     return {};
   const Grouper grouper(ledgers, stopwatch);
   for (int lines_up = 0; lines_up <= most_lines_up && !printed.empty(); ++lines_up) {

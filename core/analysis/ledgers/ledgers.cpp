@@ -49,7 +49,8 @@ class Accountant {
       reading.ledger = cutter.ledger();
       reading.missed = cutter.missed().length();
       reading.own.busy = reading.ledger.own() + reading.missed;
-      if (!reading.symptoms.fault && reading.own.operations() > 0) find_lack_of_order(kind, cutter.own(), reading);
+      if (!reading.symptoms.fault && reading.own.operations() > 0)
+        find_lack_of_order(kind, cutter.own(), reading);
     } else {
       reading.ledger[Term::unexplained] = span.window.length();
     }
@@ -74,16 +75,15 @@ class Accountant {
     symptoms.queue_full = team.queue_full.within(reading.window) > 0ns;
     symptoms.paused = !paused_[process].touching(span).empty();
     // A dead kernel fails every later call, so an event reading that succeeded has none before it.
-    symptoms.fault =
-        kind != StopwatchKind::event
-            ? has(work::CallList::faults)
-            : reading.failed && index_.calls().first(work::CallList::faults, team.threads, 0,
-                                                     reading.asked + 1) != no_id;
+    symptoms.fault = kind != StopwatchKind::event
+                         ? has(work::CallList::faults)
+                         : reading.failed && index_.calls().first(work::CallList::faults, team.threads, 0,
+                                                                  reading.asked + 1) != no_id;
     if (trace.info.kind == RunKind::readings_only || has(work::CallList::missing) || symptoms.paused ||
         !lost_[process].touching(span).empty()) {
       reading.ledger_basis = Basis::unavailable;
     }
-    }
+  }
 
   void find_lack_of_order(StopwatchKind kind, work::Positions own, Reading& reading) const {
     if (kind == StopwatchKind::event && reading.start == reading.stop) return;
@@ -92,7 +92,8 @@ class Accountant {
     const CallId stop = std::max(reading.start, reading.stop);
     const Time ordered = kind != StopwatchKind::event
                              ? index_.order().known_done(process, reading.window.end)
-                             : std::max(index_.order().bounds_of(stop).work_done, index_.order().known_done(process, trace.calls[stop].start));
+                             : std::max(index_.order().bounds_of(stop).work_done,
+                                        index_.order().known_done(process, trace.calls[stop].start));
     Symptoms& symptoms = reading.symptoms;
     symptoms.unordered = reading.own.extent.end > ordered;
     if (!symptoms.unordered) return;
@@ -102,8 +103,11 @@ class Accountant {
     const Operation last = work[own.end - 1];
     symptoms.staged = loose == 0ns && trace.names[trace.works[last.work].name] == "Copy HtoD" &&
                       trace.apis[trace.calls[last.call].api].name.find("Async") == std::string::npos;
-    symptoms.unawaited = loose > 0ns && telling_parts * loose >= std::max(reading.own.busy, reading.own.kernel_sum);
-    symptoms.outran = symptoms.unawaited && 2 * work.kernel_time_after(own, std::max(ordered, reading.window.end)) > reading.own.kernel_sum;
+    symptoms.unawaited =
+        loose > 0ns && telling_parts * loose >= std::max(reading.own.busy, reading.own.kernel_sum);
+    symptoms.outran =
+        symptoms.unawaited &&
+        2 * work.kernel_time_after(own, std::max(ordered, reading.window.end)) > reading.own.kernel_sum;
   }
 
   const Ledgers& ledgers_;

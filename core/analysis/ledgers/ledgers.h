@@ -9,13 +9,14 @@ namespace truelap::ledgers {
 /// What the calls inside a reading show, apart from its ledger.
 struct Symptoms {
   bool failed_launch : 1 = false;
-  bool not_run : 1 = false;     ///< A launch went into a stream capture, or replayed an empty graph.
-  bool none_ran : 1 = false;    ///< That goes for all its launches.
-  bool fault : 1 = false;       ///< A kernel had died by the time that it was taken.
-  bool unordered : 1 = false;   ///< Nothing made the stop come after all own work.
-  bool unawaited : 1 = false;   ///< That goes for kernels that are a tenth of the work or more.
-  bool outran : 1 = false;      ///< And most of its kernel time was still to run.
-  bool staged : 1 = false;      ///< It goes only for a blocking copy to the device, which returns once it is staged.
+  bool not_run : 1 = false;    ///< A launch went into a stream capture, or replayed an empty graph.
+  bool none_ran : 1 = false;   ///< That goes for all its launches.
+  bool fault : 1 = false;      ///< A kernel had died by the time that it was taken.
+  bool unordered : 1 = false;  ///< Nothing made the stop come after all own work.
+  bool unawaited : 1 = false;  ///< That goes for kernels that are a tenth of the work or more.
+  bool outran : 1 = false;     ///< And most of its kernel time was still to run.
+  bool staged : 1 =
+      false;  ///< It goes only for a blocking copy to the device, which returns once it is staged.
   bool queue_full : 1 = false;  ///< A full launch queue blocked the thread.
   bool paused : 1 = false;      ///< Recording was off, as asked, for a part of it.
 };

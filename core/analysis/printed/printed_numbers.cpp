@@ -65,7 +65,8 @@ std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
   for (const spans::Stopwatch& stopwatch : spans.stopwatches) {
     const bool was_read = stopwatch.kind == spans::StopwatchKind::host ||
                           spans.readings[stopwatch.readings.front()].asked != no_id;
-    series.push_back(was_read && stopwatch.owner == spans::Owner::user ? series_of(ledgers, stopwatch) : Series{});
+    series.push_back(was_read && stopwatch.owner == spans::Owner::user ? series_of(ledgers, stopwatch)
+                                                                       : Series{});
   }
   std::vector<PrintedNumber> printed;
   for (numbers::Match& match : match_numbers(output, series)) {
@@ -94,7 +95,8 @@ std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
          .is_per_launch =
              formula.divisor > 1 && spans.count_calls(work::CallList::launches, last) == formula.divisor,
          .unit = match.unit,
-         .stated_unit = match.unit != number.unit && names_a_thousand(output, match.number) ? std::nullopt : number.unit});
+         .stated_unit = match.unit != number.unit && names_a_thousand(output, match.number) ? std::nullopt
+                                                                                            : number.unit});
   }
   return printed;
 }

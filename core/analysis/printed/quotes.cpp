@@ -28,7 +28,8 @@ std::vector<numbers::Formula> figures_of(const spans::Spans& spans, const spans:
 }  // namespace
 
 std::string caption_at(std::string_view output, std::size_t offset, int lines_up) {
-  constexpr std::size_t longest_line = 400, longest_caption = 48;  // It shares a line with a place and a timer.
+  constexpr std::size_t longest_line = 400,
+                        longest_caption = 48;  // It shares a line with a place and a timer.
   std::string_view line;
   for (std::string_view before = output.substr(0, offset); lines_up-- >= 0;) {
     line = before.substr(before.size() - std::min(before.size(), longest_line));
@@ -58,7 +59,8 @@ std::vector<Quote> quotes_of(const spans::Spans& spans, const numbers::OutputNum
   std::vector<Quote> quotes(spans.stopwatches.size());
   std::vector<bool> is_traced(quotes.size());
   for (const PrintedNumber& number : printed) {
-    if (!is_traced[number.stopwatch]) quotes[number.stopwatch].caption = caption_at(output.text, number.offset);
+    if (!is_traced[number.stopwatch])
+      quotes[number.stopwatch].caption = caption_at(output.text, number.offset);
     is_traced[number.stopwatch] = true;
   }
 
@@ -79,7 +81,8 @@ std::vector<Quote> quotes_of(const spans::Spans& spans, const numbers::OutputNum
   for (const numbers::OutputNumber* number : loose) {
     const Duration unit = number->unit.value_or(1s);
     const auto agrees = [&](const auto& one) {
-      return std::ranges::any_of(one.second, [&](const auto& figure) { return prints_as(figure, *number, unit); });
+      return std::ranges::any_of(one.second,
+                                 [&](const auto& figure) { return prints_as(figure, *number, unit); });
     };
     const auto found = std::ranges::find_if(open, agrees);
     if (found == open.end() || (number->value != 0 && std::any_of(found + 1, open.end(), agrees))) continue;

@@ -35,7 +35,8 @@ class Scorer {
     for (const ReadSequence::Place& place : sequence.places) {
       const Location reader = sites.innermost(place.site);
       const auto at = static_cast<std::uint32_t>(debuts_.size());
-      debuts_.push_back(first_places.try_emplace({reader.text(), reader.line == 0 ? reader.offset : 0}, at).first->second);
+      debuts_.push_back(
+          first_places.try_emplace({reader.text(), reader.line == 0 ? reader.offset : 0}, at).first->second);
     }
   }
 
@@ -47,7 +48,8 @@ class Scorer {
       return 2 * std::ranges::count_if(sample.pairs, holds) >= std::ssize(sample.pairs);
     };
     const auto has = [&](CallList list) {
-      return mostly([&](ReadPair pair) { return sequence_.count(index_.calls(), list, pair.start, pair.stop) > 0; });
+      return mostly(
+          [&](ReadPair pair) { return sequence_.count(index_.calls(), list, pair.start, pair.stop) > 0; });
     };
     const bool launches = has(CallList::launches);
     candidate.work = {work_before(sample.pairs.front().start), work_before(sample.pairs.front().stop)};
@@ -63,11 +65,12 @@ class Scorer {
 
     const ReadSequence::Place &first = sequence_.places[start], &second = sequence_.places[stop];
     // The start of a busy-wait belongs to its loop, which keeps it from pairing with a real stopwatch's read.
-    const bool opens_busy_wait = second.is_polling && !first.is_polling && candidate.is_alike && !candidate.uses_gpu &&
+    const bool opens_busy_wait = second.is_polling && !first.is_polling && candidate.is_alike &&
+                                 !candidate.uses_gpu &&
                                  sample.pairs.front().start + 1 == sample.pairs.front().stop;
     if (opens_busy_wait) candidate.score = for_other_work + for_alike;
-    if (start == stop || sample.shares_start || first.is_polling || second.is_polling || is_reversed(start, stop) ||
- is_overwritten(sample.pairs.front()))
+    if (start == stop || sample.shares_start || first.is_polling || second.is_polling ||
+        is_reversed(start, stop) || is_overwritten(sample.pairs.front()))
       return candidate;
 
     const auto [fewer, more] = std::minmax({first.reads.size(), second.reads.size()});
@@ -82,7 +85,9 @@ class Scorer {
   }
 
  private:
-  Time time_at(std::uint32_t position) const { return index_.trace().clock_reads[sequence_.reads[position].id].time; }
+  Time time_at(std::uint32_t position) const {
+    return index_.trace().clock_reads[sequence_.reads[position].id].time;
+  }
 
   std::size_t work_before(std::uint32_t position) const {
     std::size_t total = 0;
@@ -105,9 +110,8 @@ class Scorer {
     };
     const CallId submitted = std::max(last(CallList::launches), last(CallList::copies));
     if (last(CallList::waits) > submitted) return true;
-    return submitted > 0 &&
-           index_.order().known_done(trace.threads[sequence_.thread].process, time_at(pair.stop)) >
-               trace.calls[submitted - 1].start;
+    return submitted > 0 && index_.order().known_done(trace.threads[sequence_.thread].process,
+                                                      time_at(pair.stop)) > trace.calls[submitted - 1].start;
   }
 
   /// Both are equally far below the function that they share. If one function reads both at two lines, that
@@ -129,9 +133,11 @@ class Scorer {
 
   /// A timer's constructor reads the clock, and its start then reads it again.
   bool is_overwritten(ReadPair pair) const {
-    const std::uint32_t first = sequence_.reads[pair.start].place, next = sequence_.reads[pair.start + 1].place;
+    const std::uint32_t first = sequence_.reads[pair.start].place,
+                        next = sequence_.reads[pair.start + 1].place;
     return pair.start + 1 < pair.stop && debuts_[first] != debuts_[next] && are_in_helpers(first, next) &&
-           work_before(pair.start) == work_before(pair.start + 1) && time_at(pair.start + 1) - time_at(pair.start) < least_host_work;
+           work_before(pair.start) == work_before(pair.start + 1) &&
+           time_at(pair.start + 1) - time_at(pair.start) < least_host_work;
   }
 
   bool are_in_helpers(std::uint32_t one, std::uint32_t other) const {
@@ -149,7 +155,9 @@ class Scorer {
 }  // namespace
 
 double Candidate::worth() const {
-  return score + (backing == Backing::maybe_printed ? for_maybe_printed : backing == Backing::hinted ? for_hinted : 0);
+  return score + (backing == Backing::maybe_printed ? for_maybe_printed
+                  : backing == Backing::hinted      ? for_hinted
+                                                    : 0);
 }
 
 std::vector<Candidate> candidates_of(const work::RunIndex& index, const Sites& sites,

@@ -21,10 +21,10 @@ struct Candidate {
   double score = 0;  ///< How much it looks like a stopwatch; nothing at or below 0 is one without backing.
   Backing backing = Backing::none;
   bool uses_gpu = false;
-  bool is_waited = false;    ///< All work had been waited for by the stop, so it cannot be `stopped-early`.
-  bool is_adjacent = false;  ///< No other read comes between.
+  bool is_waited = false;      ///< All work had been waited for by the stop, so it cannot be `stopped-early`.
+  bool is_adjacent = false;    ///< No other read comes between.
   bool is_one_moment = false;  ///< Nor anything else that takes long.
-  bool is_alike = false;     ///< Both are read by the same code, or by two methods of one timer.
+  bool is_alike = false;       ///< Both are read by the same code, or by two methods of one timer.
   /// The launches, copies and waits before its first start and before its first stop. Candidates that
   /// agree in both time the same work.
   std::pair<std::size_t, std::size_t> work;
@@ -34,8 +34,8 @@ struct Candidate {
 };
 
 /// Each place paired with itself and with the few read shortly before it, scored on their first readings. The
-/// score knows the shape of the stacks and what happens between the reads, and no name. `is_timestamp` marks the
-/// places whose values the program printed as they are.
+/// score knows the shape of the stacks and what happens between the reads, and no name. `is_timestamp` marks
+/// the places whose values the program printed as they are.
 std::vector<Candidate> candidates_of(const work::RunIndex& index, const Sites& sites,
                                      const ReadSequence& sequence, const std::vector<bool>& is_timestamp);
 

@@ -60,7 +60,10 @@ class Brackets {
 class Chooser {
  public:
   Chooser(const ReadSequence& sequence, const std::vector<Candidate>& candidates, std::vector<bool> is_taken)
-      : sequence_(sequence), candidates_(candidates), is_taken_(std::move(is_taken)), by_stop_(is_taken_.size()) {
+      : sequence_(sequence),
+        candidates_(candidates),
+        is_taken_(std::move(is_taken)),
+        by_stop_(is_taken_.size()) {
     for (const Candidate& candidate : candidates) by_stop_[candidate.stop].push_back(&candidate);
   }
 
@@ -86,8 +89,9 @@ class Chooser {
 
   std::size_t reads_at(std::uint32_t place) const { return sequence_.places[place].reads.size(); }
 
-  /// A loop that ends "report(now() - t); t = now()" restarts its clock for the next round, and a read just ahead
-  /// of the loop starts the first. Returns the loop's first place, or no_id if `place` is no such restart.
+  /// A loop that ends "report(now() - t); t = now()" restarts its clock for the next round, and a read just
+  /// ahead of the loop starts the first. Returns the loop's first place, or no_id if `place` is no such
+  /// restart.
   std::uint32_t loop_restarted_by(std::uint32_t place) const {
     constexpr std::uint32_t most_laps = 2;  // With more reads in the loop, they may as well time each other.
     const Candidate* hand_over = find(place - 1, place);
@@ -95,7 +99,8 @@ class Chooser {
         hand_over->backing > Backing::hinted)
       return no_id;
     const std::uint32_t first = sequence_.reads[sequence_.places[place].reads.front() + 1].place;
-    if (first == 0 || first >= place || place - first > most_laps || reads_at(first - 1) >= reads_at(first)) return no_id;
+    if (first == 0 || first >= place || place - first > most_laps || reads_at(first - 1) >= reads_at(first))
+      return no_id;
     const Candidate* opening = find(first - 1, first);
     return opening != nullptr && opening->is_alike ? first : no_id;
   }
@@ -106,7 +111,8 @@ class Chooser {
       const std::uint32_t first = loop_restarted_by(restart);
       for (std::uint32_t stop = first; stop < restart; ++stop) {
         const Candidate* lap = find(restart, stop);
-        if (lap == nullptr || is_taken_[stop] || !lap->is_alike || reads_at(stop) != reads_at(restart)) continue;
+        if (lap == nullptr || is_taken_[stop] || !lap->is_alike || reads_at(stop) != reads_at(restart))
+          continue;
         take(*lap, stop + 1 == restart || lap->is_waited ? Confidence::medium : Confidence::low);
         is_taken_[first - 1] = true;
       }
@@ -124,33 +130,38 @@ class Chooser {
       best.list(first, end, pairs);
       for (const Candidate* pair : pairs) {
         const bool is_harmless = !pair->uses_gpu || (pair->is_waited && pair->is_alike);
-        const bool is_likely = is_harmless || best.total() - Brackets(open, first, end, pair).total() >= clear_margin;
+        const bool is_likely =
+            is_harmless || best.total() - Brackets(open, first, end, pair).total() >= clear_margin;
         take(*pair, is_likely ? Confidence::medium : Confidence::low);
       }
     }
   }
 
-  /// A read that is left over stops what a neighbour started, or starts what a neighbour stops, if the output or
-  /// a wait speaks for it: "t0, work, t1, work, t2".
+  /// A read that is left over stops what a neighbour started, or starts what a neighbour stops, as in "t0,
+  /// work, t1, work, t2". Without a wait it gets no verdict, since t2 - t0 is as likely.
   void choose_left_over() {
     std::vector<const Candidate*> laps;
     for (const Candidate& one : candidates_) {
-      const bool is_lap = one.start + 1 == one.stop && one.is_adjacent && one.is_waited;
+      const bool may_skip_wait = !sequence_.is_time_of_day && is_taken_[one.stop] && reads_at(one.stop) > 1;
+      const bool is_lap = one.start + 1 == one.stop && one.is_adjacent && (one.is_waited || may_skip_wait);
       if (one.start < one.stop && one.score > 0 && one.uses_gpu && one.is_alike &&
           reads_at(one.start) == reads_at(one.stop) && (is_lap || one.backing != Backing::none))
         laps.push_back(&one);
     }
-    std::ranges::stable_sort(laps, std::greater(), [](const Candidate* one) { return std::pair(one->backing, one->score); });
+    std::ranges::stable_sort(laps, std::greater(),
+                             [](const Candidate* one) { return std::pair(one->backing, one->score); });
     for (const Candidate* lap : laps) {
       const auto continues = [lap](const ChosenPair& other) {
         return other.candidate->stop == lap->start || other.candidate->start == lap->stop;
       };
-      if (is_taken_[lap->start] == is_taken_[lap->stop] || (lap->backing == Backing::none && std::ranges::none_of(chosen_, continues))) continue;
+      if (is_taken_[lap->start] == is_taken_[lap->stop] ||
+          (lap->backing == Backing::none && std::ranges::none_of(chosen_, continues)))
+        continue;
       take(*lap, lap->is_waited ? Confidence::medium : Confidence::low);
- }
- }
+    }
+  }
 
- const ReadSequence& sequence_;
+  const ReadSequence& sequence_;
   const std::vector<Candidate>& candidates_;
   std::vector<bool> is_taken_;
   Brackets::ByStop by_stop_;

@@ -9,9 +9,9 @@ struct ChosenPair {
   Confidence confidence = Confidence::low;
 };
 
-/// Decides which candidates are stopwatches, apart from the places that are taken by an observed pair. Those that
-/// were printed come first. The other places are paired like brackets, for the highest total worth, and one that is
-/// left over may share a read with a neighbour.
+/// Decides which candidates are stopwatches, apart from the places that are taken by an observed pair. Those
+/// that were printed come first. The other places are paired like brackets, for the highest total worth, and
+/// one that is left over may share a read with a neighbour.
 ///
 /// A pair whose work was not waited for would be called `wrong`, so it needs more: it has low confidence
 /// unless every reading of the program without it is worth clearly less.

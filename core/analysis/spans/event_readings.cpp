@@ -97,14 +97,18 @@ std::vector<Query> distinct_queries(const Trace& trace) {
   return queries;
 }
 
-/// PyTorch asks whether the start and then the stop event is done, and raises an error at the first that is not.
+/// PyTorch asks whether the start and then the stop event is done, and raises an error at the first that is
+/// not.
 std::vector<Query> refused_queries(const work::RunIndex& index) {
   const Trace& trace = index.trace();
   const auto is_refusal = [&](const Call& call) {
-    if (call.result != not_ready || call.site == no_id || trace.apis[call.api].kind != ApiKind::event_query) return false;
+    if (call.result != not_ready || call.site == no_id || trace.apis[call.api].kind != ApiKind::event_query)
+      return false;
     const std::vector<FrameId>& frames = trace.sites[call.site].frames;
-    const auto caller = std::ranges::find_if(frames, [&](FrameId id) { return trace.frames[id].kind == FrameKind::python; });
-    return caller != frames.end() && trace.frames[*caller].function == "elapsed_time" && package_of(trace.frames[*caller]) == "torch";
+    const auto caller =
+        std::ranges::find_if(frames, [&](FrameId id) { return trace.frames[id].kind == FrameKind::python; });
+    return caller != frames.end() && trace.frames[*caller].function == "elapsed_time" &&
+           package_of(trace.frames[*caller]) == "torch";
   };
   std::vector<Query> queries;
   for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
@@ -115,16 +119,21 @@ std::vector<Query> refused_queries(const work::RunIndex& index) {
     for (std::size_t at = 0; at < waits.size(); ++at) {
       const Call call = trace.calls[waits[at]];
       if (!is_refusal(call)) continue;
-      for (; seen < records.size() && records[seen] < waits[at]; ++seen) last[trace.calls[records[seen]].event] = seen;
+      for (; seen < records.size() && records[seen] < waits[at]; ++seen)
+        last[trace.calls[records[seen]].event] = seen;
       if (!last.contains(call.event)) continue;
       std::size_t start = last[call.event], stop = start + 1;
-      // If the start was the unfinished one, the stop is never named. It is taken to be the next that was recorded.
+      // If the start was the unfinished one, the stop is never named. It is taken to be the next that was
+      // recorded.
       const Call before = trace.calls[waits[at - (at > 0)]];
-      if (trace.apis[before.api].kind == ApiKind::event_query && before.result == 0 && last.contains(before.event) &&
-          last[before.event] < start && (stop == seen || last[before.event] + 1 == start))
+      if (trace.apis[before.api].kind == ApiKind::event_query && before.result == 0 &&
+          last.contains(before.event) && last[before.event] < start &&
+          (stop == seen || last[before.event] + 1 == start))
         stop = std::exchange(start, last[before.event]);
       if (stop >= seen) continue;
-      const auto record = [&](std::size_t which) { return LastRecord{records[which], trace.calls[records[which]].site}; };
+      const auto record = [&](std::size_t which) {
+        return LastRecord{records[which], trace.calls[records[which]].site};
+      };
       queries.push_back({waits[at], no_id, record(start), record(stop)});
     }
   }
@@ -179,7 +188,11 @@ void collect_event_readings(Draft& draft) {
   for (const Query& query : queries) {
     const Call call = trace.calls[query.call];
     const ElapsedTime elapsed = query.row == no_id ? ElapsedTime{} : trace.elapsed_times[query.row];
-    Reading reading{.thread = call.thread, .start = query.start.call, .stop = query.stop.call, .elapsed = query.row, .asked = query.call};
+    Reading reading{.thread = call.thread,
+                    .start = query.start.call,
+                    .stop = query.stop.call,
+                    .elapsed = query.row,
+                    .asked = query.call};
     const CallId first_record = std::min(reading.start, reading.stop);
     const CallId second_record = std::max(reading.start, reading.stop);
     if (first_record != no_id) reading.thread = trace.calls[first_record].thread;

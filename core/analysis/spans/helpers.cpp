@@ -27,12 +27,14 @@ Worker kind_of_worker(const work::RunIndex& index, ThreadId thread) {
   const auto has_any = [](std::string_view text, std::initializer_list<std::string_view> parts) {
     return std::ranges::any_of(parts, [text](auto part) { return text.find(part) != text.npos; });
   };
-  if (has_any(trace.threads[thread].name, {"pt_autograd", "tf_XLA", "tf_pjrt", "tf_Compute"})) return Worker::delegate;
+  if (has_any(trace.threads[thread].name, {"pt_autograd", "tf_XLA", "tf_pjrt", "tf_Compute"}))
+    return Worker::delegate;
   const std::span<const CallId> launches = index.calls().all(work::CallList::launches, thread);
   if (launches.empty() || trace.calls[launches.front()].site == no_id) return Worker::unknown;
   for (const FrameId id : trace.sites[trace.calls[launches.front()].site].frames) {
     const Frame& frame = trace.frames[id];
-    if (has_any(file_name(frame.module), {"libgomp", "libomp.", "libiomp", "libnvomp"})) return Worker::delegate;
+    if (has_any(file_name(frame.module), {"libgomp", "libomp.", "libiomp", "libnvomp"}))
+      return Worker::delegate;
     if (has_any(frame.file, {"/concurrent/futures/", "/multiprocessing/pool.py"})) return Worker::pooled;
   }
   return Worker::unknown;
@@ -79,7 +81,8 @@ class HelperFinder {
     for (const ThreadId worker : workers_[trace_.threads[timer].process]) {
       if (!drives_gpu || helpers.size() + others.size() == most_helpers) break;
       if (timers.contains(worker) || submitted(worker, first.first_call, last.end_call) == 0) continue;
-      const bool helps = kinds_[worker] == Worker::delegate || (timers.size() == 1 && works_for(stopwatch, worker));
+      const bool helps =
+          kinds_[worker] == Worker::delegate || (timers.size() == 1 && works_for(stopwatch, worker));
       (helps ? helpers : others).push_back(worker);
     }
     // The workers of a pool take turns, so that only together do they show the rhythm.
@@ -148,17 +151,19 @@ class HelperFinder {
     }
 
     if (all.size() >= fewest_for_rhythm) return keep_rhythm(stopwatch, only);
-    return std::ranges::none_of(all, [&](ReadingId id) { return goes_its_own_way(worker, draft_.readings[id]); }) &&
+    return std::ranges::none_of(
+               all, [&](ReadingId id) { return goes_its_own_way(worker, draft_.readings[id]); }) &&
            works_only_when_timed(worker, draft_.readings[all.front()]);
   }
 
-  /// Whether they submit their work inside the readings, and as much in each. A pool may be asked for any amount,
-  /// so long as it is asked each time and does nothing between.
+  /// Whether they submit their work inside the readings, and as much in each. A pool may be asked for any
+  /// amount, so long as it is asked each time and does nothing between.
   bool keep_rhythm(const Stopwatch& stopwatch, std::span<const ThreadId> workers) {
     const std::span<const ReadingId> sample =
         std::span(stopwatch.readings).last(std::min(stopwatch.readings.size(), readings_to_compare));
     const auto together = [&](CallId first, CallId end) {
-      return calls_.count(work::CallList::launches, workers, first, end) + calls_.count(work::CallList::copies, workers, first, end);
+      return calls_.count(work::CallList::launches, workers, first, end) +
+             calls_.count(work::CallList::copies, workers, first, end);
     };
     std::map<std::size_t, std::size_t> readings_by_count;
     std::size_t inside = 0, independent = 0, regular = 0, served = 0, by_timer = 0;
@@ -174,10 +179,13 @@ class HelperFinder {
         return submitted(worker, reading) > 0 && goes_its_own_way(worker, reading);
       });
     }
-    const std::size_t all = together(draft_.readings[sample.front()].first_call, draft_.readings[sample.back()].end_call);
-    const bool is_pool = std::ranges::all_of(workers, [this](ThreadId one) { return kinds_[one] == Worker::pooled; });
+    const std::size_t all =
+        together(draft_.readings[sample.front()].first_call, draft_.readings[sample.back()].end_call);
+    const bool is_pool =
+        std::ranges::all_of(workers, [this](ThreadId one) { return kinds_[one] == Worker::pooled; });
     if (is_pool && by_timer == 0 && served == sample.size() && inside == all) return true;
-    return inside > 0 && exception_parts * independent <= regular && mostly(regular, sample.size()) && mostly(inside, all);
+    return inside > 0 && exception_parts * independent <= regular && mostly(regular, sample.size()) &&
+           mostly(inside, all);
   }
 
   const work::RunIndex& index_;
@@ -202,7 +210,9 @@ void form_teams(Draft& draft) {
     stopwatch.helpers = finder.helpers_of(stopwatch, timers);
     // A thread that stops what another started works on the same job.
     const Reading& first = draft.readings[stopwatch.readings.front()];
-    const ThreadId stopper = stopwatch.kind == StopwatchKind::host ? draft.index.trace().clock_reads[first.stop].thread : first.thread;
+    const ThreadId stopper = stopwatch.kind == StopwatchKind::host
+                                 ? draft.index.trace().clock_reads[first.stop].thread
+                                 : first.thread;
     if (!timers.contains(stopper) && std::ranges::count(stopwatch.helpers, stopper) == 0)
       stopwatch.helpers.push_back(stopper);
     std::map<ThreadId, work::TeamId> teams;

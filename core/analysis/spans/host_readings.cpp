@@ -13,7 +13,8 @@ namespace {
 /// A host function runs when the work ahead of it is done. What was submitted behind it is not what it times.
 CallId end_at_callback(const work::RunIndex& index, const Reading& reading) {
   const work::Submissions& submitted = *index.submitted_by(reading.thread);
-  const auto holds = index.calls().between(work::CallList::holds, reading.thread, reading.first_call, reading.end_call);
+  const auto holds =
+      index.calls().between(work::CallList::holds, reading.thread, reading.first_call, reading.end_call);
   const auto later = std::ranges::partition_point(holds, [&](CallId hold) {
     return submitted.totals(submitted.of_calls(reading.first_call, hold)).extent.end <= reading.window.end;
   });
@@ -32,17 +33,19 @@ void add_readings(Draft& draft, const HostPair& pair, std::uint32_t part) {
     repeated_starts += std::exchange(last_start, start_id) == start_id;
     first_call = work::first_call_from(trace, start.time, first_call);
     end_call = work::first_call_from(trace, stop.time, end_call);
-    Reading reading{.value = std::clamp(stop.value - start.value, earliest_time - Time{}, latest_time - Time{}),
-                    .window = {start.time, stop.time},
-                    .start_bounds = {start.time, start.time},
-                    .thread = start.thread,
-                    .start = start_id,
-                    .stop = stop_id,
-                    .first_call = first_call,
-                    .end_call = end_call};
+    Reading reading{
+        .value = std::clamp(stop.value - start.value, earliest_time - Time{}, latest_time - Time{}),
+        .window = {start.time, stop.time},
+        .start_bounds = {start.time, start.time},
+        .thread = start.thread,
+        .start = start_id,
+        .stop = stop_id,
+        .first_call = first_call,
+        .end_call = end_call};
     if (stop.thread != start.thread) reading.end_call = end_at_callback(draft.index, reading);
     stopwatch = &draft.add(
-        {StopwatchKind::host, trace.threads[start.thread].process, pair.start, pair.stop, start.clock, part}, reading);
+        {StopwatchKind::host, trace.threads[start.thread].process, pair.start, pair.stop, start.clock, part},
+        reading);
   }
   if (stopwatch == nullptr) return;
   stopwatch->start.site = pair.start;
@@ -67,12 +70,15 @@ HostPair pair_of(const Trace& trace, const ReadSequence& sequence, const ChosenP
   if (pair.pairing != Pairing::inferred || pair.reads.empty()) return pair;
 
   const HostClock& clock = trace.clocks[sequence.clock];
-  const ClockRead start = trace.clock_reads[pair.reads.front().first], stop = trace.clock_reads[pair.reads.front().second];
+  const ClockRead start = trace.clock_reads[pair.reads.front().first],
+                  stop = trace.clock_reads[pair.reads.front().second];
   // Nobody times less than this in whole seconds. Such reads seed random numbers.
   constexpr Duration least_in_seconds = 10s;
   if (clock.step >= 1s && stop.time - start.time < least_in_seconds) pair.reads.clear();
-  // Starts without a stop and stops without a start are readings in flight together, whose order says nothing.
-  if (pair.reads.size() + 1 < std::min(sequence.places[candidate.start].reads.size(), sequence.places[candidate.stop].reads.size()))
+  // Starts without a stop and stops without a start are readings in flight together, whose order says
+  // nothing.
+  if (pair.reads.size() + 1 <
+      std::min(sequence.places[candidate.start].reads.size(), sequence.places[candidate.stop].reads.size()))
     pair.confidence = Confidence::low;
   // A time of day dates a log.
   if (clock.kind == ClockKind::settable && candidate.backing == Backing::none && !candidate.is_waited &&
@@ -87,7 +93,8 @@ std::vector<Reader> readers_of(const Draft& draft, const Timestamps& timestamps)
   for (ReadSequence& sequence : read_sequences(trace, draft.sites, draft.index.calls())) {
     std::vector<bool> is_timestamp;
     for (const ReadSequence::Place& place : sequence.places)
-      is_timestamp.push_back(timestamps.has_exactly(trace.clock_reads[sequence.reads[place.reads.front()].id].value));
+      is_timestamp.push_back(
+          timestamps.has_exactly(trace.clock_reads[sequence.reads[place.reads.front()].id].value));
     std::vector<Candidate> candidates = candidates_of(draft.index, draft.sites, sequence, is_timestamp);
     readers.push_back({std::move(sequence), std::move(candidates)});
   }
@@ -101,7 +108,9 @@ void collect_host_readings(Draft& draft, const numbers::OutputNumbers& output, c
   const Trace& trace = draft.index.trace();
   std::vector<bool> was_unpaired(overrides.unpair.size());
   const auto add = [&](const HostPair& pair, std::uint32_t part) {
-    const auto names_it = [&](const SitePair& named) { return is_named_by(sites, pair.start, pair.stop, named); };
+    const auto names_it = [&](const SitePair& named) {
+      return is_named_by(sites, pair.start, pair.stop, named);
+    };
     const auto refusal = std::ranges::find_if(overrides.unpair, names_it);
     if (refusal != overrides.unpair.end()) {
       was_unpaired[refusal - overrides.unpair.begin()] = true;
@@ -111,7 +120,8 @@ void collect_host_readings(Draft& draft, const numbers::OutputNumbers& output, c
   };
 
   ObservedPairs observed = overrides.ignore_subtractions ? ObservedPairs{} : observed_pairs(trace, sites);
-  for (std::uint32_t part = 0; part < observed.pairs.size(); ++part) add(std::exchange(observed.pairs[part], {}), part + 1);
+  for (std::uint32_t part = 0; part < observed.pairs.size(); ++part)
+    add(std::exchange(observed.pairs[part], {}), part + 1);
   std::set<SiteId> observed_sites;
   for (const auto& [start, stop] : observed.sites) observed_sites.insert({start, stop});
 
@@ -128,7 +138,8 @@ void collect_host_readings(Draft& draft, const numbers::OutputNumbers& output, c
   for (const SitePair& pair : overrides.pair) {
     const bool is_observed = std::ranges::any_of(
         observed.sites, [&](const auto& seen) { return is_named_by(sites, seen.first, seen.second, pair); });
-    if (!is_observed && !add_manual_pair(sites, pair, readers)) draft.notices.push_back(why_not_paired(draft, pair));
+    if (!is_observed && !add_manual_pair(sites, pair, readers))
+      draft.notices.push_back(why_not_paired(draft, pair));
   }
 
   for (const auto& [sequence, candidates] : readers) {
@@ -136,15 +147,17 @@ void collect_host_readings(Draft& draft, const numbers::OutputNumbers& output, c
     for (const ReadSequence::Place& place : sequence.places)
       is_taken.push_back(observed_sites.contains(sites.canonical(place.site)));
     for (const ChosenPair& chosen : choose_pairs(sequence, candidates, std::move(is_taken))) {
-      if (!sequence.places[chosen.candidate->stop].is_polling || chosen.candidate->backing == Backing::by_hand)
+      if (!sequence.places[chosen.candidate->stop].is_polling ||
+          chosen.candidate->backing == Backing::by_hand)
         add(pair_of(trace, sequence, chosen, timestamps), 0);
     }
   }
 
   for (std::size_t at = 0; at < overrides.unpair.size(); ++at) {
     if (was_unpaired[at]) continue;
-    draft.notices.push_back({"pair-not-found", fmt::format("No stopwatch runs from {} to {}, so there was none to unpair.",
-                                                           overrides.unpair[at].start, overrides.unpair[at].stop)});
+    draft.notices.push_back(
+        {"pair-not-found", fmt::format("No stopwatch runs from {} to {}, so there was none to unpair.",
+                                       overrides.unpair[at].start, overrides.unpair[at].stop)});
   }
 }
 

@@ -29,11 +29,11 @@ bool is_shared_library(const Frame& frame) {
   if (!has_any(module, {".so"})) return false;
   return starts_with_any(frame.module, {"/usr/lib", "/lib", "/usr/local/cuda", "/usr/local/nvidia"}) ||
          !inside_packages(frame.module).empty() || has_any(frame.module, {"/lib/julia/", "/lib-dynload/"}) ||
-         starts_with_any(module, {"libc.so",     "libstdc++",   "libc++",    "libpthread", "libcuda.",
-                                  "libcudart",   "libcudnn",    "libcupti",  "libcublas",  "libcufft",
-                                  "libcusolver", "libcusparse", "libnccl",   "libnvinfer", "libgomp",
-                                  "libomp",      "libiomp",     "libnvomp",  "libgfortran", "libmpi",
-                                  "libtruelap",  "libpython",   "libjulia",  "libjvm",     "libLLVM",
+         starts_with_any(module, {"libc.so",     "libstdc++",   "libc++",      "libpthread",    "libcuda.",
+                                  "libcudart",   "libcudnn",    "libcupti",    "libcublas",     "libcufft",
+                                  "libcusolver", "libcusparse", "libnccl",     "libnvinfer",    "libgomp",
+                                  "libomp",      "libiomp",     "libnvomp",    "libgfortran",   "libmpi",
+                                  "libtruelap",  "libpython",   "libjulia",    "libjvm",        "libLLVM",
                                   "libtorch",    "libc10",      "libopenblas", "libbenchmark.", "libasan",
                                   "libtsan"});
 }
@@ -42,9 +42,11 @@ bool is_shared_library(const Frame& frame) {
 bool has_library_name(const Frame& frame) {
   const std::string name = qualified_name(frame);
   // The user's lambda is inlined into the function that std makes to call it.
-  if (name.starts_with("std::")) return !has_any(name, {"_M_invoke", "_M_run"}) || !has_any(frame.function, {"lambda"});
+  if (name.starts_with("std::"))
+    return !has_any(name, {"_M_invoke", "_M_run"}) || !has_any(frame.function, {"lambda"});
   return name == "_start" || (name.starts_with("_RN") && has_any(name, {"3std"})) ||
-         starts_with_any(name, {"__cudart", "libcudart_", "cudart::", "cudaEvent", "cudaLaunch", "__cudaLaunch"});
+         starts_with_any(name,
+                         {"__cudart", "libcudart_", "cudart::", "cudaEvent", "cudaLaunch", "__cudaLaunch"});
 }
 
 }  // namespace
@@ -56,7 +58,8 @@ std::string qualified_name(const Frame& frame) {
 }
 
 std::string_view package_of(const Frame& frame) {
-  const std::string_view inside = inside_packages(frame.kind == FrameKind::python ? frame.file : frame.module);
+  const std::string_view inside =
+      inside_packages(frame.kind == FrameKind::python ? frame.file : frame.module);
   return inside.substr(0, inside.find('/'));
 }
 
@@ -71,29 +74,33 @@ bool is_interpreter(const Frame& frame) {
   constexpr std::string_view python = "python";
   return frame.kind == FrameKind::native &&
          (module.starts_with("libpython") || frame.function.starts_with("time.") ||
-          (module.starts_with(python) && module.find_first_not_of("0123456789.t", python.size()) == module.npos));
+          (module.starts_with(python) &&
+           module.find_first_not_of("0123456789.t", python.size()) == module.npos));
 }
 
 bool is_library_code(const Frame& frame) {
   if (frame.kind == FrameKind::python) {
     return !inside_packages(frame.file).empty() ||
-           has_any(frame.file, {"/lib/python3", "/lib64/python3", "<frozen", "/torchinductor_", "<timeit-src>",
-                                "<magic-timeit>"});
+           has_any(frame.file, {"/lib/python3", "/lib64/python3", "<frozen", "/torchinductor_",
+                                "<timeit-src>", "<magic-timeit>"});
   }
   return is_interpreter(frame) || is_shared_library(frame) || frame.function == signal_handler ||
-         starts_with_any(frame.function, {"__sanitizer", "__asan", "__tsan", "__lsan", "__interceptor_", "___interceptor_"}) ||
-         has_any(frame.file, {"/usr/include/", "/include/c++/", "/include/crt/", "/include/cuda", "/include/thrust/",
-                              "/include/cub/", "/include/cccl/", ".cudafe1.", "/rustc/", "/libsanitizer/",
-                              "/compiler-rt/"}) ||
+         starts_with_any(frame.function, {"__sanitizer", "__asan", "__tsan", "__lsan", "__interceptor_",
+                                          "___interceptor_"}) ||
+         has_any(frame.file, {"/usr/include/", "/include/c++/", "/include/crt/", "/include/cuda",
+                              "/include/thrust/", "/include/cub/", "/include/cccl/", ".cudafe1.", "/rustc/",
+                              "/libsanitizer/", "/compiler-rt/"}) ||
          (frame.file.empty() && has_library_name(frame));
 }
 
 bool gives_the_time(const Frame& frame) {
   if (frame.kind == FrameKind::python) return frame.function == "time" || frame.function == "now";
   const std::string name = qualified_name(frame);
-  return has_any(name, {"chrono::", "_get_wtime", "MPI_Wtime", "_hrtime", "Instant", "SystemTime", "_gfortran_system_clock",
-                        "_gfortran_cpu_time", "_gfortran_date_and_time", "_gfortran_second", "_gfortran_etime"}) ||
-         name.ends_with("clock_gettime") || name.ends_with("gettimeofday") || name.ends_with("interceptor_time") ||
+  return has_any(name, {"chrono::", "_get_wtime", "MPI_Wtime", "_hrtime", "Instant", "SystemTime",
+                        "_gfortran_system_clock", "_gfortran_cpu_time", "_gfortran_date_and_time",
+                        "_gfortran_second", "_gfortran_etime"}) ||
+         name.ends_with("clock_gettime") || name.ends_with("gettimeofday") ||
+         name.ends_with("interceptor_time") ||
          (has_any(frame.file, {"/rustc/"}) && frame.file.ends_with("/time.rs"));
 }
 
@@ -107,7 +114,8 @@ bool times_for_caller(const Frame& frame) {
 }
 
 bool times_on_request(const Frame& frame) {
-  return has_any(package_of(frame), {"lightning"}) && has_any(frame.file, {"/profilers/", "/callbacks/timer.py"});
+  return has_any(package_of(frame), {"lightning"}) &&
+         has_any(frame.file, {"/profilers/", "/callbacks/timer.py"});
 }
 
 bool is_runner(std::string_view package) {

@@ -24,7 +24,8 @@ std::optional<std::size_t> depth_named(const Sites& sites, SiteId site, std::str
   return std::nullopt;
 }
 
-std::vector<std::uint32_t> places_named(const Sites& sites, const ReadSequence& sequence, const std::string& text) {
+std::vector<std::uint32_t> places_named(const Sites& sites, const ReadSequence& sequence,
+                                        const std::string& text) {
   std::vector<std::uint32_t> places;
   for (std::uint32_t place = 0; place < sequence.places.size(); ++place) {
     if (depth_named(sites, sequence.places[place].site, text)) places.push_back(place);
@@ -39,7 +40,9 @@ std::vector<std::string> nearest_reads(std::vector<ClockSite> all, std::string_v
   const std::int64_t line = std::atoll(std::string(text.substr(std::min(colon + 1, text.size()))).c_str());
   std::ranges::stable_sort(all, {}, [&](const ClockSite& site) {
     const bool is_same_file = file_name(site.location.file) == file_name(text.substr(0, colon));
-    return std::pair(!is_same_file, is_same_file ? std::abs(std::clamp<std::int64_t>(line, 0, UINT32_MAX) - site.location.line) : 0);
+    return std::pair(
+        !is_same_file,
+        is_same_file ? std::abs(std::clamp<std::int64_t>(line, 0, UINT32_MAX) - site.location.line) : 0);
   });
   all.resize(std::min(all.size(), most));
   std::ranges::stable_sort(all, {}, [](const ClockSite& site) { return site.location.line; });
@@ -67,10 +70,12 @@ bool add_manual_pair(const Sites& sites, const SitePair& pair, std::vector<Reade
     for (const std::uint32_t stop : places_named(sites, sequence, pair.stop)) {
       for (const std::uint32_t start : starts) {
         const bool is_in_order = pair.start != pair.stop || starts.size() == 1 || start < stop;
-        if (!is_in_order || !is_named_by(sites, sequence.places[start].site, sequence.places[stop].site, pair) ||
+        if (!is_in_order ||
+            !is_named_by(sites, sequence.places[start].site, sequence.places[stop].site, pair) ||
             pair_reads(sequence, start, stop, 1).pairs.empty())
           continue;
-        std::erase_if(candidates, [&](const Candidate& other) { return other.start == start && other.stop == stop; });
+        std::erase_if(candidates,
+                      [&](const Candidate& other) { return other.start == start && other.stop == stop; });
         candidates.push_back({.start = start, .stop = stop, .backing = Backing::by_hand, .uses_gpu = true});
         is_found = true;
       }
@@ -85,16 +90,19 @@ Notice why_not_paired(const Draft& draft, const SitePair& pair) {
   const std::set<SiteId> readers(all.begin(), all.end());
   std::string why = "no thread read one clock at the first and then at the second.";
   for (const std::string& text : {pair.stop, pair.start}) {
-    if (std::ranges::any_of(readers, [&](SiteId site) { return depth_named(draft.sites, site, text).has_value(); }))
+    if (std::ranges::any_of(readers,
+                            [&](SiteId site) { return depth_named(draft.sites, site, text).has_value(); }))
       continue;
     why = fmt::format("no clock was read at {}.", text);
     if (!draft.clock_sites.empty())
-      why += fmt::format(" The nearest reads are at {}.", fmt::join(nearest_reads(draft.clock_sites, text), ", "));
+      why += fmt::format(" The nearest reads are at {}.",
+                         fmt::join(nearest_reads(draft.clock_sites, text), ", "));
   }
   return {"pair-not-found", fmt::format("{} and {} were not paired: {}", pair.start, pair.stop, why)};
 }
 
-std::vector<ClockSite> clock_sites_of(const Trace& trace, const Sites& sites, const std::vector<Reader>& readers) {
+std::vector<ClockSite> clock_sites_of(const Trace& trace, const Sites& sites,
+                                      const std::vector<Reader>& readers) {
   std::vector<ClockSite> all;
   std::map<std::pair<std::string, ClockId>, std::size_t> known;
   for (const auto& [sequence, candidates] : readers) {
@@ -110,10 +118,8 @@ std::vector<ClockSite> clock_sites_of(const Trace& trace, const Sites& sites, co
         depth = sites.shared_depth(place.site, self == same.begin() ? *std::next(self) : *std::prev(self));
       }
       const Location location = sites.location(place.site, depth);
-      const auto [entry, is_new] =
-          known.try_emplace({location.text(), sequence.clock}, all.size());
-      if (is_new)
-        all.push_back({location, sites.timer_name(place.site, trace.clocks[sequence.clock])});
+      const auto [entry, is_new] = known.try_emplace({location.text(), sequence.clock}, all.size());
+      if (is_new) all.push_back({location, sites.timer_name(place.site, trace.clocks[sequence.clock])});
       all[entry->second].reads += place.reads.size();
     }
   }

@@ -17,6 +17,7 @@ bool add_manual_pair(const Sites& sites, const SitePair& pair, std::vector<Reade
 Notice why_not_paired(const Draft& draft, const SitePair& pair);
 
 /// The places that the user can name.
-std::vector<ClockSite> clock_sites_of(const Trace& trace, const Sites& sites, const std::vector<Reader>& readers);
+std::vector<ClockSite> clock_sites_of(const Trace& trace, const Sites& sites,
+                                      const std::vector<Reader>& readers);
 
 }  // namespace truelap::spans

@@ -74,7 +74,9 @@ std::string main_kernel(const Draft& draft, const Stopwatch& stopwatch) {
   const WorkId longest = work.longest_work(work.of_calls(reading.first_call, reading.end_call));
   const Trace& trace = draft.index.trace();
   constexpr std::size_t longest_name = 40;  // It shares a line with the place and the timer.
-  return longest == no_id ? "" : shortened(short_name(demangle(trace.names[trace.works[longest].name])), longest_name);
+  return longest == no_id
+             ? ""
+             : shortened(short_name(demangle(trace.names[trace.works[longest].name])), longest_name);
 }
 
 void describe(const Sites& sites, const Draft& draft, Stopwatch& stopwatch) {
@@ -117,8 +119,10 @@ void give_ids(Draft& draft) {
   }
   const auto order = [&draft](const Stopwatch* one) {
     // Whether a library's own clock reads are seen to pair must not move the user's numbers.
-    const bool comes_last = one->kind == StopwatchKind::host && draft.sites.origin_of_read(one->start.site) == Origin::library;
-    return std::tuple(comes_last, one->start.line, one->start.line == 0 ? one->start.offset : 0, one->stop.line);
+    const bool comes_last =
+        one->kind == StopwatchKind::host && draft.sites.origin_of_read(one->start.site) == Origin::library;
+    return std::tuple(comes_last, one->start.line, one->start.line == 0 ? one->start.offset : 0,
+                      one->stop.line);
   };
   std::stable_sort(by_line.begin(), by_line.end(), [&](auto* a, auto* b) { return order(a) < order(b); });
 

@@ -25,7 +25,8 @@ SiteId commonest_start(const Trace& trace, const Sites& sites, const Reads& read
 /// As a total does with its laps, when one line takes all the marks.
 bool overlap(const Reads& these, const Reads& those) {
   return std::ranges::any_of(these, [&](const auto& one) {
-    const auto other = std::ranges::partition_point(those, [&](const auto& each) { return each.second <= one.first; });
+    const auto other =
+        std::ranges::partition_point(those, [&](const auto& each) { return each.second <= one.first; });
     return other != those.end() && other->first < one.second;
   });
 }
@@ -39,8 +40,8 @@ ObservedPairs observed_pairs(const Trace& trace, const Sites& sites) {
     const Subtraction one = trace.subtractions[row];
     const ClockRead start = trace.clock_reads[one.start], stop = trace.clock_reads[one.stop];
     const ProcessId process = trace.threads[stop.thread].process;
-    if (one.start >= one.stop || start.clock != stop.clock || trace.threads[start.thread].process != process ||
-        sites.origin_of_read(stop.site) == Origin::signal)
+    if (one.start >= one.stop || start.clock != stop.clock ||
+        trace.threads[start.thread].process != process || sites.origin_of_read(stop.site) == Origin::signal)
       continue;
     HostPair& pair = by_place[{process, stop.clock, sites.canonical(stop.site), sites.canonical(one.site)}];
     pair.stop = sites.canonical(stop.site);
@@ -53,7 +54,8 @@ ObservedPairs observed_pairs(const Trace& trace, const Sites& sites) {
   std::vector<decltype(by_place)::value_type*> by_size;
   by_size.reserve(by_place.size());
   for (auto& entry : by_place) by_size.push_back(&entry);
-  std::ranges::stable_sort(by_size, std::greater(), [](const auto* entry) { return entry->second.reads.size(); });
+  std::ranges::stable_sort(by_size, std::greater(),
+                           [](const auto* entry) { return entry->second.reads.size(); });
 
   std::map<std::tuple<ProcessId, ClockId, SiteId>, std::vector<std::size_t>> by_stop;
   for (auto* entry : by_size) {
@@ -78,7 +80,8 @@ ObservedPairs observed_pairs(const Trace& trace, const Sites& sites) {
       continue;
     }
     Reads& all = observed.pairs[*same].reads;
-    std::inplace_merge(all.begin(), all.insert(all.end(), pair.reads.begin(), pair.reads.end()), all.end(), stops_sooner);
+    std::inplace_merge(all.begin(), all.insert(all.end(), pair.reads.begin(), pair.reads.end()), all.end(),
+                       stops_sooner);
   }
   return observed;
 }

@@ -21,7 +21,8 @@ struct ObservedPairs {
   std::set<std::pair<SiteId, SiteId>> sites;  ///< Of every start and stop that were subtracted; canonical.
 };
 
-/// Sorts the capture's subtractions into stopwatches. Two reads count once, however often they are subtracted.
+/// Sorts the capture's subtractions into stopwatches. Two reads count once, however often they are
+/// subtracted.
 ObservedPairs observed_pairs(const Trace& trace, const Sites& sites);
 
 }  // namespace truelap::spans

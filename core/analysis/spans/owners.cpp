@@ -11,7 +11,8 @@ Origin origin_of(const Draft& draft, const Stopwatch& stopwatch) {
   if (stopwatch.kind == StopwatchKind::host) {
     const bool is_received = stopwatch.asked_at != no_id && sites.is_in_user_code(stopwatch.asked_at);
     return is_received ? Origin::program
-                       : std::min(sites.origin_of_read(stopwatch.start.site), sites.origin_of_read(stopwatch.stop.site));
+                       : std::min(sites.origin_of_read(stopwatch.start.site),
+                                  sites.origin_of_read(stopwatch.stop.site));
   }
   const Origin origin = sites.origin_of_event_time(stopwatch.asked_at);
   // An autotuner in native code leaves no frame of its own between the user's and the driver.
@@ -26,20 +27,25 @@ Origin origin_of(const Draft& draft, const Stopwatch& stopwatch) {
 void find_owners(Draft& draft) {
   // Of two that run side by side, the outer one only limits how long the library goes on.
   const auto is_result_before = [&](const Stopwatch* one, const Stopwatch* other) {
-    const Interval last = draft.readings[one->readings.back()].window, rival = draft.readings[other->readings.back()].window;
+    const Interval last = draft.readings[one->readings.back()].window,
+                   rival = draft.readings[other->readings.back()].window;
     return last.overlaps(rival) ? last.length() < rival.length() : last.end > rival.end;
   };
   std::map<std::tuple<ProcessId, StopwatchKind, ClockId, std::vector<FrameId>>, Stopwatch*> results;
   for (Stopwatch& stopwatch : draft.stopwatches) {
     const Origin origin = origin_of(draft, stopwatch);
     stopwatch.owner = origin <= Origin::timing_library ? Owner::user : Owner::library;
-    if (origin != Origin::timing_library || !draft.sites.are_in_one_call(stopwatch.start.site, stopwatch.stop.site))
+    if (origin != Origin::timing_library ||
+        !draft.sites.are_in_one_call(stopwatch.start.site, stopwatch.stop.site))
       continue;
     const std::span<const FrameId> caller = draft.sites.user_frames(stopwatch.start.site);
     const ThreadId thread = draft.readings[stopwatch.readings.front()].thread;
-    Stopwatch*& result = results[{draft.index.trace().threads[thread].process, stopwatch.kind, stopwatch.clock,
+    Stopwatch*& result = results[{draft.index.trace().threads[thread].process,
+                                  stopwatch.kind,
+                                  stopwatch.clock,
                                   {caller.begin(), caller.end()}}];
-    if (result != nullptr) (is_result_before(&stopwatch, result) ? result : &stopwatch)->owner = Owner::library;
+    if (result != nullptr)
+      (is_result_before(&stopwatch, result) ? result : &stopwatch)->owner = Owner::library;
     if (stopwatch.owner == Owner::user) result = &stopwatch;
   }
 }
@@ -64,7 +70,8 @@ std::vector<SetAside> reads_set_aside(const Draft& draft) {
   }
 
   std::map<std::pair<SetAside::Reason, std::string>, std::uint64_t> by_library;
-  for (const auto& [key, reads] : by_site) by_library[{key.first, draft.sites.library_at(key.second)}] += reads;
+  for (const auto& [key, reads] : by_site)
+    by_library[{key.first, draft.sites.library_at(key.second)}] += reads;
   std::vector<SetAside> all;
   all.reserve(by_library.size());
   for (const auto& [key, reads] : by_library) all.push_back({key.first, key.second, reads});

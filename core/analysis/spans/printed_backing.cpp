@@ -81,7 +81,8 @@ void back_by_output(const work::RunIndex& index, const numbers::OutputNumbers& o
   for (const Stopwatch& stopwatch : draft.stopwatches) {
     series.emplace_back();
     for (const ReadingId id : stopwatch.readings) series.back().values.push_back(draft.readings[id].value);
-    if (stopwatch.kind == StopwatchKind::host) series.back().slack = numbers::slack_of(index.trace().clocks[stopwatch.clock].kind);
+    if (stopwatch.kind == StopwatchKind::host)
+      series.back().slack = numbers::slack_of(index.trace().clocks[stopwatch.clock].kind);
   }
   const std::vector<numbers::Match> matches = match_numbers(output, series);
   for (const numbers::Match& match : matches) {

@@ -77,12 +77,15 @@ std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
   std::vector<bool> reads_clocks(trace.threads.size());
   std::set<SiteId> used_otherwise;
   for (ClockReadId id = 0; id < trace.clock_reads.size(); ++id) {
-    if (trace.clock_reads[id].use != ReadUse::unknown) used_otherwise.insert(sites.canonical(trace.clock_reads[id].site));
+    if (trace.clock_reads[id].use != ReadUse::unknown)
+      used_otherwise.insert(sites.canonical(trace.clock_reads[id].site));
   }
   CallId next_call = 0;
   for (ClockReadId id = 0; id < trace.clock_reads.size(); ++id) {
     const ClockRead read = trace.clock_reads[id];
-    if (sites.origin_of_read(read.site) > Origin::timing_library || used_otherwise.contains(sites.canonical(read.site))) continue;
+    if (sites.origin_of_read(read.site) > Origin::timing_library ||
+        used_otherwise.contains(sites.canonical(read.site)))
+      continue;
     while (next_call < trace.calls.size() && trace.calls[next_call].start < read.time) ++next_call;
     by_reader[{read.thread, read.clock}].reads.push_back({id, next_call});
     reads_clocks[read.thread] = true;
@@ -98,7 +101,8 @@ std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
   std::vector<ReadSequence> sequences;
   for (auto& [reader, sequence] : by_reader) {
     std::tie(sequence.thread, sequence.clock) = reader;
-    
+    sequence.is_time_of_day = trace.clocks[sequence.clock].kind == ClockKind::settable;
+
     sequence.workers = silent[trace.threads[sequence.thread].process];
     sequence.workers.push_back(sequence.thread);
     find_places(trace, sites, calls, sequence);

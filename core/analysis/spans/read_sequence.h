@@ -23,7 +23,8 @@ struct ReadSequence {
 
   ThreadId thread = 0;
   ClockId clock = 0;
-  
+  bool is_time_of_day = false;  ///< Such reads may be stamps.
+
   /// The thread, and those of its process that read no clock and so may work for it.
   std::vector<ThreadId> workers;
   std::vector<Read> reads;

@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "core/model/text.h"
 #include <set>
+#include "core/model/text.h"
 
 namespace truelap::spans {
 namespace {
@@ -23,7 +23,8 @@ void mark_console_scripts(const Trace& trace, std::vector<bool>& is_library) {
   }
   for (FrameId id = 0; id < trace.frames.size(); ++id) {
     const std::string& file = trace.frames[id].file;
-    if (!file.ends_with(".py") && folders.contains(file.substr(0, file.rfind('/') + 1))) is_library[id] = true;
+    if (!file.ends_with(".py") && folders.contains(file.substr(0, file.rfind('/') + 1)))
+      is_library[id] = true;
   }
 }
 
@@ -138,7 +139,8 @@ std::string Sites::library_at(SiteId site) const {
   // The package that wanted the time says more than the part of the language's own library that fetched it.
   const auto packaged = std::ranges::find_if(inner, [this](FrameId id) {
     const Frame& frame = trace_.frames[id];
-    return !package_of(frame).empty() || (frame.kind == FrameKind::native && !is_interpreter(frame) && !gives_the_time(frame));
+    return !package_of(frame).empty() ||
+           (frame.kind == FrameKind::native && !is_interpreter(frame) && !gives_the_time(frame));
   });
   return inner.empty() ? "" : library_of(trace_.frames[packaged == inner.end() ? inner.back() : *packaged]);
 }
@@ -167,7 +169,9 @@ Location Sites::location(SiteId site, std::size_t depth) const {
   if (frames.empty()) return {.site = site};
   const Frame& frame = trace_.frames[frames[std::min(depth, frames.size() - 1)]];
   return {site, frame.file, frame.line,
- frame.function.empty() ? std::string(file_name(frame.module)) : frame.function.starts_with("std::") ? qualified_name(frame) : short_name(frame.function),
+          frame.function.empty()                ? std::string(file_name(frame.module))
+          : frame.function.starts_with("std::") ? qualified_name(frame)
+                                                : short_name(frame.function),
           frame.offset};
 }
 
@@ -196,7 +200,8 @@ std::string Sites::timer_name(SiteId site, const HostClock& clock) const {
       is_python = true;
       break;
     }
-    if (frame.function.empty() && is_interpreter(frame) && clock.kind == ClockKind::settable) builtin = "datetime.now";
+    if (frame.function.empty() && is_interpreter(frame) && clock.kind == ClockKind::settable)
+      builtin = "datetime.now";
     if (frame.function.starts_with("time.") && frame.function != "time.monotonic") builtin = frame.function;
     for (const char* name : {"steady_clock", "system_clock", "omp_get_wtime", "MPI_Wtime", "cpu_time"}) {
       if (has(frame.function, name)) return name;

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "core/analysis/spans/library_frames.h"
 #include "core/analysis/spans/stopwatch.h"
 #include "core/model/trace.h"
-#include "core/analysis/spans/library_frames.h"
 
 namespace truelap::spans {
 
@@ -47,7 +47,8 @@ class Sites {
   std::string timer_name(SiteId site, const HostClock& clock) const;
 
  private:
-  /// Those inside the innermost of the user's, innermost first. The last is the one that the user's code called.
+  /// Those inside the innermost of the user's, innermost first. The last is the one that the user's code
+  /// called.
   std::span<const FrameId> library_frames(SiteId site) const;
   Origin find_origin_of_read(SiteId site) const;
 

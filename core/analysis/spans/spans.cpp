@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
 #include "core/analysis/spans/event_readings.h"
 #include "core/analysis/spans/helpers.h"
 #include "core/analysis/spans/host_readings.h"
-#include "core/analysis/spans/naming.h"
-#include "core/analysis/spans/stream_timers.h"
-#include "core/analysis/spans/owners.h"
 #include "core/analysis/spans/manual_pairs.h"
+#include "core/analysis/spans/naming.h"
+#include "core/analysis/spans/owners.h"
+#include "core/analysis/spans/stream_timers.h"
 #include "core/analysis/spans/tasks.h"
-#include <fmt/format.h>
 
 namespace truelap::spans {
 namespace {
@@ -37,8 +37,10 @@ std::uint32_t drop_host_timers(Draft& draft, const Overrides& overrides) {
     users += one.owner == Owner::user;
     for (const SitePair& pair : overrides.pair) {
       if (!is_named_by(draft.sites, one.start.site, one.stop.site, pair)) continue;
-      draft.notices.push_back({"pair-without-work", fmt::format("{} and {} were paired, but no launch, copy or wait comes "
-                                                                "between them, so there is nothing to judge.", pair.start, pair.stop)});
+      draft.notices.push_back(
+          {"pair-without-work", fmt::format("{} and {} were paired, but no launch, copy or wait comes "
+                                            "between them, so there is nothing to judge.",
+                                            pair.start, pair.stop)});
     }
     return true;
   });
@@ -80,8 +82,9 @@ void put_in_order(Draft& draft) {
   number_stopwatches(draft);
 }
 
-/// It starts before its thread sets anything up and stops after the last submission. A timer round a program's
-/// one launch does that too, so if work is left running, the program must neither do much before nor wait after.
+/// It starts before its thread sets anything up and stops after the last submission. A timer round a
+/// program's one launch does that too, so if work is left running, the program must neither do much before
+/// nor wait after.
 bool spans_whole_program(const Draft& draft, const Stopwatch& stopwatch) {
   if (stopwatch.kind != StopwatchKind::host || stopwatch.readings.size() != 1) return false;
   const Reading& reading = draft.readings[stopwatch.readings.front()];
@@ -104,7 +107,8 @@ bool spans_whole_program(const Draft& draft, const Stopwatch& stopwatch) {
 
   const work::Submissions& work = *draft.teams[reading.team].submissions;
   const Time work_ends = work.totals(work.of_calls(first, reading.end_call)).extent.end;
-  if (work_ends <= draft.index.order().known_done(trace.threads[reading.thread].process, reading.window.end)) return true;
+  if (work_ends <= draft.index.order().known_done(trace.threads[reading.thread].process, reading.window.end))
+    return true;
   constexpr int preamble_parts = 4;  // Loading the program, against starting CUDA.
   return !has(CallList::waits, reading.end_call, end) && !has(CallList::copies, reading.end_call, end) &&
          preamble_parts * reading.window.start.time_since_epoch() < reading.window.length();
@@ -137,13 +141,14 @@ Spans find_spans(std::shared_ptr<const work::RunIndex> index, const numbers::Out
     stopwatch.whole_program |= spans_whole_program(draft, stopwatch);
   std::vector<SetAside> set_aside = reads_set_aside(draft);
   return {std::move(index),
- std::move(sites),
- std::move(draft.stopwatches),
+          std::move(sites),
+          std::move(draft.stopwatches),
           SharedRows(std::move(draft.readings)),
           std::move(draft.teams).finish(),
           std::move(draft.clock_sites),
           host_only_timers,
-          std::move(draft.notices), std::move(set_aside)};
+          std::move(draft.notices),
+          std::move(set_aside)};
 }
 
 DeviceId device_of(const Trace& trace, const Reading& reading) {

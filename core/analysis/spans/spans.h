@@ -15,8 +15,8 @@ struct SitePair {
 
 /// What the user says of pairs.
 struct Overrides {
-  std::vector<SitePair> pair;    ///< Stopwatches, whatever the evidence says.
-  std::vector<SitePair> unpair;  ///< Not stopwatches.
+  std::vector<SitePair> pair;        ///< Stopwatches, whatever the evidence says.
+  std::vector<SitePair> unpair;      ///< Not stopwatches.
   bool ignore_subtractions = false;  ///< Pair as if the capture held none.
 };
 
@@ -47,7 +47,7 @@ struct Spans {
   std::uint32_t host_only_timers = 0;  ///< Left out: they hold no launch, copy or wait.
   std::vector<Notice> notices;         ///< Such as an override that matched nothing.
 
-  std::vector<SetAside> set_aside;     ///< Most reads first.
+  std::vector<SetAside> set_aside;  ///< Most reads first.
 
   const Trace& trace() const { return index->trace(); }
   const work::Submissions& submissions(const Reading& reading) const {

@@ -11,7 +11,8 @@ bool has_readings_in_flight(const Draft& draft, const Stopwatch& stopwatch) {
   for (const ReadingId id : stopwatch.readings) {
     const Reading& reading = draft.readings[id];
     const Reading* before = std::exchange(previous[reading.thread], &reading);
-    overlaps += before != nullptr && before->start != reading.start && reading.window.start < before->window.end;
+    overlaps +=
+        before != nullptr && before->start != reading.start && reading.window.start < before->window.end;
   }
   return often_parts * overlaps >= stopwatch.readings.size();
 }
@@ -29,10 +30,12 @@ void separate_tasks(Draft& draft) {
     for (const ReadingId id : stopwatch.readings) {
       Reading& reading = draft.readings[id];
       if (reading.first_call >= reading.end_call) continue;
-      const TaskId task = draft.index.task_at(reading.thread, is_host ? reading.window.start : trace.calls[reading.first_call].start);
+      const TaskId task = draft.index.task_at(
+          reading.thread, is_host ? reading.window.start : trace.calls[reading.first_call].start);
       if (task == 0) continue;
       const work::TeamId team = draft.teams.of_task(reading.thread, task);
-      const work::Positions own = draft.teams[team].submissions->of_calls(reading.first_call, reading.end_call);
+      const work::Positions own =
+          draft.teams[team].submissions->of_calls(reading.first_call, reading.end_call);
       // A task that submits nothing itself waits for those that do.
       if (own.first == own.end) continue;
       reading.team = team;

@@ -13,8 +13,9 @@ bool times_submission(const spans::Spans& spans, const Stopwatch& stopwatch, con
   if (spans.sites->origin_of_read(stopwatch.start.site) == spans::Origin::timing_library)
     return spans.sites->are_in_one_call(stopwatch.start.site, partner.start.site);
   const std::string caption = lower_case(stopwatch.quote.caption);
-  return std::ranges::any_of(std::array{"cpu", "submi", "launch", "queu", "dispatch", "issu", "overhead"},
-                             [&caption](const char* word) { return caption.find(word) != std::string::npos; });
+  return std::ranges::any_of(
+      std::array{"cpu", "submi", "launch", "queu", "dispatch", "issu", "overhead"},
+      [&caption](const char* word) { return caption.find(word) != std::string::npos; });
 }
 
 KernelTimers::KernelTimers(const ledgers::Ledgers& ledgers) {

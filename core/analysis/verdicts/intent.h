@@ -7,8 +7,8 @@
 
 namespace truelap::verdicts {
 
-/// Whether a host timer that does not wait is meant to show the cost of submitting: events time the same work, and
-/// the output or a timing library calls it so.
+/// Whether a host timer that does not wait is meant to show the cost of submitting: events time the same
+/// work, and the output or a timing library calls it so.
 bool times_submission(const spans::Spans& spans, const Stopwatch& stopwatch, const Stopwatch& partner);
 
 /// The timing code, such as one benchmark function, that holds kernels for at least one of its callers.

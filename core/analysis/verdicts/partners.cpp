@@ -13,7 +13,8 @@ auto work_key(const ledgers::Reading& reading) {
 
 }  // namespace
 
-std::vector<spans::StopwatchId> partners_of(const std::vector<Stopwatch>& stopwatches, const ledgers::Ledgers& ledgers) {
+std::vector<spans::StopwatchId> partners_of(const std::vector<Stopwatch>& stopwatches,
+                                            const ledgers::Ledgers& ledgers) {
   constexpr std::size_t readings_to_try = 4;  // The last few: one of the two may have a round more.
   // A stopwatch that can be believed makes the better comparison; then the tighter one.
   using Ranked = std::tuple<Verdict, Duration, spans::StopwatchId>;

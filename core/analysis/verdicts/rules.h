@@ -17,9 +17,11 @@ inline Duration tolerance_of(const work::Calibration& calibration, const spans::
   return std::max(reading.window.length() / tolerance_parts, calibration.fixed_cost);
 }
 
-/// What a reading holds beyond its own work. The recorder's known cost and the GPU's own gaps are not held against the program.
+/// What a reading holds beyond its own work. The recorder's known cost and the GPU's own gaps are not held
+/// against the program.
 inline Duration excess_of(const ledgers::Reading& reading) {
-  return reading.value - reading.ledger.own() - reading.ledger[ledgers::Term::tracer] - reading.ledger.queued_gaps;
+  return reading.value - reading.ledger.own() - reading.ledger[ledgers::Term::tracer] -
+         reading.ledger.queued_gaps;
 }
 
 /// The stop did not wait for the work, and most of it was missed, however short it is.

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+#include <map>
+#include "core/analysis/verdicts/intent.h"
 #include "core/analysis/verdicts/partners.h"
 #include "core/analysis/verdicts/rules.h"
 #include "core/statistics/quantile.h"
-#include "core/analysis/verdicts/intent.h"
-#include <fmt/format.h>
-#include <map>
 
 namespace truelap::verdicts {
 namespace {
@@ -48,7 +48,8 @@ class StopwatchJudge {
       const ledgers::Reading typical = readings_[group.typical];
       // A group that is all first calls says nothing of the others' timer.
       if (!judgements_[group.typical].steady && group.verdict != Verdict::wrong) continue;
-      const std::pair rank(group.verdict, std::abs(1.0 * ns(typical.value - typical.own.busy) / ns(std::max(typical.value, 1ns))));
+      const std::pair rank(group.verdict, std::abs(1.0 * ns(typical.value - typical.own.busy) /
+                                                   ns(std::max(typical.value, 1ns))));
       if (worst && rank <= *worst) continue;
       worst = rank;
       stopwatch_.verdict = group.verdict;
@@ -67,11 +68,13 @@ class StopwatchJudge {
       Judgement& judged = judgements_[id];
       if (stopwatch_.confidence != spans::Confidence::low) judged.verdict = verdict_of(reading);
       // A launch that failed is wrong whatever the timer is for.
-      const bool is_excused = stopwatch_.makes_no_claim() && (stopwatch_.kind == StopwatchKind::range || !is_broken(reading));
+      const bool is_excused =
+          stopwatch_.makes_no_claim() && (stopwatch_.kind == StopwatchKind::range || !is_broken(reading));
       if (judged.verdict == Verdict::wrong && is_excused) judged.verdict = Verdict::mixed;
       judged.is_hollow = times_kernels_ && reading.has_ledger() && reading.own.operations() == 0;
       if (judged.is_hollow && judged.verdict == Verdict::sound) judged.verdict = Verdict::mixed;
-      judged.steady = !reading.symptoms.paused && reading.ledger[Term::setup] <= tolerance_of(calibration_, reading);
+      judged.steady =
+          !reading.symptoms.paused && reading.ledger[Term::setup] <= tolerance_of(calibration_, reading);
       any_steady |= judged.steady;
       stopwatch_.readings_with_ledger += reading.has_ledger();
     }
@@ -98,8 +101,11 @@ class StopwatchJudge {
     // The host waited for it all, so the GPU's times are off, not the reading.
     if (reading.missed > tolerance && stopwatch_.kind != StopwatchKind::event && !reading.symptoms.unordered)
       return Verdict::unknown;
-    if (reading.symptoms.outran || (reading.missed > tolerance && !leaves_side_work(spans_, reading))) return Verdict::wrong;
-    return misses_most(reading) || reading.symptoms.unawaited || excess_of(reading) > tolerance ? Verdict::mixed : Verdict::sound;
+    if (reading.symptoms.outran || (reading.missed > tolerance && !leaves_side_work(spans_, reading)))
+      return Verdict::wrong;
+    return misses_most(reading) || reading.symptoms.unawaited || excess_of(reading) > tolerance
+               ? Verdict::mixed
+               : Verdict::sound;
   }
 
   /// Whole readings may have gone with records that were lost between two that remain.
@@ -190,9 +196,13 @@ std::vector<Stopwatch> presented(const ledgers::Ledgers& ledgers, const numbers:
   std::map<std::string, int> uses;
   for (spans::StopwatchId id = 0; id < quotes.size(); ++id) {
     Stopwatch& one = all.emplace_back(Stopwatch{spans.stopwatches[id], std::move(quotes[id])});
-    for (groups::Group& group : groups::groups_of(ledgers, one, output.text, own_printed[id])) one.groups.push_back({std::move(group)});
-    const auto add_to_label = [&one](const std::string& text) { one.label += (one.label.empty() ? "" : ", ") + text; };
-    if (one.lacks_lines() && one.groups.empty() && !one.quote.caption.empty()) add_to_label('"' + one.quote.caption + '"');
+    for (groups::Group& group : groups::groups_of(ledgers, one, output.text, own_printed[id]))
+      one.groups.push_back({std::move(group)});
+    const auto add_to_label = [&one](const std::string& text) {
+      one.label += (one.label.empty() ? "" : ", ") + text;
+    };
+    if (one.lacks_lines() && one.groups.empty() && !one.quote.caption.empty())
+      add_to_label('"' + one.quote.caption + '"');
     const int use = ++uses[fmt::format("{} {} {} {}", name_of(one.owner), one.place, one.timer, one.label)];
     if (use > 1) add_to_label(fmt::format("#{}", use));
   }
@@ -212,14 +222,17 @@ Verdicts judge(std::shared_ptr<const ledgers::Ledgers> ledgers, const numbers::O
   const KernelTimers kernel_timers(*ledgers);
   std::vector<Judgement> judgements(ledgers->readings.size());
   std::vector<Stopwatch> stopwatches = presented(*ledgers, output, printed);
-  const auto decide = [&](Stopwatch& one) { one = StopwatchJudge(*ledgers, kernel_timers, std::move(one), judgements).judge(); };
+  const auto decide = [&](Stopwatch& one) {
+    one = StopwatchJudge(*ledgers, kernel_timers, std::move(one), judgements).judge();
+  };
   for (Stopwatch& stopwatch : stopwatches) decide(stopwatch);
 
   const std::vector<spans::StopwatchId> partners = partners_of(stopwatches, *ledgers);
   for (std::size_t id = 0; id < partners.size(); ++id) {
     Stopwatch& stopwatch = stopwatches[id];
     stopwatch.partner = partners[id];
-    stopwatch.times_submission = stopwatch.partner != no_id && ledgers->readings[stopwatch.typical].symptoms.unordered &&
+    stopwatch.times_submission = stopwatch.partner != no_id &&
+                                 ledgers->readings[stopwatch.typical].symptoms.unordered &&
                                  times_submission(spans, stopwatch, stopwatches[stopwatch.partner]);
     if (stopwatch.times_submission) decide(stopwatch);
   }

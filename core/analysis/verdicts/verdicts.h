@@ -1,7 +1,6 @@
 #pragma once
 #include "core/analysis/groups/groups.h"
 
-
 namespace truelap::verdicts {
 
 /// From best to worst.
@@ -10,7 +9,7 @@ std::string_view name_of(Verdict verdict);
 
 struct Judgement {
   Verdict verdict = Verdict::unknown;
-  bool steady = true;  ///< False for a first call or a recompile, when other readings have neither.
+  bool steady = true;      ///< False for a first call or a recompile, when other readings have neither.
   bool is_hollow = false;  ///< It holds no GPU work, though the same timing code elsewhere holds kernels.
 };
 
@@ -60,6 +59,6 @@ struct Verdicts {
 
 /// O(readings * log n).
 Verdicts judge(std::shared_ptr<const ledgers::Ledgers> ledgers, const numbers::OutputNumbers& output,
- const std::vector<printed::PrintedNumber>& printed);
+               const std::vector<printed::PrintedNumber>& printed);
 
 }  // namespace truelap::verdicts

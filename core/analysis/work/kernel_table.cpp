@@ -4,9 +4,9 @@
 
 #include <numeric>
 
+#include <map>
 #include "core/model/text.h"
 #include "core/statistics/quantile.h"
-#include <map>
 
 namespace truelap::work {
 
@@ -82,7 +82,8 @@ std::vector<KernelRow> with_shapes_joined(const Trace& trace, const std::vector<
       durations[row].push_back(trace.operations[id].interval().length());
   }
   for (std::size_t row = 0; row < joined.size(); ++row) {
-    if (durations[row].size() == joined[row].launches) joined[row].spread = percentiles_of(std::move(durations[row]));
+    if (durations[row].size() == joined[row].launches)
+      joined[row].spread = percentiles_of(std::move(durations[row]));
   }
   std::ranges::stable_sort(joined, std::greater(), &KernelRow::sum);
   return joined;

@@ -36,7 +36,8 @@ std::string shape_of(const Work& work);
 /// From the run's operations and summaries, largest sum first. O(n).
 std::vector<KernelRow> kernel_table(const Trace& trace);
 
-/// One row for each kernel of a `kernel_table`. One with several shapes says how many in place of a shape. O(n).
+/// One row for each kernel of a `kernel_table`. One with several shapes says how many in place of a shape.
+/// O(n).
 std::vector<KernelRow> with_shapes_joined(const Trace& trace, const std::vector<KernelRow>& rows);
 
 }  // namespace truelap::work

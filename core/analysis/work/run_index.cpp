@@ -1,7 +1,7 @@
 #include "core/analysis/work/run_index.h"
 
-#include "core/model/parallel.h"
 #include <algorithm>
+#include "core/model/parallel.h"
 
 namespace truelap::work {
 

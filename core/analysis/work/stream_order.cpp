@@ -95,9 +95,12 @@ void StreamOrder::look_forward(const Trace& trace, std::span<const OperationId> 
   std::unordered_map<EventId, std::size_t> last_record;
   std::vector<Duration> launch_latencies;
   std::vector<Duration> wake_latencies;
-  // A launch that returns after its kernel has ended waited for it, unless the kernel is short enough to outrun it.
+  // A launch that returns after its kernel has ended waited for it, unless the kernel is short enough to
+  // outrun it.
   constexpr Duration longest_outrun = 200us;
-  const bool launches_block = std::ranges::count(trace.info.environment, std::pair<std::string, std::string>("CUDA_LAUNCH_BLOCKING", "1")) > 0;
+  const bool launches_block =
+      std::ranges::count(trace.info.environment,
+                         std::pair<std::string, std::string>("CUDA_LAUNCH_BLOCKING", "1")) > 0;
 
   auto next = by_call.begin();
   for (CallId id = 0; id < trace.calls.size(); ++id) {

@@ -1,7 +1,7 @@
 #include "core/analysis/work/submissions.h"
 
-#include <numeric>
 #include <map>
+#include <numeric>
 
 namespace truelap::work {
 
@@ -85,15 +85,19 @@ Duration Submissions::kernel_time_after(Positions range, Time time) const {
   return range.first < range.end ? kernel_time_after(levels_.size(), 0, range, time) : 0ns;
 }
 
-Duration Submissions::kernel_time_after(std::size_t level, std::uint64_t parent, Positions range, Time time) const {
+Duration Submissions::kernel_time_after(std::size_t level, std::uint64_t parent, Positions range,
+                                        Time time) const {
   const unsigned shift = level * fan_bits;
   const std::uint64_t end = std::min((parent + 1) << fan_bits, (std::uint64_t{range.end - 1} >> shift) + 1);
   Duration total{};
   for (auto index = std::max(parent << fan_bits, std::uint64_t{range.first} >> shift); index < end; ++index) {
     const Node each = node(level, index);
     if (each.kernels == 0 || each.extent.end <= time) continue;
-    const bool is_whole = range.first <= index << shift && (index + 1) << shift <= range.end && each.extent.start >= time;
-    total += is_whole ? each.kernel_sum : level == 0 ? each.extent.end - time : kernel_time_after(level - 1, index, range, time);
+    const bool is_whole =
+        range.first <= index << shift && (index + 1) << shift <= range.end && each.extent.start >= time;
+    total += is_whole     ? each.kernel_sum
+             : level == 0 ? each.extent.end - time
+                          : kernel_time_after(level - 1, index, range, time);
   }
   return total;
 }

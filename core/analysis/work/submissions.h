@@ -51,7 +51,8 @@ class Submissions {
   /// How much of its kernels' durations lies after `time`.
   Duration kernel_time_after(Positions range, Time time) const;
 
-  /// The kernel that takes the most time in all, or else the copy; no_id if it is empty. In a long range, near its end.
+  /// The kernel that takes the most time in all, or else the copy; no_id if it is empty. In a long range,
+  /// near its end.
   WorkId longest_work(Positions range) const;
 
   /// The position in `range` of the first operation to start at or after `time`, or no_id.

@@ -84,8 +84,10 @@ TeamId TeamBuilder::share_of(ThreadId thread, std::uint32_t key, Shares& shares,
   }
   for (auto& [id, operations] : sorted) {
     std::vector<bool> devices(trace.devices.size());
-    for (const OperationId one : operations) devices[trace.streams[trace.operations[one].stream].device] = true;
-    shares[{thread, id}] = add({{thread}, std::make_shared<const Submissions>(trace, std::move(operations)), {}, busy_on(devices)});
+    for (const OperationId one : operations)
+      devices[trace.streams[trace.operations[one].stream].device] = true;
+    shares[{thread, id}] = add(
+        {{thread}, std::make_shared<const Submissions>(trace, std::move(operations)), {}, busy_on(devices)});
   }
   return shares.at({thread, key});
 }

@@ -122,6 +122,17 @@ TEST_F(RecordCommand, AfterItIsKilledTheSpoolIsPrivateAndRecoverable) {
   EXPECT_EQ(shell("truelap recover /usr -o other.truelap").status, 2);
 }
 
+TEST_F(RecordCommand, ASpoolOfTheFirstReleaseRecovers) {
+  const Outcome run = shell(R"(
+    tar -xf "$SOURCE/tests/golden/format_1/spool.tar.gz"
+    truelap recover truelap-spool-* -o out.truelap)");
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.trace().operations.size(), 10);
+  EXPECT_EQ(calls_of(run.trace(), ApiKind::launch).size(), 10);
+  EXPECT_EQ(run.trace().output.at(0).bytes, "ready\n");
+  EXPECT_THAT(notice_ids(run.trace()), ElementsAre("recovered"));
+}
+
 TEST_F(RecordCommand, IfTheCaptureCannotBeSavedTheSpoolIsKept) {
   const Outcome failed =
       shell("mkdir gone; truelap record -o gone/x.truelap -- sh -c 'recorded_target events; rmdir gone'");

@@ -247,6 +247,21 @@ void steady() {
   }
 }
 
+/// One stopwatch, with a seed and a signal handler's read of the same clock inside it.
+void stray_reads() {
+  const Gpu gpu;
+  static volatile std::int64_t heartbeat = 0;
+  std::signal(SIGALRM, [](int) { heartbeat = Timer::read(); });
+  for (int round = 0; round < 5; ++round) {
+    const std::int64_t start = Timer::read();
+    gpu.spin(1'000'000);
+    std::srand(::time(nullptr));
+    std::raise(SIGALRM);
+    check(cuCtxSynchronize());
+    say(1'000'000'000 / (Timer::read() - start), heartbeat != 0);
+  }
+}
+
 void own_cupti() {
   const Gpu gpu;
   gpu.spin_and_wait(4);
@@ -267,10 +282,10 @@ void launches() {
 int main(int argc, char** argv) try {
   using namespace truelap::target;
   const std::map<std::string, void (*)()> scenarios{
-      {"events", events},       {"failures", failures}, {"clocks", clocks},       {"streams", streams},
-      {"graphs", graphs},       {"threads", threads},   {"children", children},   {"ranges", ranges},
-      {"polling", polling},     {"ending", ending},     {"saturated", saturated}, {"steady", steady},
-      {"own_cupti", own_cupti}, {"launches", launches}};
+      {"events", events},       {"failures", failures}, {"clocks", clocks},          {"streams", streams},
+      {"graphs", graphs},       {"threads", threads},   {"children", children},      {"ranges", ranges},
+      {"polling", polling},     {"ending", ending},     {"saturated", saturated},    {"steady", steady},
+      {"own_cupti", own_cupti}, {"launches", launches}, {"stray_reads", stray_reads}};
   argument = argc > 2 ? argv[2] : "";
   scenarios.at(argc > 1 ? argv[1] : "")();
 } catch (const std::exception&) {

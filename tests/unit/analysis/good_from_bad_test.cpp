@@ -58,7 +58,8 @@ TEST(GpuIdleReason, IsTheHostsOwnWorkHoweverShort) {
 
 TEST(SubmitTime, NeedsEventsOnTheSameWorkAndALabelThatSaysSo) {
   for (const auto& [label, has_events, expected] :
-       {std::tuple{"CPU, to submit", true, "10-20 mixed submit-time"}, {"kernel", true, "10-20 wrong stopped-early"},
+       {std::tuple{"CPU, to submit", true, "10-20 mixed submit-time"},
+        {"kernel", true, "10-20 wrong stopped-early"},
         {"CPU, to submit", false, "10-20 wrong stopped-early"}}) {
     SyntheticProgram program;
     const EventId first = program.new_event(), last = program.new_event();
@@ -163,7 +164,8 @@ TEST(Groups, AreNotMadeOfRoundsOrOfWorkThatVariesFreely) {
     SyntheticProgram program;
     for (int step = 0; step < 40; ++step) {
       const Duration time = on_host(program, [&] {
-        program.launch((step == 7 && !varies ? 3ms : 1ms) + step * 3us, 0, fmt::format("attend{}", varies ? step / 4 : 0));
+        program.launch((step == 7 && !varies ? 3ms : 1ms) + step * 3us, 0,
+                       fmt::format("attend{}", varies ? step / 4 : 0));
         program.sync();
       });
       program.print(fmt::format("step {}: {:.4f} ms\n", step, milliseconds(time)));
@@ -180,7 +182,8 @@ TEST(WithoutLines, AStopwatchIsNamedByItsKernelAndItsPrintedLine) {
     program.sync();
   });
   program.print(fmt::format("By rows: {:.5f} ms\n", milliseconds(time)));
-  for (Frame& frame : program.draft().frames) frame = {.function = frame.function, .module = frame.module, .offset = frame.offset};
+  for (Frame& frame : program.draft().frames)
+    frame = {.function = frame.function, .module = frame.module, .offset = frame.offset};
   EXPECT_EQ(analysed(program).stopwatches.at(0).label, "transpose, \"By rows\"");
 }
 

@@ -151,7 +151,7 @@ TEST(ForeignWork, IsThatOfAThreadWhichTimesItself) {
 }
 
 TEST(Helpers, WorkOfAThreadThatKeepsStepIsOwnWork) {
-  for (const char* name : {"pt_autograd_0", "worker"}) {
+  for (const char* name : {"pt_autograd_0", "thread 9 (pt_autograd_0)", "worker"}) {
     SyntheticProgram program;
     const ThreadId helper = program.new_thread(name);
     for (int i = 0; i < 4; ++i) {

@@ -154,7 +154,8 @@ TEST(Owner, ATimingLibrarysResultIsTheUsersAndItsWarmUpIsNot) {
   SyntheticProgram program("bench.py");
   for (const std::uint32_t phase : {200, 300}) {
     const auto at = [&](std::uint32_t line) {
-      return Stack{in_package("kit/runner.py", "run", line), in_package("kit/testing.py", "do_bench", phase), {7}};
+      return Stack{
+          in_package("kit/runner.py", "run", line), in_package("kit/testing.py", "do_bench", phase), {7}};
     };
     observed(program, at(1), at(3), [&] { launch_and_wait(program, phase * 10us); });
   }
@@ -166,8 +167,10 @@ TEST(Owner, ATimingLibrarysResultIsTheUsersAndItsWarmUpIsNot) {
 TEST(Owner, AnAutotunersEventsAreTheLibrarysWhateverItCalls) {
   SyntheticProgram program("model.py");
   const auto at = [](const char* method, std::uint32_t line) {
-    return Stack{in_package("torch/cuda/streams.py", method), in_package("triton/testing.py", "do_bench", line),
-                 in_package("triton/runtime/jit.py", "<lambda>"), {7}};
+    return Stack{in_package("torch/cuda/streams.py", method),
+                 in_package("triton/testing.py", "do_bench", line),
+                 in_package("triton/runtime/jit.py", "<lambda>"),
+                 {7}};
   };
   const EventId start = program.new_event(), stop = program.new_event();
   program.record(start, at("record", 1));
@@ -191,24 +194,29 @@ TEST(SetAside, SaysWhatAndWhy) {
   const Analysis analysis = analysed(program);
   EXPECT_THAT(outline(analysis), ElementsAre("10-20 sound"));
   using enum spans::SetAside::Reason;
-  EXPECT_THAT(analysis.spans().set_aside, ElementsAre(testing::Field(&spans::SetAside::reason, signal_handler),
-                                                      testing::Field(&spans::SetAside::reason, seed)));
+  EXPECT_THAT(analysis.spans().set_aside,
+              ElementsAre(testing::Field(&spans::SetAside::reason, signal_handler),
+                          testing::Field(&spans::SetAside::reason, seed)));
 }
 
 TEST(LibraryFrames, GoByWhoseCodeItIsAndNotByItsLooks) {
   const auto native = [](const char* function, const char* module, const char* file = "") {
     return Frame{.function = function, .file = file, .module = module};
   };
-  for (const Frame& frame : {native("std::vector<double, std::allocator<double> > measure<double>(int)", "/w/a.out"),
-                             native("main", "/w/python_bench"), native("main", "/w/libcudf_bench"),
-                             native("std::_Function_handler<void (), main::{lambda()#1}>::_M_invoke(int)", "/w/a.out")})
+  for (const Frame& frame :
+       {native("std::vector<double, std::allocator<double> > measure<double>(int)", "/w/a.out"),
+        native("main", "/w/python_bench"), native("main", "/w/libcudf_bench"),
+        native("std::_Function_handler<void (), main::{lambda()#1}>::_M_invoke(int)", "/w/a.out")})
     EXPECT_FALSE(spans::is_library_code(frame)) << frame.function;
-  for (const Frame& frame : {native("__kmp_api_omp_get_wtime", "/opt/llvm/lib/libomp.so.5"),
-                             native("_RNvMNtCs1_3std4timeNtB2_7Instant3now", "/w/a", "/rustc/1a/library/std/src/time.rs"),
-                             native("ijl_hrtime", "/opt/julia/lib/julia/libjulia-internal.so.1")})
+  for (const Frame& frame :
+       {native("__kmp_api_omp_get_wtime", "/opt/llvm/lib/libomp.so.5"),
+        native("_RNvMNtCs1_3std4timeNtB2_7Instant3now", "/w/a", "/rustc/1a/library/std/src/time.rs"),
+        native("ijl_hrtime", "/opt/julia/lib/julia/libjulia-internal.so.1")})
     EXPECT_TRUE(spans::is_library_code(frame) && spans::gives_the_time(frame)) << frame.function;
-  EXPECT_TRUE(spans::times_for_caller(native("benchmark::State::StartKeepRunning()", "/usr/lib/libbenchmark.so.1")));
-  EXPECT_FALSE(spans::gives_the_time(native("void std::this_thread::sleep_until<std::chrono::steady_clock>(int)", "/w/a")));
+  EXPECT_TRUE(
+      spans::times_for_caller(native("benchmark::State::StartKeepRunning()", "/usr/lib/libbenchmark.so.1")));
+  EXPECT_FALSE(spans::gives_the_time(
+      native("void std::this_thread::sleep_until<std::chrono::steady_clock>(int)", "/w/a")));
 }
 
 }  // namespace

@@ -125,7 +125,8 @@ TEST(OwnWork, MissingSyncInAProgramThatAllocatesNothing) {
 TEST(Helpers, LoaderThreadIsNotHelpedByAutograd) {
   SyntheticProgram program("train.py");
   warm_up(program);
-  const ThreadId autograd = program.new_thread("pt_autograd_0"), loader = program.new_thread("python");
+  const ThreadId autograd = program.new_thread("thread 9 (pt_autograd_0)"),
+                 loader = program.new_thread("python");
   const StreamId s = program.new_stream(StreamKind::non_blocking);
   for (int i = 0; i < 20; ++i) {
     program.switch_to(0);

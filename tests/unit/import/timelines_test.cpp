@@ -99,6 +99,17 @@ TEST(Kineto, TakesZeroForATimeOnlyNearTheOthers) {
   EXPECT_EQ(lost_records(imported(replaced(json, "7", "1707417525509335"))), 1U);
 }
 
+TEST(Kineto, GivesNoThreadANegativeId) {
+  const Trace trace = imported(R"json([
+    {"ph": "X", "cat": "cuda_runtime", "name": "cudaLaunchKernel", "pid": 7, "tid": 9, "ts": 1, "dur": 1},
+    {"ph": "X", "cat": "cuda_runtime", "name": "cudaLaunchKernel", "pid": 7, "tid": -549452224, "ts": 3, "dur": 1},
+    {"ph": "X", "cat": "kernel", "ts": 7, "dur": 2},
+    {"ph": "M", "name": "thread_name", "pid": 7, "tid": 9, "args": {"name": "thread 9 (pt_autograd_0)"}}])json");
+  ASSERT_EQ(trace.threads.size(), 2);
+  EXPECT_EQ(trace.threads[0].name, "thread 9 (pt_autograd_0)");
+  EXPECT_GT(trace.threads[1].tid, 0);
+}
+
 TEST(Kineto, LosesNothingBetweenBatches) {
   std::string json = "[";
   for (int index = 1; index <= 80'000; ++index) {

@@ -42,8 +42,8 @@ TEST_P(Compiled, FollowsArithmetic) {
       {"running_total", "0-1 2-3 4-5"},
       {"integer_total", "0-1 2-3 4-5"},
       {"own_origin", "1-2 3-4"},
-{"splits", "0-1 0-2 1-2"},
-{"best_of", "0-1 2-3 4-5"},
+      {"splits", "0-1 0-2 1-2"},
+      {"best_of", "0-1 2-3 4-5"},
   });
 }
 
@@ -57,7 +57,7 @@ TEST_P(Compiled, FollowsObjects) {
       {"numbered_sections", "0-2 1-4 3-5"},
       {"other_thread", "0-1 2-3"},
       {"stopped_by_other_thread", "0-1 2-3"},
-{"array_of_marks", "0-1 1-2 2-3 3-4"},
+      {"array_of_marks", "0-1 1-2 2-3 3-4"},
       {"vector_of_marks", "0-1 1-2 2-3"},
       {"two_arrays", neighbours(40)},
       {"table_of_times", neighbours(200)},

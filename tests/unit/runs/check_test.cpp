@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <fmt/format.h>
 #include "core/model/error.h"
 #include "tests/unit/runs/synthetic_runs.h"
 
@@ -51,6 +52,82 @@ TEST(Check, FailsOnARegressionAndDoubtsAnUnprovedOne) {
   EXPECT_EQ(against_baseline({.kernel = 9270us}, 5, "regression kernel"), gate::CheckOutcome::failed);
   EXPECT_EQ(against_baseline({.kernel = 9270us}, 5, "regression kernel\nregression bench.cu:*"),
             gate::CheckOutcome::passed);
+}
+
+/// Five runs in which one site times eight sizes, of which the largest takes `largest`.
+std::deque<Analysis> sizes(Duration largest, std::string_view kernel = "gemm", bool prints = true) {
+  std::deque<Analysis> all;
+  for (int run = 0; run < 5; ++run) {
+    SyntheticProgram program;
+    for (int size = 1; size <= 8; ++size) {
+      Duration taken{};
+      for (int round = 0; round < 5; ++round) {
+        const Duration start = program.read_clock(10);
+        program.launch((size == 8 ? largest : 10us * (1 << size)) + run * 50ns + round * round * 30ns,
+                       SyntheticProgram::legacy, kernel);
+        program.sync();
+        taken += program.subtract(program.read_clock(13), start);
+      }
+      if (prints) program.print(fmt::format("n={}: {:.6f} ms\n", size, ns(taken) / 5e6));
+    }
+    all.push_back(analysis::analyse(std::move(program).finish()));
+  }
+  return all;
+}
+
+Runs runs_in(const std::deque<Analysis>& analyses) {
+  Runs runs;
+  for (const Analysis& one : analyses) runs.push_back(&one);
+  return runs;
+}
+
+TEST(Check, NamesTheOneSizeThatIsSlower) {
+  const auto before = sizes(3ms), after = sizes(5ms);
+  EXPECT_EQ(gate::check(runs_in(before), compare(runs_in(before), runs_in(before))).outcome,
+            gate::CheckOutcome::passed);
+  const gate::CheckResult result = gate::check(runs_in(after), compare(runs_in(before), runs_in(after)));
+  EXPECT_EQ(result.outcome, gate::CheckOutcome::failed);
+  ASSERT_EQ(result.problems.size(), 1);
+  EXPECT_THAT(result.problems[0].title, testing::HasSubstr("n=8"));
+}
+
+TEST(Check, FollowsARenamedKernel) {
+  const auto before = sizes(3ms, "gemm", false), after = sizes(5ms, "gemm_v2", false);
+  std::vector<Change> changes;
+  for (const ComparedSubject& row : compare(runs_in(before), runs_in(after)).subjects)
+    changes.push_back(row.change);
+  EXPECT_THAT(changes, testing::SizeIs(10))
+      << "the stopwatch, its eight groups and the kernel, each on both sides";
+  EXPECT_EQ(std::ranges::count(changes, Change::slower), 1);
+}
+
+TEST(Check, ASuppressionDoesNotMoveToATimerThatWasNewlyFound) {
+  SyntheticProgram program;
+  program.call(ApiKind::allocate, 1us);
+  for (int round = 0; round < 3; ++round) {
+    // Only its subtraction shows this first timer: it stops on another thread.
+    const Duration hidden = program.read_clock(5);
+    program.launch(2ms);
+    const ThreadId other = program.new_thread();
+    program.switch_to(other);
+    program.subtract(program.read_clock(7), hidden);
+    program.switch_to(0);
+    program.sync();
+    const Duration start = program.read_clock(70);
+    program.launch(2ms);
+    program.sync();
+    program.subtract(program.read_clock(72), start);
+  }
+  const Analysis analysis = analysis::analyse(std::move(program).finish());
+  ASSERT_EQ(analysis.stopwatches.at(0).id, "host:bench.cu:main:1");
+  ASSERT_EQ(analysis.stopwatches.at(0).verdict, Verdict::wrong);
+  const auto with = [&analysis](const std::string& rules) {
+    return gate::check({&analysis}, {}, {.suppressions = gate::parse_suppressions(rules, "rules")});
+  };
+  EXPECT_EQ(with("wrong host:bench.cu:main:1").outcome, gate::CheckOutcome::failed);
+  EXPECT_THAT(with("wrong host:bench.cu:main:1").notes,
+              testing::Contains(testing::HasSubstr("is now bench.cu:5-7,")));
+  EXPECT_EQ(with("wrong bench.cu:5-7").outcome, gate::CheckOutcome::passed);
 }
 
 TEST(Check, SuppressesByVerdictOrFindingAndNothingElse) {

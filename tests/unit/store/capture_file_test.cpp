@@ -82,6 +82,17 @@ TEST_F(CaptureFile, KeepsEveryFieldOfEveryRun) {
     EXPECT_TRUE(*loaded.runs[run] == *saved.runs[run]);
 }
 
+TEST_F(CaptureFile, KeepsWhatFormat1HadNoPlaceFor) {
+  Trace later = *full_trace(9);
+  later.subtractions.push_back({4, 1, 2});
+  later.subtractions.push_back({8, 4, no_id});
+  later.task_switches.push_back({time_at(3), 1, 7});
+  later.clock_reads.column<&ClockRead::use>()[5] = ReadUse::seed;
+  trace = std::make_shared<Trace>(std::move(later));
+  SetUp();
+  EXPECT_EQ(outcome(), "same");
+}
+
 TEST_F(CaptureFile, KeepsRowsThatCompressToNothing) {
   Trace regular = *full_trace(0);
   for (int row = 0; row < 300'000; ++row) regular.ranges.push_back({time_at(row), time_at(row)});

@@ -78,13 +78,14 @@ TEST(Catalogue, EveryExampleHasListedFactsAndAWholeSentenceInEveryDialect) {
             run.analysis.stopwatches[id].dialect = static_cast<findings::Dialect>(dialect);
             const wording::Told told = wording::tell(run, id, finding);
             EXPECT_THAT(told.message, testing::MatchesRegex("[^ ][^{}]+\\.")) << finding.id;
-            EXPECT_THAT(told.fix, testing::MatchesRegex("[A-Z][^{}]+\\.")) << finding.id;
+            const bool has_fix = !findings::entry_named(finding.id)->fix.empty();
+            EXPECT_THAT(told.fix, testing::MatchesRegex(has_fix ? "[A-Z][^{}]+\\." : "")) << finding.id;
           }
         }
       }
     }
   }
-  EXPECT_GE(seen.size(), 19U);
+  EXPECT_GE(seen.size(), 22U);
 }
 
 }  // namespace
