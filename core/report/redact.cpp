@@ -12,10 +12,12 @@ namespace {
 /// The file's name; for a library, its path from the folder that marks it as one. The analysis needs that to
 /// tell the user's frames from the library's, and it is the same on every machine.
 std::string public_path(std::string_view path) {
+  // The rest of that folder's name is the user's.
+  if (path.find("/torchinductor_") != path.npos) return "/torchinductor_/" + std::string(file_name(path));
   for (const std::string_view folder :
        {"/site-packages/", "/dist-packages/", "/lib/python3", "/lib64/python3", "/include/c++/",
         "/include/crt/", "/include/cuda", "/include/thrust/", "/include/cub/", "/include/cccl/",
-        "/usr/include/", "/usr/lib/", "/usr/lib64/", "/usr/local/cuda", "/usr/local/nvidia/", "/rustc/"}) {
+        "/usr/include/", "/usr/lib/", "/usr/lib64/", "/usr/local/cuda", "/usr/local/nvidia/", "/rustc/", "/lib/julia/", "/libsanitizer/", "/compiler-rt/"}) {
     if (const std::size_t place = path.rfind(folder); place != std::string_view::npos)
       return std::string(path.substr(place));
   }

@@ -112,10 +112,8 @@ class Teller {
 
 Told tell(const Analysis& analysis, const Stopwatch& stopwatch, const Finding& finding) {
   Told told = Teller(finding, phrases_of(analysis, stopwatch, finding)).tell();
-  const auto is_alike = [&](const verdicts::Group& group) { return group.verdict == stopwatch.verdict; };
-  // What is told of the group that stands for all goes for them all.
-  if (finding.group != no_id && (stopwatch.groups[finding.group].typical != stopwatch.typical ||
-                                 !std::ranges::all_of(stopwatch.groups, is_alike)))
+  // The summary has just named the group that stands for the stopwatch.
+  if (finding.group != no_id && stopwatch.groups[finding.group].typical != stopwatch.typical)
     told.message = stopwatch.groups[finding.group].label + ": " + told.message;
   return told;
 }

@@ -27,7 +27,8 @@ std::string sum_of_terms(const Reading& reading) {
   Duration rest = reading.value;
   for (const TermInfo& info : all_terms) {
     const Duration size = reading.ledger[info.term];
-    if (std::chrono::abs(size) < least) continue;
+    // The kernels are what the reader came for, however short.
+    if (std::chrono::abs(size) < least && (info.term != Term::kernels || size == 0ns)) continue;
     add(size, info.term == Term::kernels  ? "in " + counted(reading.own.kernels, "kernel", "kernels")
               : info.term == Term::copies ? "in " + counted(reading.own.copies, "copy", "copies")
                                           : std::string(info.name));
@@ -158,10 +159,13 @@ std::string pairing_in_words(const Stopwatch& stopwatch) {
 std::string summary_of(const Analysis& analysis, const Stopwatch& stopwatch) {
   const std::string text = typical_in_words(analysis, stopwatch);
   const auto shown = std::ranges::find(stopwatch.groups, stopwatch.typical, &verdicts::Group::typical);
-  return shown == stopwatch.groups.end()
-             ? text
-             : fmt::format("{} For {}: {}", groups_in_words(stopwatch), shown->label,
-                           lower_case(text.substr(0, 1)) + text.substr(1));
+  if (shown == stopwatch.groups.end()) return text;
+  const bool is_only_one =
+      shown->verdict != Verdict::sound &&
+      std::ranges::count(stopwatch.groups, shown->verdict, &verdicts::Group::verdict) == 1;
+  return fmt::format("{} {}: {}", groups_in_words(stopwatch),
+                     is_only_one ? "That one" : "For " + shown->label,
+                     lower_case(text.substr(0, 1)) + text.substr(1));
 }
 
 }  // namespace truelap::wording

@@ -53,7 +53,7 @@ void add_row(Trace& t, Choices& choose) {
   const auto [start, end] = choose.interval();
   const std::uint32_t thread = choose.id(t.threads.size());
   const auto event = [&choose] { return std::array<EventId, 5>{0, 1, 2, no_id - 1, no_id}[choose.id(5)]; };
-  switch (choose.id(t.calls.empty() ? 9 : 11)) {
+  switch (choose.id(t.calls.empty() ? 11 : 13)) {
     case 0:
       t.calls.push_back({start, end, thread, ApiId(choose.id(t.apis.size())),
                          std::uint16_t(choose.byte() / 250 * 600), choose.id_or_none(t.streams.size()),
@@ -86,7 +86,13 @@ void add_row(Trace& t, Choices& choose) {
                              end - start,
                              {{"Elapsed Cycles", "cycle", static_cast<double>(ns(choose.length()))}}});
       break;
-    case 9: t.event_stamps.push_back({choose.id(t.calls.size()), event(), start}); break;
+    case 9: t.task_switches.push_back({start, thread, choose.id(3)}); break;
+    case 10:
+      if (t.clock_reads.empty()) break;
+      t.subtractions.push_back({choose.id(t.clock_reads.size()), choose.id(t.clock_reads.size()),
+                                choose.id_or_none(t.sites.size())});
+      break;
+    case 11: t.event_stamps.push_back({choose.id(t.calls.size()), event(), start}); break;
     default:
       t.elapsed_times.push_back({choose.id(t.calls.size()), event(), event(), choose.byte() * 0x0101'0101U});
   }

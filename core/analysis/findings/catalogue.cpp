@@ -201,6 +201,7 @@ std::span<const Entry> catalogue() {
                                "ledger's kernels term."},
       {"reason=one-launch", "Time several repeats in one span and divide, so that only the first waits for its "
                             "launch."},
+      {"reason=launching", "For kernel time alone, use the ledger's kernels term. As an end-to-end time, it is right."},
       {"", "For kernel time, do the host's work {before_start}. As an end-to-end time, it is right."}}},
 
     {"slow-readings", note, "A few slow readings hold much of the total", "timers.md#slow-readings",
@@ -211,8 +212,11 @@ std::span<const Entry> catalogue() {
       {"", "."}},
      {{"", "Quote the median and the tail, not the mean, and look at what those readings do that the others do not."}}},
 
-    {"recording-cost", note, "Recording lengthened it", "timers.md#recording-cost", find_recording_cost, "cost",
-     {{"", "{when}{cost} is the cost of recording, which the program does not pay on its own."}},
+    {"recording-cost", note, "Recording lengthened it", "timers.md#recording-cost", find_recording_cost,
+     "cost launches",
+     {{"!launches", "{when}{cost} is the cost of recording, which the program does not pay on its own."},
+      {"", "{when}its {launches:launch sets|launches set} the pace, and tracing makes each slower, by up to {cost} in "
+           "all."}},
      {{"", "Record with --untraced-runs 3 to see what it reads without tracing."}}},
 
     {"resolution", fault, "The span is too short for its timer", "timers.md#resolution", find_resolution,

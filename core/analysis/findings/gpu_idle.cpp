@@ -33,6 +33,10 @@ std::optional<Finding> find_gpu_idle(const Subject& subject) {
   const Reading reading = subject.reading(*finding);
   const Duration idle = finding->size;
   if (reading.verdict == Verdict::wrong && idle < least_beside_a_fault) return std::nullopt;
+  // The first launch of new code is slow in itself, and `first-call` tells of that.
+  if (idle < std::min(2 * reading.ledger[Term::setup], least_beside_a_fault) &&
+      2 * reading.ledger[Term::host] < idle)
+    return std::nullopt;
   finding->with("idle", idle).with("share", 1.0 * ns(idle) / ns(reading.window.length()));
   const std::uint32_t operations = reading.own.operations();
   const Duration longest = finding->evidence.interval.value_or(Interval{}).length();

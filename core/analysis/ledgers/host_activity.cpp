@@ -55,8 +55,9 @@ std::vector<Segment> host_activity(const work::RunIndex& index, std::span<const 
     }
     for (const CallId id : calls.all(work::CallList::memory, thread))
       memory.push_back(trace.calls[id].interval());
+    // A copy to pageable memory goes on after the GPU's part, as the driver empties its staging buffer.
     for (const CallId id : calls.all(work::CallList::copies, thread))
-      waking.push_back(last_part(trace.calls[id]));
+      waking.push_back(trace.calls[id].interval());
     for (const CallId id : calls.all(work::CallList::waits, thread)) {
       const Call call = trace.calls[id];
       waking.push_back(last_part(call));

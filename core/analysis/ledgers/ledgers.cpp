@@ -140,6 +140,7 @@ Window Ledgers::window_of(const spans::Reading& reading) const {
     window.stop_record = std::max(reading.start, reading.stop);
     window.is_in_graph = window.stop_record != no_id && reading.start == reading.stop;
   }
+  if (reading.stops_in_host_function) window.waking = spans::host_function_latency;
   return window;
 }
 

@@ -15,6 +15,7 @@ void WindowCutter::choose(const Window& window) {
   submitted_ = books_->team->submissions.get();
   own_ = submitted_->of_calls(window.first_call, window.end_call);
   window_ = window.interval;
+  waking_ = window.waking;
   stop_ = {{window_.end, window_.end}, Term::wait, window.stop_record};
   if (window.is_in_graph) {
     // Own work is the nodes between its ends.
@@ -174,6 +175,10 @@ void WindowCutter::cut(Interval part) {
 void WindowCutter::cut_idle(Interval gap, const Item& next) {
   const Interval call = next.call == no_id ? next.interval : index_.trace().calls[next.call].interval();
   const bool is_stop = next.term == Term::wait;
+  if (is_stop && waking_ > 0ns) {
+    cut_by_activity(gap.clipped({gap.start, window_.end - waking_}), Term::host);
+    return take_idle(gap.clipped({window_.end - waking_, window_.end}), Term::wait);
+  }
   const Term pending = is_stop ? Term::wait : Term::launch;
   const Duration cap = is_stop ? index_.calibration().wait_cap : index_.calibration().launch_cap;
   const Time due = std::max(call.end, next.interval.start - cap);

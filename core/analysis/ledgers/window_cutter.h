@@ -32,6 +32,7 @@ struct Window {
   CallId end_call = 0;
   CallId stop_record = no_id;  ///< The event record that ends it, if one does.
   bool is_in_graph = false;    ///< Its ends are nodes of one graph launch.
+  Duration waking{};           ///< Idle time this close to its end is `wait`, whatever the team was doing.
 };
 
 /// Cuts a window into ledger terms.
@@ -87,6 +88,7 @@ class WindowCutter {
   Interval window_;
   work::OwnWork own_work_;
   Item stop_;
+  Duration waking_{};
 
   // The state of one cut.
   std::vector<Item> items_;

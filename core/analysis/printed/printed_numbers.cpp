@@ -55,6 +55,32 @@ bool names_a_thousand(const numbers::OutputNumbers& output, std::uint32_t index)
   return false;
 }
 
+/// In a table of stages, a time with too few digits to prove itself is proved by its place: it comes next
+/// after that of the stopwatch before.
+void add_next_rows(const numbers::OutputNumbers& output, std::span<const Series> series,
+                   std::vector<numbers::Match>& matches) {
+  constexpr int fewest_digits = 2;
+  std::vector<std::uint32_t> last_number(series.size(), no_id);
+  for (const numbers::Match& match : matches) last_number[match.formula.series] = match.number;
+  const std::size_t known = matches.size();
+  for (std::uint32_t id = 1; id < series.size(); ++id) {
+    if (last_number[id] != no_id || last_number[id - 1] == no_id || series[id].values.size() != 1) continue;
+    const auto& all = output.numbers;
+    const std::optional<Duration> unit = all[last_number[id - 1]].unit;
+    const auto next = std::ranges::find(all.begin() + last_number[id - 1] + 1, all.end(), unit,
+                                        &numbers::OutputNumber::unit);
+    const Formula formula = formula_of(series, id, numbers::Statistic::reading, 0, 1);
+    if (!unit || next == all.end() || next->digits < fewest_digits || !prints_as(formula, *next, *unit))
+      continue;
+    const auto number = static_cast<std::uint32_t>(next - all.begin());
+    if (std::ranges::binary_search(std::span(matches).first(known), number, {}, &numbers::Match::number))
+      continue;
+    matches.push_back({number, formula, *unit});
+    last_number[id] = number;
+  }
+  std::ranges::stable_sort(matches, {}, &numbers::Match::number);
+}
+
 }  // namespace
 
 std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
@@ -68,8 +94,10 @@ std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
     series.push_back(was_read && stopwatch.owner == spans::Owner::user ? series_of(ledgers, stopwatch)
                                                                        : Series{});
   }
+  std::vector<numbers::Match> matches = match_numbers(output, series);
+  add_next_rows(output, series, matches);
   std::vector<PrintedNumber> printed;
-  for (numbers::Match& match : match_numbers(output, series)) {
+  for (numbers::Match& match : matches) {
     if (match.is_ambiguous) continue;
     const numbers::OutputNumber& number = output.numbers[match.number];
     if (number.unit && match.unit == *number.unit * unit_ratio &&

@@ -11,14 +11,15 @@ namespace truelap::spans {
 namespace {
 
 /// A host function runs when the work ahead of it is done. What was submitted behind it is not what it times.
-CallId end_at_callback(const work::RunIndex& index, const Reading& reading) {
+void end_at_host_function(const work::RunIndex& index, Reading& reading) {
   const work::Submissions& submitted = *index.submitted_by(reading.thread);
   const auto holds =
       index.calls().between(work::CallList::holds, reading.thread, reading.first_call, reading.end_call);
   const auto later = std::ranges::partition_point(holds, [&](CallId hold) {
     return submitted.totals(submitted.of_calls(reading.first_call, hold)).extent.end <= reading.window.end;
   });
-  return later == holds.begin() ? reading.end_call : later[-1] + 1;
+  reading.stops_in_host_function = later != holds.begin();
+  if (reading.stops_in_host_function) reading.end_call = later[-1] + 1;
 }
 
 /// `part` tells it from the draft's other pairs.
@@ -42,7 +43,7 @@ void add_readings(Draft& draft, const HostPair& pair, std::uint32_t part) {
         .stop = stop_id,
         .first_call = first_call,
         .end_call = end_call};
-    if (stop.thread != start.thread) reading.end_call = end_at_callback(draft.index, reading);
+    if (stop.thread != start.thread) end_at_host_function(draft.index, reading);
     stopwatch = &draft.add(
         {StopwatchKind::host, trace.threads[start.thread].process, pair.start, pair.stop, start.clock, part},
         reading);

@@ -80,8 +80,8 @@ ObservedPairs observed_pairs(const Trace& trace, const Sites& sites) {
       continue;
     }
     Reads& all = observed.pairs[*same].reads;
-    std::inplace_merge(all.begin(), all.insert(all.end(), pair.reads.begin(), pair.reads.end()), all.end(),
-                       stops_sooner);
+    const auto added = all.insert(all.end(), pair.reads.begin(), pair.reads.end());
+    std::inplace_merge(all.begin(), added, all.end(), stops_sooner);
   }
   return observed;
 }

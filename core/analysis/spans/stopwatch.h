@@ -29,6 +29,9 @@ std::string_view name_of(Basis basis);
 std::string_view name_of(StopwatchKind kind);
 std::string_view name_of(Confidence confidence);
 
+/// The driver's thread may take this long to wake and call a host function.
+constexpr Duration host_function_latency = 500us;
+
 /// One duration that the program obtained.
 struct Reading {
   Duration value{};  ///< Zero if the reading failed.
@@ -50,6 +53,7 @@ struct Reading {
 
   Basis window_basis = Basis::measured;
   bool failed = false;  ///< cudaEventElapsedTime returned an error, or a framework refused to call it.
+  bool stops_in_host_function = false;
 };
 
 /// A place in the program.

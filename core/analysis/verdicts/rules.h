@@ -14,7 +14,8 @@ constexpr int most_fixed_costs = 5;
 
 /// The larger of 5% and the fixed cost of launching and waiting.
 inline Duration tolerance_of(const work::Calibration& calibration, const spans::Reading& reading) {
-  return std::max(reading.window.length() / tolerance_parts, calibration.fixed_cost);
+  return std::max(reading.window.length() / tolerance_parts,
+                  reading.stops_in_host_function ? spans::host_function_latency : calibration.fixed_cost);
 }
 
 /// What a reading holds beyond its own work. The recorder's known cost and the GPU's own gaps are not held

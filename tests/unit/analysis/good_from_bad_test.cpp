@@ -32,7 +32,7 @@ TEST(QueuedGaps, AreNotThoseOfAHostThatCannotKeepUp) {
     program.sync();
   });
   const Analysis analysis = analysed(program);
-  EXPECT_THAT(outline(analysis), ElementsAre("10-20 mixed gpu-idle"));
+  EXPECT_THAT(outline(analysis), ElementsAre("10-20 mixed gpu-idle (recording-cost)"));
   EXPECT_EQ(fact(analysis, "reason"), "short-kernels");
 }
 
@@ -149,7 +149,7 @@ TEST(Groups, AreLabelledFromTheOutputAndJudgedOneByOne) {
   SyntheticProgram program = sizes(true);
   const Analysis analysis = analysed(program);
   EXPECT_THAT(groups_of(analysis), ElementsAre("n=1 x4 mixed", "n=1000 x4 sound", "n=2000 x4 sound"));
-  EXPECT_THAT(outline(analysis), ElementsAre("10-20 mixed gpu-idle"));
+  EXPECT_THAT(outline(analysis), ElementsAre("10-20 mixed gpu-idle (recording-cost)"));
   EXPECT_EQ(first_finding(analysis).group, 0U);
 }
 

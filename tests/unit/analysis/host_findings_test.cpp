@@ -192,7 +192,7 @@ TEST(GpuIdle, ALaunchBoundLoopIsToldToFuse) {
     program.sync();
   });
   const Analysis analysis = analysed(program);
-  EXPECT_THAT(outline(analysis), ElementsAre("10-20 mixed gpu-idle"));
+  EXPECT_THAT(outline(analysis), ElementsAre("10-20 mixed gpu-idle (recording-cost)"));
   EXPECT_EQ(fact(analysis, "reason"), "short-kernels");
 }
 

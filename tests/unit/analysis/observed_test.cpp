@@ -71,6 +71,18 @@ TEST(Observed, LapsAndTheirTotalFromOneLineAreTwoStopwatches) {
   EXPECT_NE(analysis.stopwatches[0].label, analysis.stopwatches[1].label);
 }
 
+TEST(Observed, SubtractionsAtSeveralLinesAreOneStopwatch) {
+  SyntheticProgram program;
+  for (int round = 0; round < 300; ++round) {
+    const Duration start = program.read_clock(10);
+    launch_and_wait(program, 1ms);
+    program.subtract(program.read_clock(13), start, 20 + round % 3);
+  }
+  const Analysis analysis = analysed(program);
+  EXPECT_THAT(outline(analysis), ElementsAre("10-13 sound"));
+  EXPECT_EQ(analysis.readings.size(), 300);
+}
+
 TEST(Observed, AStopInAHostFunctionTimesTheWorkAheadOfIt) {
   SyntheticProgram program;
   const Duration start = program.read_clock(10);
