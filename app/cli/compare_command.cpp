@@ -75,7 +75,10 @@ Command compare_command(CLI::App& app) {
             const runs::Comparison comparison =
                 runs::compare(report::runs_of(a), report::runs_of(b), arguments->options);
             print_pairing_notes(b);
-            print(sections::comparison_document(comparison), arguments->format);
+            document::Document document = sections::comparison_document(comparison);
+            const std::optional<report::StepChanges> changes = report::step_changes(a, b);
+            if (changes) sections::add_step_changes(document, *changes);
+            print(document, arguments->format);
             return exit_code::fine;
           }};
 }

@@ -53,6 +53,10 @@ constinit std::atomic<std::int64_t> allowance = 0;
 constinit std::atomic<double> least_seconds = 1e300;
 constinit std::atomic<Subtract> next_float = nullptr, next_int = nullptr, next_datetime = nullptr;
 constinit const char* datetime_type = nullptr;
+/// The latest difference of two clock values in seconds, and where it was made.
+constinit std::atomic<double> last_difference = -1;
+constinit std::atomic<std::uint32_t> last_site = 0;
+constinit std::atomic<const spool::ThreadLog*> last_log = nullptr;
 constinit std::int64_t one_digit = 0;  // The largest `object_value` of an int that is too small.
 
 constexpr auto relaxed = std::memory_order_relaxed;
@@ -88,6 +92,8 @@ void log_subtraction(Operands operands, std::int64_t stop, std::int64_t start, b
     log->define(verdict(difference_is_only_compared()));
   }
   record.only_compared = log->known(verdict(true)) != 0;
+  last_site.store(record.site, relaxed);
+  last_log.store(&*log, relaxed);
   // A polling loop subtracts as often as it reads, and the log keeps as few of the one as of the other.
   if (stop_is_latest) {
     log->append_polled(spool::key_of(spool::Key::subtraction, record.site, log->task()), record);
@@ -116,7 +122,24 @@ std::optional<std::int64_t> nanoseconds_in(double seconds) {
   if (const Span* span = sooner ? span_holding(*later, *sooner) : nullptr) {
     log_subtraction(Operands::seconds, std::bit_cast<std::int64_t>(stop), std::bit_cast<std::int64_t>(start),
                     is_latest(*span, *later));
+    last_difference.store(stop - start, relaxed);
   }
+}
+
+/// "period - elapsed" paces a loop or watches a timeout, if the first is a number that a person chose.
+[[gnu::noinline]] void examine_remainder(double budget) {
+  const auto is_whole = [](double value) {
+    return value >= 1 && value < 1e15 &&
+           __builtin_fabs(value - static_cast<double>(static_cast<std::int64_t>(value + 0.5))) < 1e-9;
+  };
+  if (!is_whole(budget * 1e3) && !is_whole(1 / budget)) return;
+  const spool::CurrentLog log;
+  if (!log || &*log != last_log.load(relaxed)) return;
+  const std::uint32_t site = last_site.load(relaxed);
+  const std::uint64_t key = spool::key_of(spool::Key::subtraction, site, true, 0);
+  if (log->known(key)) return;
+  log->define(key);
+  log->append(records::Subtraction{.time = spool::now(), .site = site, .only_compared = 1});
 }
 
 [[gnu::noinline]] void examine_ints(const char* stop, const char* start) {
@@ -136,6 +159,8 @@ char* subtract_floats(const char* stop, const char* start) {
     const auto later = field<double>(stop, object_value), sooner = field<double>(start, object_value);
     if (sooner >= least_seconds.load(relaxed) && later >= sooner) [[unlikely]]
       examine_floats(later, sooner);
+    if (sooner == last_difference.load(relaxed) && later > 0) [[unlikely]]
+      examine_remainder(later);
   }
   return next_float.load(relaxed)(stop, start);
 }

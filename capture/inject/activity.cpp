@@ -57,7 +57,14 @@ std::uint32_t work_of(spool::ThreadLog& log, const CUpti_ActivityGraphTrace& gra
 
 template <class Copy>
 std::uint32_t work_of(spool::ThreadLog& log, const Copy& copy) {
-  return work_id(log, {.kind = records::WorkKind::copy, .detail = copy.copyKind, .bytes = copy.bytes});
+  const auto has = [&copy](CUpti_ActivityMemoryKind kind) {
+    return copy.srcKind == kind || copy.dstKind == kind;
+  };
+  const std::uint32_t memory = has(CUPTI_ACTIVITY_MEMORY_KIND_PAGEABLE) ? records::pageable_copy
+                               : has(CUPTI_ACTIVITY_MEMORY_KIND_PINNED) ? records::pinned_copy
+                                                                        : 0;
+  return work_id(log,
+                 {.kind = records::WorkKind::copy, .detail = copy.copyKind | memory, .bytes = copy.bytes});
 }
 
 template <class Record>

@@ -12,6 +12,7 @@
 #include "capture/inject/runtime_launches.h"
 #include "capture/inject/streams.h"
 #include "capture/spool/python.h"
+#include "capture/spool/python_sampler.h"
 
 namespace truelap::inject {
 namespace {
@@ -24,8 +25,9 @@ std::int64_t init_start = 0;
 std::atomic<int> open_captures = 0;
 std::atomic<bool> profiler_started = false;
 
-// An event's stack is taken before it is recorded: a start event's cost then falls outside the span, and a
-// stop event's while the GPU is still busy.
+// A call's stack is taken before the call. A start event's cost then falls outside the span, a stop event's
+// and a wait's while the GPU is still busy, and a launch's gives its kernel no head start on a stop that does
+// not wait.
 __thread std::uint32_t entry_site [[gnu::tls_model("initial-exec")]];
 
 template <class Value>
@@ -65,12 +67,22 @@ bool is_capturing(CUstream stream) {
   return cuda.cuStreamIsCapturing(stream, &status) == CUDA_SUCCESS && status != CU_STREAM_CAPTURE_STATUS_NONE;
 }
 
-bool needs_site(spool::ThreadLog& log, CallKind kind, CUresult result) {
-  // A framework asks this before it refuses to give the time of an unfinished event.
-  if (kind == CallKind::event_query) return result == CUDA_ERROR_NOT_READY && spool::python::is_running();
-  if (kind != CallKind::launch && kind != CallKind::graph_launch) return kind == CallKind::event_elapsed;
-  // One stack shows what kind of worker a thread is.
-  return result != CUDA_SUCCESS || (log.is_first_launch() && log.tid() != getpid());
+bool is_query(CallKind kind) {
+  return kind == CallKind::event_query || kind == CallKind::stream_query;
+}
+
+std::uint32_t site_of_call(spool::ThreadLog& log, CallKind kind) {
+  namespace python = spool::python;
+  if (is_query(kind) || kind == CallKind::context_setup) return 0;
+  const bool launches = kind == CallKind::launch || kind == CallKind::graph_launch;
+  const bool is_first = launches && log.is_first_launch();
+  const bool in_python = python::minor_version() != 0 && python::is_running();
+  if (in_python && (launches || kind == CallKind::copy)) python::sample_this_thread(log.tid());
+  // A framework's own frames, dozens deep, matter only for whose events these are and what kind of worker
+  // this is.
+  const bool needs_native = kind == CallKind::event_record || kind == CallKind::event_elapsed ||
+                            python::minor_version() == 0 || (is_first && log.tid() != getpid());
+  return needs_native ? log.site() : python::site(log, 0);
 }
 
 void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti_CallbackData& call,
@@ -80,7 +92,8 @@ void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti
                        .start = static_cast<std::int64_t>(*call.correlationData),
                        .end = end,
                        .api = api_id(log, function.name, kind),
-                       .correlation = call.correlationId};
+                       .correlation = call.correlationId,
+                       .site = entry_site};
   if (function.handle != DriverFunction::no_argument) {
     record.handle = argument<std::uint64_t>(call, function.handle);
   }
@@ -93,17 +106,17 @@ void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti
     }
   }
   const bool launches = kind == CallKind::launch || kind == CallKind::graph_launch;
-  if (kind == CallKind::event_record) record.site = entry_site;
+
   if (launches) launch_reached_driver();
   if (kind == CallKind::stream_hold) spool::process.has_host_functions.store(true, std::memory_order_relaxed);
   if (kind == CallKind::module_load) watch_runtime_launches();
-  if (needs_site(log, kind, result)) {
+  // A framework asks this before it refuses to give the time of an unfinished event.
+  if (kind == CallKind::event_query && result == CUDA_ERROR_NOT_READY && spool::python::is_running()) {
     record.site = log.site();
-  } else if (log.has_tasks()) {
+  } else if (record.site == 0 && log.has_tasks()) {
     log.set_task(spool::python::current_task());
   }
-
-  if (kind == CallKind::event_query || kind == CallKind::stream_query) {
+  if (is_query(kind)) {
     log.append_polled(spool::key_of(spool::Key::poll, record.handle, record.stream, result, record.site),
                       record);
     return;
@@ -166,9 +179,9 @@ void apply_effect(Effect effect, const CUpti_CallbackData& call, CUresult result
 void enter_call(const DriverFunction& function, const CUpti_CallbackData& call) {
   *call.correlationData = 0;
   if (function.effect >= Effect::creates_event || !spool::recording()) return;
-  if (function.kind == CallKind::event_record) {
+  {
     const spool::CurrentLog log;
-    entry_site = log ? log->site() : 0;
+    entry_site = log ? site_of_call(*log, function.kind) : 0;
   }
   *call.correlationData = spool::now();
 }

@@ -4,8 +4,6 @@
 #include <semaphore.h>
 #include <unistd.h>
 
-#include <csignal>
-
 #include "capture/inject/buffers.h"
 #include "capture/inject/libraries.h"
 #include "capture/inject/outstanding.h"
@@ -116,16 +114,8 @@ void ask_flusher(Request wanted) {
 bool start_flusher() {
   tracing_process = getpid();
   sem_init(&wake_flusher, 0, 0);
-  // The program's signals must not land on this thread.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
   flusher_runs = true;
-  pthread_t thread;
-  const bool started = pthread_create(&thread, nullptr, run_flusher, nullptr) == 0;
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-  if (started) return pthread_detach(thread) == 0;
+  if (spool::start_thread(run_flusher)) return true;
   flusher_runs = false;
   return succeeded(CUPTI_ERROR_OUT_OF_MEMORY, "starting a thread");
 }

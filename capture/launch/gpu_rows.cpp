@@ -10,12 +10,21 @@ std::string work_name(const records::Work& work, std::string_view kernel) {
   static constexpr std::array directions{"",      " HtoD", " DtoH", " HtoA", " AtoH", " AtoA",
                                          " AtoD", " DtoA", " DtoD", " HtoH", " PtoP"};
   switch (work.kind) {
-    case records::WorkKind::copy:
-      return fmt::format("Copy{}", work.detail < directions.size() ? directions[work.detail] : "");
+    case records::WorkKind::copy: {
+      const std::uint32_t direction = work.detail % records::pageable_copy;
+      return fmt::format("Copy{}", direction < directions.size() ? directions[direction] : "");
+    }
     case records::WorkKind::memset: return "Memset";
     case records::WorkKind::graph: return fmt::format("Graph {}", work.detail);
     default: return std::string(kernel);
   }
+}
+
+HostMemory memory_of(const records::Work& work) {
+  if (work.kind != records::WorkKind::copy) return HostMemory::unknown;
+  return (work.detail & records::pageable_copy) != 0 ? HostMemory::pageable
+         : (work.detail & records::pinned_copy) != 0 ? HostMemory::pinned
+                                                     : HostMemory::unknown;
 }
 
 class GpuRowReader {
@@ -80,7 +89,8 @@ class GpuRowReader {
                                .grid = std::to_array(record.grid),
                                .block = std::to_array(record.block),
                                .registers = record.kind == records::WorkKind::kernel ? record.detail : 0,
-                               .bytes = record.bytes});
+                               .bytes = record.bytes,
+                               .memory = memory_of(record)});
   }
 
   void add_operation(const records::Operation& record, const Definitions& defined) {

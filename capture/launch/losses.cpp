@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <system_error>
 #include "capture/launch/spooled_process.h"
 #include "core/model/text.h"
 
@@ -104,6 +105,12 @@ bool add_recorder_troubles(const SpooledProcess& process, Trace& draft) {
         fmt::format("Sites have no Python lines: Truelap reads the frames of CPython 3.9 to 3.14 with the "
                     "GIL, and this is {}.",
                     note->text));
+  }
+  if (const auto* note = process.latest(Topic::sampling_refused)) {
+    add_notice(draft, "no-samples",
+               fmt::format("Python's stacks could not be sampled (process_vm_readv: {}), so idle time is "
+                           "known only by the calls on either side of it.",
+                           std::generic_category().message(static_cast<int>(note->value))));
   }
   if (const auto* note = process.latest(Topic::cupti_taken); note && process.latest(Topic::attached)) {
     add_lost_gap(process, draft, note->time);

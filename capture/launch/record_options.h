@@ -18,6 +18,7 @@ struct RecordOptions {
   CounterOptions counters;
   bool readings_only = false;
   bool graph_nodes = false;
+  bool no_sampling = false;
   bool no_python_patch = false;
   bool event_timestamps = false;
   bool step_aside = false;  ///< Leave CUPTI to the program, and record only host clocks and output.

@@ -80,7 +80,8 @@ Trace start_of(const RecordOptions& options, const PlannedRun& run, const Machin
                 .host = host_name(),
                 .environment = variables_to_store(machine.environment),
                 .unix_ns_at_zero = ns(std::chrono::system_clock::now().time_since_epoch()),
-                .sweep = run.sweep};
+                .sweep = run.sweep,
+                .sought_subtractions = !options.no_python_patch};
   if (const std::optional<int> version = machine.cuda_version) {
     start.info.cuda_version = fmt::format("{}.{}", *version / 1000, *version % 1000 / 10);
   } else {
@@ -108,6 +109,7 @@ Environment environment_for(const RecordOptions& options, RunKind kind, const Ma
   environment[records::spool_variable] = spool.folder();
   preload_clock_hooks(environment, machine.libraries);
   if (options.no_python_patch) environment[records::no_patch_variable] = "1";
+  if (options.no_sampling) environment[records::no_sampling_variable] = "1";
   if (!options.step_aside) {
     environment["CUDA_INJECTION64_PATH"] = machine.libraries / inject_library;
     environment["NVTX_INJECTION64_PATH"] = machine.libraries / inject_library;

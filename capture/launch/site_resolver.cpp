@@ -1,13 +1,10 @@
 #include "capture/launch/site_resolver.h"
 
 #include <sys/stat.h>
-#include <zlib.h>
 
 #include <algorithm>
-#include <set>
 
 #include "capture/launch/log_parser.h"
-#include "capture/launch/mapped_bytes.h"
 #include "core/model/text.h"
 
 namespace truelap::launch {
@@ -152,18 +149,6 @@ SiteId native_site(const NativeCalls& calls, TraceBuilder& builder) {
   for (const auto& [file, address] : calls)
     std::ranges::copy(file->frames_at(address), std::back_inserter(frames));
   return site_of(frames, builder);
-}
-
-void add_source_files(Trace& draft) {
-  std::set<std::string> paths;
-  for (const Frame& frame : draft.frames) paths.insert(frame.file);
-  for (const std::string& path : paths) {
-    const MappedBytes source = map_bytes(std::filesystem::path(draft.info.folder) / path);
-    if (source.bytes.empty()) continue;
-    const auto checksum =
-        crc32_z(0, reinterpret_cast<const Bytef*>(source.bytes.data()), source.bytes.size());
-    draft.sources.push_back({path, source.bytes.size(), static_cast<std::uint32_t>(checksum)});
-  }
 }
 
 }  // namespace truelap::launch

@@ -78,7 +78,4 @@ class SiteResolver {
   std::map<std::uint32_t, Stack> stacks_;
 };
 
-/// Notes the size and checksum of each source file that the draft's frames name.
-void add_source_files(Trace& draft);
-
 }  // namespace truelap::launch

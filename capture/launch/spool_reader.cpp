@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "capture/launch/sources.h"
 #include "capture/launch/spooled_process.h"
 #include "core/model/text.h"
 
@@ -17,6 +18,7 @@ void add_process(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& mo
   if (attached && attached->value >= 0) draft.processes[process.id].rank = static_cast<int>(attached->value);
   add_host_rows(process, builder, modules, next_event);
   if (process.has_ranges) add_ranges(process, builder);
+  add_samples(process, builder);
   add_gpu_rows(process, builder);
   if (process.has_stamps) add_event_stamps(process, draft);
   add_losses(process, draft);
@@ -81,7 +83,7 @@ void add_logs(const records::Control& control, std::span<const std::string_view>
     if (matters || !any_cuda) add_process(process, builder, modules, next_event);
   }
   add_run_limits(control, draft);
-  if (modules.reads_files()) add_source_files(draft);
+  if (modules.reads_files()) add_sources(draft);
 
   const auto has_notice = [&draft](std::string_view id) {
     return std::any_of(draft.notices.begin(), draft.notices.end(),

@@ -99,6 +99,8 @@ void add_host_rows(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& 
 
 void add_ranges(SpooledProcess& process, TraceBuilder& builder);
 
+/// Of the threads that have host rows.
+void add_samples(SpooledProcess& process, TraceBuilder& builder);
 /// Operations and overheads.
 void add_gpu_rows(SpooledProcess& process, TraceBuilder& builder);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <set>
 
 namespace truelap::launch {
 namespace {
@@ -76,6 +77,10 @@ std::uint32_t SubtractionRows::reader(const records::ClockRead& record, const Na
 
 void SubtractionRows::match_seen() {
   Trace& draft = builder_.draft();
+  std::set<SiteId> deadlines;
+  for (const Seen& one : seen_) {
+    if (one.record.only_compared != 0) deadlines.insert(one.site);
+  }
   std::map<Operands, ReadsByOperand> indexes;
   for (const auto& [record, time, site] : seen_) {
     if (record.operands > Operands::time_of_day) continue;
@@ -85,7 +90,7 @@ void SubtractionRows::match_seen() {
     if (stop == no_id) continue;
     const ClockReadId start = reads.last_before(record.start, draft.clock_reads[stop].time, stop);
     if (start == no_id || draft.clock_reads[start].clock != draft.clock_reads[stop].clock) continue;
-    if (record.only_compared == 0) {
+    if (!deadlines.contains(site)) {
       draft.subtractions.push_back({stop, start, site});
     } else {
       for (const ClockReadId read : {start, stop})

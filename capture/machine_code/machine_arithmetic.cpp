@@ -94,6 +94,10 @@ Value Machine::add(State& state, const Value& left, const Value& right) {
 }
 
 Value Machine::subtract(State& state, const Value& left, const Value& right) {
+  // What is left of a period or a timeout. A borrow from the seconds looks alike.
+  const bool is_budget =
+      left.is_number() && left.offset > 1 && left.offset != 1'000'000 && left.offset != largest_scale;
+  if (is_budget && right.paired[0] < 0) program_.uses.note_rebased(right);
   if (!left.is_word() || !right.is_word()) return add(state, left, negated(right));
   if (left.symbol != right.symbol) return add(state, left, program_.symbols.product(right, -1));
   Value distance = Value::number(left.offset).plus(-static_cast<std::uint64_t>(right.offset));

@@ -14,7 +14,7 @@ class Uses {
   /// Stored, summed or passed on.
   void note_kept(const Value& value) { note(value, kept); }
   void note_printed(const Value& value) { note(value, printed); }
-  /// Subtracted from another time since the same origin, or the reverse.
+  /// Subtracted from a constant, or from another time since the same origin, or the reverse.
   void note_rebased(const Value& value) { note(value, rebased); }
 
   /// For places that subtract parts of the same reads, such as seconds and their fraction.

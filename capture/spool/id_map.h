@@ -9,7 +9,18 @@
 namespace truelap::spool {
 
 /// What a key stands for. It seeds the hash, so that all definitions can share one map.
-enum class Key : std::uint64_t { module = 1, stack, python, api, stream, work, poll, subtraction };
+enum class Key : std::uint64_t {
+  module = 1,
+  stack,
+  python,
+  api,
+  stream,
+  work,
+  poll,
+  subtraction,
+  code,
+  level
+};
 
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {
   const __uint128_t product = __uint128_t{hash ^ value} * 0x9e3779b97f4a7c15;
@@ -54,7 +65,8 @@ class IdMap {
   }
 
  private:
-  static constexpr std::size_t slots = 8192;
+  /// Half of these must hold every stack of a large model's step.
+  static constexpr std::size_t slots = 32768;
 
   std::size_t slot_of(std::uint64_t key) const {
     std::size_t slot = key % slots;

@@ -11,6 +11,7 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include <csignal>
 #include "capture/spool/thread_log.h"
 
 namespace truelap::spool {
@@ -63,6 +64,17 @@ void open_range() {
 
 void close_range() {
   if (--process.open_ranges == 0) note(records::Topic::paused);
+}
+
+bool start_thread(void* (*run)(void*)) {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  pthread_t thread;
+  const bool started = pthread_create(&thread, nullptr, run, nullptr) == 0;
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return started && pthread_detach(thread) == 0;
 }
 
 void count_bytes(std::uint64_t bytes) {

@@ -67,6 +67,9 @@ inline bool recording() {
 TRUELAP_EXPORT void open_range();
 TRUELAP_EXPORT void close_range();
 
+/// Starts a detached thread on which none of the program's signals land.
+TRUELAP_EXPORT bool start_thread(void* (*run)(void*));
+
 /// Counts `bytes` against the run's size limit.
 void count_bytes(std::uint64_t bytes);
 

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <string_view>
 
+#include "capture/spool/python_layout.h"
 #include "capture/spool/text_buffer.h"
 #include "capture/spool/thread_log.h"
 
@@ -30,22 +31,11 @@ _Py_NegativeRefcount();  // NOLINT(bugprone-reserved-identifier): only debug bui
 #pragma GCC visibility pop
 
 namespace truelap::spool::python {
+
+const Layout* layout = nullptr;
+
 namespace {
 
-constexpr int absent = -1;
-
-/// Byte offsets in a 64-bit CPython with the GIL.
-struct Layout {
-  int minor;
-  int thread_frame;  // PyThreadState: frame, cframe or current_frame
-  int cframe_frame;
-  int frame_previous;
-  int frame_code;
-  int frame_instruction;  // Before 3.11 an index, since then a pointer into the code object.
-  int frame_owner;
-  int code_file;  // co_name follows it.
-  int ascii_text;
-};
 constexpr std::array<Layout, 6> layouts{{
     {9, 24, absent, 24, 32, 104, absent, 104, 48},
     {10, 24, absent, 24, 32, 96, absent, 104, 48},
@@ -59,8 +49,6 @@ constexpr int type_basic_size = 32;
 constexpr int text_length = 16;
 constexpr int text_state = 32;
 constexpr int module_methods = 64;
-constexpr int first_shim_owner = 3;  // Frames that only mark a call from C.
-constexpr int deepest_python = 96;
 
 struct Method {
   const char* name;
@@ -69,7 +57,6 @@ struct Method {
   const char* doc;
 };
 
-const Layout* layout = nullptr;
 const char* unknown_version = nullptr;
 std::atomic<bool> version_reported = false;
 std::atomic<const Method*> time_methods = nullptr;
@@ -91,7 +78,7 @@ const char* pointer(const char* object, int offset) {
 }
 
 const char* innermost_frame() {
-  const char* thread = layout && Py_IsInitialized() ? PyGILState_GetThisThreadState() : nullptr;
+  const char* thread = thread_state();
   const char* frame = thread ? pointer(thread, layout->thread_frame) : nullptr;
   return frame && layout->cframe_frame != absent ? pointer(frame, layout->cframe_frame) : frame;
 }
@@ -113,27 +100,9 @@ std::uint64_t for_each_frame(Visit visit) {
     code -= reinterpret_cast<std::uintptr_t>(code) % 4;  // 3.14 tags its references.
     if (!code || type_of(code) != PyCode_Type) continue;
     if (is_coroutine(code)) task = reinterpret_cast<std::uintptr_t>(frame);
-    if (layout->minor >= 11) {
-      visit(code, static_cast<int>(pointer(frame, layout->frame_instruction) - instructions_of(code)));
-    } else {
-      visit(code, field<int>(frame, layout->frame_instruction) * (layout->minor == 10 ? 2 : 1));
-    }
+    visit(code, instruction_in(frame, code));
   }
   return task;
-}
-
-void add_text(TextBuffer& buffer, const char* text) {
-  const auto state = field<std::uint8_t>(text, text_state);
-  const int width = state >> 2 & 7;
-  const bool compact = state & 0x20;
-  const bool ascii = state & 0x40;
-  if (!compact || width > 4) return;
-  const char* characters = text + layout->ascii_text + (ascii ? 0 : layout->minor >= 12 ? 16 : 24);
-  for (std::int64_t index = 0; index < field<std::int64_t>(text, text_length); ++index) {
-    std::uint32_t point = 0;
-    std::memcpy(&point, characters + index * width, width);
-    buffer.add_code_point(point);
-  }
 }
 
 const Method* find_time_methods() {
@@ -149,6 +118,39 @@ const Method* find_time_methods() {
 }
 
 }  // namespace
+
+void add_text(TextBuffer& buffer, const char* text, std::int64_t size) {
+  const auto state = field<std::uint8_t>(text, text_state);
+  const int width = state >> 2 & 7;
+  const bool compact = state & 0x20;
+  const bool ascii = state & 0x40;
+  if (!compact || width == 0 || width > 4) return;
+  const char* characters = text + layout->ascii_text + (ascii ? 0 : layout->minor >= 12 ? 16 : 24);
+  const std::int64_t length =
+      std::min(field<std::int64_t>(text, text_length), (size - (characters - text)) / width);
+  for (std::int64_t index = 0; index < length; ++index) {
+    std::uint32_t point = 0;
+    std::memcpy(&point, characters + index * width, width);
+    buffer.add_code_point(point);
+  }
+}
+
+const char* thread_state() {
+  return layout && Py_IsInitialized() ? PyGILState_GetThisThreadState() : nullptr;
+}
+
+std::uint64_t identity_of(const char* code) {
+  return (field<std::uint64_t>(code, layout->code_file) * 31 +
+          field<std::uint64_t>(code, layout->code_file + 8)) *
+             31 +
+         field<std::uint64_t>(code, code_lines());
+}
+
+int instruction_in(const char* frame, const char* code) {
+  if (layout->minor >= 11)
+    return static_cast<int>(pointer(frame, layout->frame_instruction) - instructions_of(code));
+  return static_cast<int>(field<unsigned>(frame, layout->frame_instruction) * (layout->minor == 10 ? 2 : 1));
+}
 
 int minor_version() {
   return layout ? layout->minor : 0;
@@ -215,10 +217,7 @@ std::uint32_t site(ThreadLog& log, std::uint32_t native) {
   std::uint64_t key = key_of(Key::python, native);
   bool any = false;
   const std::uint64_t task = for_each_frame([&](const char* code, int offset) {
-    // A freed code object's address is soon reused, but hardly with the same names and line table as well.
-    for (const int name : {0, 8, layout->minor >= 11 ? 24 : 16}) {
-      key = key * 31 + field<std::uint64_t>(code, layout->code_file + name);
-    }
+    key = key * 31 + identity_of(code);
     key = mix(key, reinterpret_cast<std::uintptr_t>(code) + (static_cast<std::uint64_t>(offset) << 40));
     any = true;
   });

@@ -129,6 +129,12 @@ void RankMerger::add(const Trace& rank, Duration shift) {
     row.time += shift;
     threads.apply(row.thread);
   });
+  append_rows(all.samples, rank.samples, [&](Sample& row) {
+    row.time += shift;
+    threads.apply(row.thread);
+    sites.apply(row.site);
+  });
+  all.source_lines.insert(all.source_lines.end(), rank.source_lines.begin(), rank.source_lines.end());
   append_rows(all.clock_reads, rank.clock_reads, [&](ClockRead& row) {
     row.time += shift;
     threads.apply(row.thread);

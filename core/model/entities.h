@@ -71,6 +71,9 @@ constexpr bool is_kernel_time(WorkKind kind) {
   return kind == WorkKind::kernel || kind == WorkKind::graph;
 }
 
+/// The host's side of a copy.
+enum class HostMemory : std::uint8_t { unknown, pageable, pinned };
+
 /// What an operation did. All launches of one kernel with one shape share a Work.
 struct Work {
   WorkKind kind = WorkKind::kernel;
@@ -79,6 +82,7 @@ struct Work {
   std::array<std::uint32_t, 3> block{};
   std::uint32_t registers = 0;
   std::uint64_t bytes = 0;  ///< Moved by a copy or memset; shared memory per block for a kernel.
+  HostMemory memory = HostMemory::unknown;
   auto operator<=>(const Work&) const = default;
 };
 
@@ -152,7 +156,15 @@ struct Site {
   auto operator<=>(const Site&) const = default;
 };
 
-/// Identifies a source file as it was when recorded. Its text is not kept.
+/// A line of the program's own that a report may cite, without its indentation.
+struct SourceLine {
+  std::string path;
+  std::uint32_t number = 0;
+  std::string text;
+  bool operator==(const SourceLine&) const = default;
+};
+
+/// Identifies a source file as it was when recorded.
 struct SourceFile {
   std::string path;
   std::uint64_t size = 0;

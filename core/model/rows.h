@@ -36,7 +36,7 @@ struct Call {
   std::uint16_t result = 0;  ///< The CUresult; 0 is success.
   StreamId stream = no_id;   ///< For a device wait or a call with no stream argument: the legacy stream.
   EventId event = no_id;     ///< The event recorded, waited for or queried.
-  SiteId site = no_id;       ///< Kept for the calls that docs/files.md lists.
+  SiteId site = no_id;
   std::uint8_t flags = 0;
 
   Interval interval() const { return {start, end}; }
@@ -113,6 +113,17 @@ struct TaskSwitch {
 };
 
 using TaskSwitches = ColumnTable<TaskSwitch, &TaskSwitch::time, &TaskSwitch::thread, &TaskSwitch::task>;
+
+/// Where a Python thread was at one instant.
+struct Sample {
+  Time time{};
+  ThreadId thread = 0;
+  SiteId site = 0;
+  Duration cpu{};                  ///< The CPU time that it had used since its previous sample.
+  std::uint8_t is_collecting = 0;  ///< The interpreter's garbage collector was running.
+};
+using Samples =
+    ColumnTable<Sample, &Sample::time, &Sample::thread, &Sample::site, &Sample::cpu, &Sample::is_collecting>;
 
 enum class OverheadKind : std::uint8_t {
   tracer,      ///< The recorder's or CUPTI's own work on one of the program's threads.

@@ -29,6 +29,7 @@ struct Trace {
   std::vector<Frame> frames;
   std::vector<Site> sites;
   std::vector<SourceFile> sources;
+  std::vector<SourceLine> source_lines;
   std::vector<KernelSummary> summaries;
 
   // Each table is sorted by its first column.
@@ -39,6 +40,7 @@ struct Trace {
   ClockReads clock_reads;
   Subtractions subtractions;
   TaskSwitches task_switches;
+  Samples samples;
   Overheads overheads;
   Ranges ranges;
   Conditions conditions;

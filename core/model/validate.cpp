@@ -54,8 +54,9 @@ void validate_entities(const Trace& t) {
     return refers(stream.process, t.processes) && refers(stream.device, t.devices) &&
            stream.kind <= StreamKind::non_blocking;
   });
-  check_rows("works", t.works,
-             [&](const Work& work) { return work.kind <= WorkKind::graph && refers(work.name, t.names); });
+  check_rows("works", t.works, [&](const Work& work) {
+    return work.kind <= WorkKind::graph && work.memory <= HostMemory::pinned && refers(work.name, t.names);
+  });
   check_rows("apis", t.apis, [](const Api& api) { return api.kind <= ApiKind::stream_hold; });
   check_rows("clocks", t.clocks, [](const HostClock& clock) {
     return clock.kind <= ClockKind::thread_cpu && clock.step > 0ns && clock.step <= 1h;
@@ -97,6 +98,10 @@ void validate_tables(const Trace& t) {
   });
   check_table<&TaskSwitch::time>("task switches", t.task_switches, [&](const TaskSwitch& one) {
     return in_range(one.time) && refers(one.thread, t.threads);
+  });
+  check_table<&Sample::time>("samples", t.samples, [&](const Sample& sample) {
+    return in_range(sample.time) && refers(sample.thread, t.threads) && refers(sample.site, t.sites) &&
+           sample.cpu >= 0ns && sample.cpu <= 1h;
   });
   check_table<&Overhead::start>("overheads", t.overheads, [&](const Overhead& overhead) {
     return in_range(overhead.interval()) && refers(overhead.thread, t.threads) &&

@@ -28,6 +28,9 @@ enum class Type : std::uint16_t {
   graph_event,
   subtraction,
   task,
+  code,
+  level,
+  sample,
 };
 
 struct Tag {
@@ -108,7 +111,7 @@ struct Subtraction {
   std::int64_t stop = 0;
   std::int64_t start = 0;
   std::uint32_t site = 0;
-  std::uint32_t only_compared = 0;  ///< The difference goes straight into a comparison: it checks a deadline.
+  std::uint32_t only_compared = 0;  ///< All differences at its site serve to check a deadline.
 };
 
 /// The calls and clock reads that follow are this coroutine task's, or no task's if it is 0.
@@ -116,6 +119,31 @@ struct Task {
   Tag tag{Type::task};
   std::uint32_t unused = 0;
   std::uint64_t task = 0;
+};
+
+/// A Python function that was sampled. Tail: its name, a zero byte, the file.
+struct Code {
+  Tag tag{Type::code};
+  std::uint32_t id = 0;
+};
+
+/// Defines a sampled stack as `outer`, which may be 0, with one more frame inside it.
+struct Level {
+  Tag tag{Type::level};
+  std::uint32_t id = 0;
+  std::uint32_t outer = 0;
+  std::uint32_t code = 0;
+  std::uint64_t line = 0;
+};
+
+/// What another thread of the process was doing.
+struct Sample {
+  Tag tag{Type::sample};
+  std::uint32_t level = 0;
+  std::int64_t time = 0;
+  std::int64_t cpu = 0;  ///< The CPU time that it has used since its last sample.
+  std::int32_t tid = 0;
+  std::uint32_t collecting = 0;
 };
 
 /// The model's ApiKind, which the recorder may not include.
@@ -210,6 +238,9 @@ struct GraphEvent {
 
 enum class WorkKind : std::uint32_t { kernel, copy, memset, graph };
 
+/// Set in a copy's `detail`, above its direction, by the kind of host memory.
+constexpr std::uint32_t pageable_copy = 0x100, pinned_copy = 0x200;
+
 /// Tail: a kernel's name.
 struct Work {
   Tag tag{Type::work};
@@ -267,10 +298,11 @@ enum class Topic : std::uint32_t {
   dropped,   ///< Value: how many records CUPTI dropped.
   resumed,   ///< A capture range began.
   paused,
-  cupti_missing,   ///< Tail: why it did not load.
-  cupti_failed,    ///< Tail: the call and its error.
-  cupti_taken,     ///< The program uses CUPTI itself. Tail: the function that it called.
-  unknown_python,  ///< Tail: its version.
+  cupti_missing,     ///< Tail: why it did not load.
+  cupti_failed,      ///< Tail: the call and its error.
+  cupti_taken,       ///< The program uses CUPTI itself. Tail: the function that it called.
+  unknown_python,    ///< Tail: its version.
+  sampling_refused,  ///< Value: errno.
 };
 
 struct Note {
@@ -289,6 +321,6 @@ static_assert(is_packed<Module, 40> && is_packed<Stack, 32> && is_packed<PythonF
               is_packed<Created, 24> && is_packed<Work, 48> && is_packed<Operation, 40> &&
               is_packed<Overhead, 32> && is_packed<Stamp, 24> && is_packed<Range, 24> &&
               is_packed<Note, 24> && is_packed<GraphEvent, 24> && is_packed<Subtraction, 40> &&
-              is_packed<Task, 16>);
+              is_packed<Task, 16> && is_packed<Code, 8> && is_packed<Level, 24> && is_packed<Sample, 32>);
 
 }  // namespace truelap::records

@@ -11,6 +11,8 @@ constexpr std::uint64_t spool_magic = 0x314c4f4f50534c54;  // "TLSPOOL1"; the di
 constexpr const char* spool_variable = "TRUELAP_SPOOL";
 /// If this is set, the recorder leaves Python's types and code as they are.
 constexpr const char* no_patch_variable = "TRUELAP_NO_PYTHON_PATCH";
+/// If this is set, no thread samples the others.
+constexpr const char* no_sampling_variable = "TRUELAP_NO_SAMPLING";
 constexpr const char* control_name = "control";
 constexpr const char* log_suffix = ".log";
 /// An empty file with this prefix and a process id marks a process that started CUDA.

@@ -17,7 +17,8 @@ std::string public_path(std::string_view path) {
   for (const std::string_view folder :
        {"/site-packages/", "/dist-packages/", "/lib/python3", "/lib64/python3", "/include/c++/",
         "/include/crt/", "/include/cuda", "/include/thrust/", "/include/cub/", "/include/cccl/",
-        "/usr/include/", "/usr/lib/", "/usr/lib64/", "/usr/local/cuda", "/usr/local/nvidia/", "/rustc/", "/lib/julia/", "/libsanitizer/", "/compiler-rt/"}) {
+        "/usr/include/", "/usr/lib/", "/usr/lib64/", "/usr/local/cuda", "/usr/local/nvidia/", "/rustc/",
+        "/lib/julia/", "/libsanitizer/", "/compiler-rt/"}) {
     if (const std::size_t place = path.rfind(folder); place != std::string_view::npos)
       return std::string(path.substr(place));
   }
@@ -69,6 +70,7 @@ class Redactor {
       frame.module = public_path(frame.module);
     }
     trace.sources.clear();
+    trace.source_lines.clear();
     trace.output.clear();
   }
 

@@ -48,6 +48,13 @@ std::vector<RunReport> with_modes(std::vector<RunReport> all, const std::vector<
 
 }  // namespace
 
+std::size_t first_run_with_work(const Capture& capture) {
+  const auto has_work = [](const auto& run) {
+    return !run->operations.empty() && run->info.kind != RunKind::counters;
+  };
+  return std::ranges::find_if(capture.runs, has_work) - capture.runs.begin();
+}
+
 Report make_report(const Capture& capture, const spans::Overrides& overrides, const Progress& progress) {
   std::vector<std::vector<KernelRow>> kernels;
   kernels.reserve(capture.runs.size());
@@ -65,6 +72,9 @@ Report make_report(const Capture& capture, const spans::Overrides& overrides, co
         {std::move(analysed), std::move(order), std::move(kernels[run]), profiled.unmatched[run]});
   }
   report.summary = summary_of(report.runs);
+  report.profiled_run = first_run_with_work(capture);
+  if (report.profiled_run < report.runs.size())
+    report.profile = blame::profile_of(report.runs[report.profiled_run].analysis.spans());
   report.repeats = runs::analyse_repeats(runs_of(report));
   report.sweep = runs::analyse_sweep(runs_of(report));
   report.runs = with_modes(std::move(report.runs), report.repeats);

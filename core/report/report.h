@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "core/analysis/blame/profile.h"
 #include "core/cycles/reconcile.h"
 #include "core/runs/profiled_kernels.h"
 #include "core/runs/repeats.h"
@@ -35,7 +36,12 @@ struct Report {
   std::vector<runs::Repeats> repeats;
   std::optional<runs::Sweep> sweep;
   std::vector<cycles::Reconciliation> cycles;
+  std::optional<blame::RunProfile> profile;
+  std::size_t profiled_run = 0;
 };
+
+/// Past the last if none has any.
+std::size_t first_run_with_work(const Capture& capture);
 
 Report make_report(const Capture& capture, const spans::Overrides& overrides = {},
                    const Progress& progress = {});

@@ -62,6 +62,15 @@ void list_records(const RunReport& run, bool with_readings, const std::function<
          name_of(stopwatch.verdict),
          fmt::to_string(fmt::join(ids, " ")),
          wording::summary_of(analysis, stopwatch)});
+    for (const verdicts::Group& group : stopwatch.groups)
+      add({"group",
+           stopwatch.id,
+           stopwatch.place,
+           group.label,
+           group.readings.size(),
+           {},
+           analysis.readings[group.typical],
+           name_of(group.verdict)});
     if (!with_readings) continue;
     for (const ReadingId each : stopwatch.readings) {
       const Reading reading = analysis.readings[each];

@@ -3,7 +3,7 @@
 
 #include "core/document/document.h"
 #include "core/gate/check.h"
-#include "core/report/report.h"
+#include "core/report/step_changes.h"
 
 namespace truelap::sections {
 
@@ -26,7 +26,15 @@ struct Options {
 };
 
 Document report_document(const Report& report, const Options& options = {});
+struct ProfileOptions {
+  Depth depth = Depth::screen;
+  bool full_names = false;
+};
+/// `run` must have a process.
+Document profile_document(const Trace& trace, const blame::RunProfile& run,
+                          const ProfileOptions& options = {});
 Document comparison_document(const runs::Comparison& comparison);
+void add_step_changes(Document& document, const report::StepChanges& changes);
 Document check_document(const gate::CheckResult& result);
 Document cycles_document(const std::vector<cycles::Reconciliation>& kernels);
 

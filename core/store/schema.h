@@ -26,6 +26,7 @@ void fields(RunRow& run, auto& field) {
   field("folder", run.info.folder)("host", run.info.host)("unix_ns_at_zero", run.info.unix_ns_at_zero);
   field("driver_version", run.info.driver_version)("cuda_version", run.info.cuda_version);
   field("exit_code", run.info.exit_code)("signal", run.info.signal)("complete", run.info.complete);
+  field("sought_subtractions", run.info.sought_subtractions);
   field("sweep_name", run.sweep_name)("sweep_value", run.sweep_value);
 }
 
@@ -72,7 +73,7 @@ void fields(Work& work, auto& field) {
   field("kind", work.kind)("name", work.name);
   field("grid_x", work.grid[0])("grid_y", work.grid[1])("grid_z", work.grid[2]);
   field("block_x", work.block[0])("block_y", work.block[1])("block_z", work.block[2]);
-  field("registers", work.registers)("bytes", work.bytes);
+  field("registers", work.registers)("bytes", work.bytes)("host_memory", work.memory);
 }
 
 void fields(Api& api, auto& field) {
@@ -87,6 +88,9 @@ void fields(SourceFile& source, auto& field) {
   field("path", source.path)("size", source.size)("crc32", source.crc32);
 }
 
+void fields(SourceLine& line, auto& field) {
+  field("path", line.path)("number", line.number)("text", line.text);
+}
 void fields(KernelSummary& summary, auto& field) {
   field("work", summary.work)("device", summary.device)("launches", summary.launches);
   field("total_ns", summary.total);
@@ -104,7 +108,8 @@ void fields(ChunkEntry& chunk, auto& field) {
 }
 
 /// The plain tables that a report can do without, so that a capture still opens with one taken out.
-constexpr std::array<std::string_view, 4> optional_tables{"arguments", "environment", "output", "sources"};
+constexpr std::array<std::string_view, 5> optional_tables{"arguments", "environment", "output", "sources",
+                                                          "source_lines"};
 
 /// Calls `table(name, rows_of)` for each list of a run, or `table(name, rows, member)` for the lists inside
 /// its rows.
@@ -130,6 +135,7 @@ void for_each_plain_table(auto& table) {
   table("apis", of_trace(&Trace::apis));
   table("clocks", of_trace(&Trace::clocks));
   table("sources", of_trace(&Trace::sources));
+  table("source_lines", of_trace(&Trace::source_lines));
   table("summaries", of_trace(&Trace::summaries));
   table("metrics", &Trace::summaries, &KernelSummary::metrics);
   table(
@@ -172,6 +178,9 @@ void for_each_chunked_table(auto& run, auto table) {
   table("task_switches", run.trace.task_switches, bulk_rows_a_byte,
         Named<&TaskSwitch::time>{"time_ns", delta}, Named<&TaskSwitch::thread>{"thread"},
         Named<&TaskSwitch::task>{"task"});
+  table("samples", run.trace.samples, bulk_rows_a_byte, Named<&Sample::time>{"time_ns", delta},
+        Named<&Sample::thread>{"thread"}, Named<&Sample::site>{"site"}, Named<&Sample::cpu>{"cpu_ns"},
+        Named<&Sample::is_collecting>{"is_collecting"});
   table("overheads", run.trace.overheads, bulk_rows_a_byte, Named<&Overhead::start>{"start_ns", delta},
         Named<&Overhead::end>{"end_ns", length}, Named<&Overhead::thread>{"thread"},
         Named<&Overhead::kind>{"kind"});

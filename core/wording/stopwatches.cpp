@@ -164,7 +164,7 @@ std::string summary_of(const Analysis& analysis, const Stopwatch& stopwatch) {
       shown->verdict != Verdict::sound &&
       std::ranges::count(stopwatch.groups, shown->verdict, &verdicts::Group::verdict) == 1;
   return fmt::format("{} {}: {}", groups_in_words(stopwatch),
-                     is_only_one ? "That one" : "For " + shown->label,
+                     is_only_one ? fmt::format("The {} one", name_of(shown->verdict)) : "For " + shown->label,
                      lower_case(text.substr(0, 1)) + text.substr(1));
 }
 

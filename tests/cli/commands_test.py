@@ -51,7 +51,9 @@ class Reports(unittest.TestCase):
     def test_every_command_takes_pairs_and_says_why_one_gives_nothing(self):
         capture = example("missing_sync")
         self.assertEqual(truelap("check", capture).returncode, 1)
-        unpaired = truelap("check", capture, "--unpair", "/opt/examples/missing_sync.cu:36,missing_sync.cu:38")
+        unpaired = truelap(
+            "check", capture, "--unpair", "/opt/examples/missing_sync.cu:36,missing_sync.cu:38"
+        )
         self.assertEqual(unpaired.returncode, 0, unpaired.stdout)
         with tempfile.TemporaryDirectory() as folder:
             for command in [

@@ -18,7 +18,8 @@ std::optional<Finding> find_absorbed_backlog(const Subject& subject) {
         longest = inside;
         finding->evidence.operation = submitted.id(position);
       });
-  return finding->with("backlog", finding->size)
+  return subject.with_line_of(subject.trace.operations[finding->evidence.operation].call, *finding)
+      .with("backlog", finding->size)
       .with("kernel", subject.name_of_operation(finding->evidence.operation));
 }
 

@@ -101,8 +101,8 @@ std::span<const Entry> catalogue() {
       {"", "Record both events on the stream that runs the work, or make their stream wait for it with "
            "{join_streams} {before_stop}."}}},
 
-    {"submit-time", cause, "It times submitting, on purpose", "timers.md#submit-time", find_submit_time, "work events",
-     {{"", "It does not wait, so it is the host's time to submit the work. The events at {events} time the work "
+    {"submit-time", cause, "It times submitting, on purpose", "timers.md#submit-time", find_submit_time, "work timed_by",
+     {{"", "It does not wait, so it is the host's time to submit the work. The stopwatch at {timed_by} has the work "
            "itself, {work}."}},
      {}},
 
@@ -142,8 +142,10 @@ std::span<const Entry> catalogue() {
      {{"", "Keep the reads and their difference in a floating-point or finer unit, and print more digits."}}},
 
     {"absorbed-backlog", cause, "It waited for earlier work", "timers.md#absorbed-backlog",
-     find_absorbed_backlog, "backlog kernel left_by left_by_itself",
-     {{"", "{when}{backlog} went to work submitted before the span began ({kernel:short})."},
+     find_absorbed_backlog, "backlog kernel line left_by left_by_itself",
+     {{"", "{when}{backlog} went to work submitted before the span began ({kernel:short}"},
+      {"", ", from {line}"},
+      {"", ")."},
       {"left_by_itself", " An earlier reading left it behind. Over a long loop the two errors cancel, so the mean "
                          "is a fair time per round, but no single reading is."},
       {"", " It is what {left_by} missed: one mistake, two bad numbers."}},
@@ -176,23 +178,28 @@ std::span<const Entry> catalogue() {
       {"", "Run the same work once {before_start}, untimed, or leave the first reading out."}}},
 
     {"allocation", cause, "It includes allocating memory", "timers.md#allocation", find_allocation,
-     "allocation calls",
+     "allocation calls line",
      {{"", "{when}{allocation} went to allocating or freeing memory, in {calls:call|calls}, while the GPU was "
-           "idle."}},
+           "idle."},
+      {"", " The longest is at {line}."}},
      {end_to_end,
       {"python", "Run the same work once {before_start} so that the memory pool is filled, and do not empty the "
                  "pool while timing."},
       {"", "Allocate {before_start} and free after the span."}}},
 
     {"gpu-idle", cause, "The GPU waited for the host", "timers.md#gpu-idle", find_gpu_idle,
-     "idle share reason operations each waited",
+     "idle share reason operations each waited line after_line collecting",
      {{"", "{when}the GPU sat idle for {idle} ({share:%})"},
       {"", " between {operations:operation|operations}, about {each} each: "},
-      {"reason=waits", "the loop waits for the GPU again and again."},
+      {"reason=waits !line", "the loop waits for the GPU again and again."},
+      {"reason=waits", "the loop waits for the GPU again and again, first at {line}."},
       {"reason=short-kernels", "they are too short to hide the cost of launching them."},
       {"reason=one-launch waited", " while {host} launched the work and waited for it."},
       {"reason=one-launch !waited", " while {host} launched the work."},
-      {"reason=host-work", " while the host did other work."},
+      {"reason=host-work !line !collecting", " while the host did other work."},
+      {"collecting", " while Python's garbage collector ran."},
+      {"reason=host-work !after_line", " while the host did other work, most of all at {line}."},
+      {"reason=host-work", " while the host did other work, most of all between {after_line} and {line}."},
       {"reason=launching waited", " while work was being launched and waited for."},
       {"reason=launching !waited", " while work was being launched."}},
      {end_to_end,
@@ -205,12 +212,16 @@ std::span<const Entry> catalogue() {
       {"", "For kernel time, do the host's work {before_start}. As an end-to-end time, it is right."}}},
 
     {"slow-readings", note, "A few slow readings hold much of the total", "timers.md#slow-readings",
-     find_slow_readings, "slow share number reading term in_term",
+     find_slow_readings, "slow share number reading term in_term line after_line collecting",
      {{"", "{slow:slow reading holds|slow readings hold} {share:%} of all the time. The slowest, reading {number}, took "
            "{reading}"},
       {"", ", with {in_term} of it in {term}"},
+      {"collecting", ", while Python's garbage collector ran"},
+      {"!after_line", ", at {line}"},
+      {"", ", between {after_line} and {line}"},
       {"", "."}},
-     {{"", "Quote the median and the tail, not the mean, and look at what those readings do that the others do not."}}},
+     {{"collecting", "Keep fewer objects alive, or call gc.freeze() after start-up."},
+      {"", "Quote the median and the tail, not the mean, and look at what those readings do that the others do not."}}},
 
     {"recording-cost", note, "Recording lengthened it", "timers.md#recording-cost", find_recording_cost,
      "cost launches",

@@ -91,6 +91,7 @@ std::vector<Stopwatch> examine(const verdicts::Verdicts& verdicts,
   for (std::uint32_t id = 0; id < printed.size(); ++id) own_printed[printed[id].stopwatch].push_back(id);
   const work::ConditionIndex conditions(trace);
   const Dialects dialects(spans);
+  const std::vector<blame::HostTime> hosts = blame::host_times(spans);
 
   std::vector<Stopwatch> examined;
   for (const verdicts::Stopwatch& stopwatch : verdicts.stopwatches) {
@@ -105,7 +106,7 @@ std::vector<Stopwatch> examine(const verdicts::Verdicts& verdicts,
                std::ranges::count(part.readings, stopwatch.readings[printed[id].end - 1]) == 0;
       });
       add_findings(
-          {verdicts.readings, *verdicts.ledgers, spans, trace, conditions, part,
+          {verdicts.readings, *verdicts.ledgers, spans, trace, conditions, hosts, part,
            signs_in(verdicts.readings, part),
            part.kind == StopwatchKind::host ? host_steps[part.clock] : gpu_step, printed, std::move(numbers)},
           group, found);

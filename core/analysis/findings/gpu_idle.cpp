@@ -44,13 +44,15 @@ std::optional<Finding> find_gpu_idle(const Subject& subject) {
       subject.spans.count_calls(CallList::waits, reading) + blocking_copies(subject, reading);
   if (operations > 2 && spread_parts * longest < idle && idle / operations < longest_launch_gap) {
     const bool waits_often = waits > 2 && waiting_parts * waits >= operations;
+    const CallId wait = subject.spans.first_call(CallList::waits, reading);
+    if (waits_often && wait != no_id) subject.with_line_of(wait, *finding);
     return finding->with("reason", waits_often ? "waits" : "short-kernels")
         .with("operations", operations)
         .with("each", idle / operations);
   }
   const Duration host = reading.ledger[Term::host];
   if (2 * host > idle && (host > launch_costs * subject.calibration().fixed_cost || operations == 0))
-    return finding->with("reason", "host-work");
+    return subject.with_line_of_interval(*finding).with("reason", "host-work");
   return finding->with("reason", operations <= 2 ? "one-launch" : "launching")
       .with("waited", !reading.symptoms.unordered);
 }

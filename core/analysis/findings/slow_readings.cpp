@@ -48,7 +48,8 @@ std::optional<Finding> find_slow_readings(const Subject& subject) {
       .with("reading", worst.value);
   if (worst.has_ledger())
     finding.with("term", std::string(cause.name)).with("in_term", worst.ledger[cause.term]);
-  return finding;
+  return cause.term == Term::host || cause.term == Term::allocation ? subject.with_line_of_interval(finding)
+                                                                    : finding;
 }
 
 }  // namespace truelap::findings

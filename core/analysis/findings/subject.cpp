@@ -143,6 +143,21 @@ std::optional<Interval> Subject::longest_stretch(ReadingId id, std::initializer_
   return longest;
 }
 
+Finding& Subject::with_line_of(CallId call, Finding& finding) const {
+  const FrameId line = hosts[trace.threads[trace.calls[call].thread].process].line_of(call);
+  return line == no_id ? finding : finding.with("line", spans.sites->location_of(line));
+}
+
+Finding& Subject::with_line_of_interval(Finding& finding) const {
+  const blame::HostTime& host = hosts[trace.threads[reading(finding).thread].process];
+  const std::optional<blame::Piece> piece = host.main_piece(finding.evidence.interval.value_or(Interval{}));
+  if (!piece) return finding;
+  if (piece->cause == blame::Cause::gc) return finding.with("collecting", true);
+  const blame::Citation citation = cite(spans, piece->place);
+  if (citation.at) finding.with("line", *citation.at);
+  return citation.after ? finding.with("after_line", *citation.after) : finding;
+}
+
 std::string Subject::name_of_operation(OperationId operation) const {
   return short_name(demangle(trace.names[trace.work_of(operation).name]));
 }

@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 
+#include "core/analysis/blame/citation.h"
 #include "core/analysis/findings/finding.h"
 #include "core/analysis/printed/printed_numbers.h"
 #include "core/analysis/verdicts/rules.h"
@@ -36,6 +37,7 @@ struct Subject {
   const spans::Spans& spans;
   const Trace& trace;
   const work::ConditionIndex& conditions;
+  const std::vector<blame::HostTime>& hosts;
   const verdicts::Stopwatch& stopwatch;
   Signs signs;
   Duration step{};  ///< The timer's, as far as the run shows it; zero if it does not.
@@ -84,6 +86,9 @@ struct Subject {
   /// Of these terms; in a very long reading, near its start.
   std::optional<Interval> longest_stretch(ReadingId id, std::initializer_list<Term> terms) const;
 
+  /// Adds the user's line behind a call, or behind most of the finding's interval, if the capture has one.
+  Finding& with_line_of(CallId call, Finding& finding) const;
+  Finding& with_line_of_interval(Finding& finding) const;
   const std::string& api_name(CallId call) const { return trace.apis[trace.calls[call].api].name; }
   std::string name_of_operation(OperationId operation) const;
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include <set>
 #include "core/analysis/work/kernel_table.h"
 #include "core/model/text.h"
 #include "core/statistics/quantile.h"
@@ -117,6 +118,16 @@ class Grouper {
     return groups;
   }
 
+  /// Labels that differ in their words, and not just in a number, name the ways of doing something.
+  static bool are_variants(const std::vector<Group>& groups) {
+    std::set<std::string> names;
+    for (Group group : groups) {
+      std::erase_if(group.label, [](char letter) { return letter >= '0' && letter <= '9'; });
+      names.insert(std::move(group.label));
+    }
+    return groups.size() > 1 && names.size() == groups.size();
+  }
+
   /// False for a list of rounds, even if one of them is odd.
   bool time_different_work(const std::vector<Group>& groups) const {
     std::vector<Load> loads;
@@ -192,7 +203,7 @@ class Grouper {
     const spans::Reading& reading = spans_.readings[id];
     const work::Submissions& submitted = spans_.submissions(reading);
     const WorkId longest = submitted.longest_work(submitted.of_calls(reading.first_call, reading.end_call));
-    if (longest == no_id) return "no GPU work";
+    if (longest == no_id) return "a round with no GPU work";
     const Work& work = spans_.trace().works[longest];
     constexpr std::size_t longest_name = 32;
     const std::string name = shortened(short_name(demangle(spans_.trace().names[work.name])), longest_name);
@@ -234,7 +245,8 @@ std::vector<Group> groups_of(const ledgers::Ledgers& ledgers, const spans::Stopw
   const Grouper grouper(ledgers, stopwatch);
   for (int lines_up = 0; lines_up <= most_lines_up && !printed.empty(); ++lines_up) {
     std::vector<Group> groups = grouper.by_output(output, printed, lines_up);
-    if (grouper.time_different_work(groups)) return groups;
+    if (grouper.time_different_work(groups) || (lines_up == 0 && Grouper::are_variants(groups)))
+      return groups;
     if (!groups.empty()) break;
   }
   std::vector<Group> groups = grouper.by_work();

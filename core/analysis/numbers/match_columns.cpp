@@ -1,6 +1,8 @@
 #include <cmath>
 #include <map>
 
+#include <algorithm>
+#include <climits>
 #include "core/analysis/numbers/matching.h"
 
 namespace truelap::numbers {
@@ -142,17 +144,12 @@ class Variants {
   std::vector<Variant> variants_;
 };
 
-}  // namespace
+using Columns = std::map<std::pair<std::uint32_t, std::uint32_t>, Column>;  ///< By kind of line, and field.
 
-std::vector<Match> match_columns(const OutputNumbers& output, std::span<const Series> series) {
-  std::map<std::pair<std::uint32_t, std::uint32_t>, Column> columns;
-  for (std::uint32_t index = 0; index < output.numbers.size(); ++index) {
-    columns[{output.numbers[index].line, output.numbers[index].field}].push_back(index);
-  }
+void add_matches(const OutputNumbers& output, std::span<const Series> series, Columns columns,
+                 std::map<std::size_t, Variants>& by_rows, std::vector<Match>& matches) {
   std::erase_if(columns, [](const auto& column) { return column.second.size() < 2; });
 
-  std::map<std::size_t, Variants> by_rows;
-  std::vector<Match> matches;
   for (const auto& [place, column] : columns) {
     const Variants& variants = by_rows.try_emplace(column.size(), series, column.size()).first->second;
     constexpr double total_risk = 0.01;  // Of a false match in any column.
@@ -162,6 +159,45 @@ std::vector<Match> match_columns(const OutputNumbers& output, std::span<const Se
         output, column, stated ? std::span(&*stated, 1) : std::span<const Duration>(time_units), limit);
     if (found.empty() && stated) found = variants.match(output, column, time_units, limit);
     matches.insert(matches.end(), found.begin(), found.end());
+  }
+}
+
+/// A line without its name: from its first number on, or from some words before that.
+std::string_view without_name(std::string_view line, int words) {
+  std::size_t start = std::min(line.find('#'), line.size());
+  for (; words > 0 && start > 0; --words) {
+    const std::size_t end = line.find_last_not_of(" \t", start - 1);
+    start = end == line.npos ? 0 : line.find_last_of(" \t", end) + 1;
+  }
+  return line.substr(start);
+}
+
+}  // namespace
+
+std::vector<Match> match_columns(const OutputNumbers& output, std::span<const Series> series) {
+  std::map<std::size_t, Variants> by_rows;
+  std::vector<Match> matches;
+  // Lines that are the same come first, then those that differ in a name: "naive took 3 ms", "tiled: 2 ms".
+  for (const int words : {INT_MAX, 1, 0}) {
+    std::map<std::string_view, std::uint32_t> kinds;
+    std::vector<std::uint32_t> kind_of_line;
+    kind_of_line.reserve(output.lines.size());
+    for (const std::string& line : output.lines)
+      kind_of_line.push_back(kinds.try_emplace(without_name(line, words), kinds.size()).first->second);
+    std::vector<bool> is_matched(output.numbers.size());
+    for (const Match& match : matches) is_matched[match.number] = true;
+    Columns columns;
+    for (std::uint32_t index = 0; index < output.numbers.size(); ++index) {
+      if (!is_matched[index])
+        columns[{kind_of_line[output.numbers[index].line], output.numbers[index].field}].push_back(index);
+    }
+    std::erase_if(columns, [&](const auto& column) {
+      const auto is_other_line = [&](std::uint32_t index) {
+        return output.numbers[index].line != output.numbers[column.second.front()].line;
+      };
+      return words != INT_MAX && std::ranges::none_of(column.second, is_other_line);
+    });
+    add_matches(output, series, std::move(columns), by_rows, matches);
   }
   return matches;
 }

@@ -1,1 +1,1 @@
-truelap_library(truelap_printed PUBLIC truelap_ledgers)
+truelap_library(truelap_printed PUBLIC truelap_blame)

@@ -15,6 +15,12 @@ bool is_digit(char letter) {
   return std::isdigit(static_cast<unsigned char>(letter)) != 0;
 }
 
+bool is_forecast(const std::string& line) {
+  const std::string words = " " + lower_case(line);
+  return std::ranges::any_of(std::array{" eta", "remaining", " left"},
+                             [&words](const char* word) { return words.find(word) != words.npos; });
+}
+
 /// What a program is likeliest to print of a stopwatch.
 std::vector<numbers::Formula> figures_of(const spans::Spans& spans, const spans::Stopwatch& stopwatch) {
   std::array<numbers::Series, 1> series;
@@ -66,7 +72,8 @@ std::vector<Quote> quotes_of(const spans::Spans& spans, const numbers::OutputNum
 
   std::vector<const numbers::OutputNumber*> loose;
   for (const numbers::OutputNumber& number : output.numbers) {
-    if (number.unit && !std::ranges::binary_search(printed, number.offset, {}, &PrintedNumber::offset))
+    if (number.unit && !is_forecast(output.lines[number.line]) &&
+        !std::ranges::binary_search(printed, number.offset, {}, &PrintedNumber::offset))
       loose.push_back(&number);
   }
   if (loose.empty() || loose.size() > most_loose_numbers) return quotes;
@@ -85,7 +92,12 @@ std::vector<Quote> quotes_of(const spans::Spans& spans, const numbers::OutputNum
                                  [&](const auto& figure) { return prints_as(figure, *number, unit); });
     };
     const auto found = std::ranges::find_if(open, agrees);
-    if (found == open.end() || (number->value != 0 && std::any_of(found + 1, open.end(), agrees))) continue;
+    if (found == open.end()) continue;
+    // Zeros fall to stopwatches in order, if there are as many of each.
+    const auto is_zero = [](const auto* one) { return one->value == 0; };
+    const auto claims =
+        number->value == 0 ? std::count_if(std::ranges::find(loose, number), loose.end(), is_zero) : 1;
+    if (std::count_if(found, open.end(), agrees) > claims) continue;
     Quote& quote = quotes[found->first];
     quote.caption = caption_at(output.text, number->offset);
     if (number->value == 0) {

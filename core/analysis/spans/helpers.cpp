@@ -77,13 +77,21 @@ class HelperFinder {
     const Reading& last = draft_.readings[stopwatch.readings.back()];
     // A monitor or a data loader also has spans while others work, but it hands them nothing.
     const bool drives_gpu = is_main(timer) || !calls_.all(work::CallList::launches, timer).empty();
-    std::vector<ThreadId> helpers, others;
+    std::vector<ThreadId> helpers, others, pool;
     for (const ThreadId worker : workers_[trace_.threads[timer].process]) {
       if (!drives_gpu || helpers.size() + others.size() == most_helpers) break;
       if (timers.contains(worker) || submitted(worker, first.first_call, last.end_call) == 0) continue;
       const bool helps =
           kinds_[worker] == Worker::delegate || (timers.size() == 1 && works_for(stopwatch, worker));
       (helps ? helpers : others).push_back(worker);
+      if (kinds_[worker] == Worker::pooled) pool.push_back(worker);
+    }
+    // Which worker gets a job is chance, so a pool is judged as one.
+    if (timers.size() == 1 && !pool.empty() && stopwatch.readings.size() > 1 &&
+        keep_rhythm(stopwatch, pool)) {
+      for (const ThreadId worker : pool) {
+        if (std::erase(others, worker) > 0) helpers.insert(std::ranges::upper_bound(helpers, worker), worker);
+      }
     }
     // The workers of a pool take turns, so that only together do they show the rhythm.
     if (timers.size() == 1 && others.size() > 1 && stopwatch.readings.size() >= fewest_for_rhythm &&

@@ -22,6 +22,23 @@ void end_at_host_function(const work::RunIndex& index, Reading& reading) {
   if (reading.stops_in_host_function) reading.end_call = later[-1] + 1;
 }
 
+/// It is mostly taken again from the same start with no new work since: a loop waits, and watches for a
+/// timeout.
+bool is_polled(const work::RunIndex& index, const HostPair& pair) {
+  const Trace& trace = index.trace();
+  constexpr std::size_t enough = 256;  // A loop that polls does so from its start.
+  const std::size_t sample = std::min(pair.reads.size(), enough);
+  std::size_t repeats = 0;
+  for (std::size_t at = 1; at < sample; ++at) {
+    if (pair.reads[at].first != pair.reads[at - 1].first) continue;
+    const CallId end = work::first_call_from(trace, trace.clock_reads[pair.reads[at].second].time);
+    CallId call = work::first_call_from(trace, trace.clock_reads[pair.reads[at - 1].second].time);
+    while (call < end && queries(trace.kind_of_call(call))) ++call;
+    repeats += call == end;
+  }
+  return 2 * repeats >= sample;
+}
+
 /// `part` tells it from the draft's other pairs.
 void add_readings(Draft& draft, const HostPair& pair, std::uint32_t part) {
   const Trace& trace = draft.index.trace();
@@ -58,7 +75,7 @@ void add_readings(Draft& draft, const HostPair& pair, std::uint32_t part) {
 }
 
 HostPair pair_of(const Trace& trace, const ReadSequence& sequence, const ChosenPair& chosen,
-                 const Timestamps& timestamps) {
+                 const Timestamps& timestamps, bool prints_numbers) {
   const Candidate& candidate = *chosen.candidate;
   HostPair pair{.start = sequence.places[candidate.start].site,
                 .stop = sequence.places[candidate.stop].site,
@@ -80,6 +97,10 @@ HostPair pair_of(const Trace& trace, const ReadSequence& sequence, const ChosenP
   // nothing.
   if (pair.reads.size() + 1 <
       std::min(sequence.places[candidate.start].reads.size(), sequence.places[candidate.stop].reads.size()))
+    pair.confidence = Confidence::low;
+  // With no sign of their difference, two stamps are as likely as a timer.
+  if (trace.info.sought_subtractions && candidate.backing == Backing::none && !candidate.is_waited &&
+      (clock.kind == ClockKind::settable || !prints_numbers))
     pair.confidence = Confidence::low;
   // A time of day dates a log.
   if (clock.kind == ClockKind::settable && candidate.backing == Backing::none && !candidate.is_waited &&
@@ -121,6 +142,7 @@ void collect_host_readings(Draft& draft, const numbers::OutputNumbers& output, c
   };
 
   ObservedPairs observed = overrides.ignore_subtractions ? ObservedPairs{} : observed_pairs(trace, sites);
+  std::erase_if(observed.pairs, [&draft](const HostPair& pair) { return is_polled(draft.index, pair); });
   for (std::uint32_t part = 0; part < observed.pairs.size(); ++part)
     add(std::exchange(observed.pairs[part], {}), part + 1);
   std::set<SiteId> observed_sites;
@@ -150,7 +172,7 @@ void collect_host_readings(Draft& draft, const numbers::OutputNumbers& output, c
     for (const ChosenPair& chosen : choose_pairs(sequence, candidates, std::move(is_taken))) {
       if (!sequence.places[chosen.candidate->stop].is_polling ||
           chosen.candidate->backing == Backing::by_hand)
-        add(pair_of(trace, sequence, chosen, timestamps), 0);
+        add(pair_of(trace, sequence, chosen, timestamps, !output.numbers.empty()), 0);
     }
   }
 

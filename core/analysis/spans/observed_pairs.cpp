@@ -35,19 +35,40 @@ bool overlap(const Reads& these, const Reads& those) {
 
 ObservedPairs observed_pairs(const Trace& trace, const Sites& sites) {
   ObservedPairs observed;
-  std::map<std::tuple<ProcessId, ClockId, SiteId, SiteId>, HostPair> by_place;
+  std::vector<Subtraction> all_seen;
   for (std::uint32_t row = 0; row < trace.subtractions.size(); ++row) {
-    const Subtraction one = trace.subtractions[row];
+    Subtraction one = trace.subtractions[row];
     const ClockRead start = trace.clock_reads[one.start], stop = trace.clock_reads[one.stop];
-    const ProcessId process = trace.threads[stop.thread].process;
-    if (one.start >= one.stop || start.clock != stop.clock ||
-        trace.threads[start.thread].process != process || sites.origin_of_read(stop.site) == Origin::signal)
-      continue;
-    HostPair& pair = by_place[{process, stop.clock, sites.canonical(stop.site), sites.canonical(one.site)}];
-    pair.stop = sites.canonical(stop.site);
-    pair.asked_at = one.site;
-    pair.reads.emplace_back(one.start, one.stop);
-    observed.sites.emplace(sites.canonical(start.site), pair.stop);
+    one.site = sites.canonical(one.site);
+    if (one.start < one.stop && start.clock == stop.clock &&
+        trace.threads[start.thread].process == trace.threads[stop.thread].process &&
+        sites.origin_of_read(stop.site) != Origin::signal)
+      all_seen.push_back(one);
+  }
+  const auto order = [](const Subtraction& one) { return std::tuple(one.stop, one.site, no_id - one.start); };
+  if (!std::ranges::is_sorted(all_seen, {}, order)) std::ranges::sort(all_seen, {}, order);
+
+  // One line may take a lap and its total from one stop. They are told apart by how many starts lie nearer.
+  constexpr std::uint32_t most_starts = 4;  // Beyond these, the stop ends a batch of requests.
+  std::map<std::tuple<ProcessId, ClockId, SiteId, SiteId, std::uint32_t>, HostPair> by_place;
+  for (auto first = all_seen.begin(), end = first; first != all_seen.end(); first = end) {
+    end = std::find_if(first, all_seen.end(), [&](const Subtraction& one) {
+      return one.stop != first->stop || one.site != first->site;
+    });
+    const ClockRead stop = trace.clock_reads[first->stop];
+    const auto start_site = [&](auto one) { return sites.canonical(trace.clock_reads[one->start].site); };
+    std::uint32_t nearer = 0;
+    for (auto one = first; one != end; ++one) {
+      if (one != first && one->start != one[-1].start &&
+          (start_site(one) != start_site(one - 1) || start_site(one) == sites.canonical(stop.site)))
+        nearer = std::min(nearer + 1, most_starts);
+      HostPair& pair = by_place[{trace.threads[stop.thread].process, stop.clock, sites.canonical(stop.site),
+                                 one->site, nearer}];
+      pair.stop = sites.canonical(stop.site);
+      pair.asked_at = one->site;
+      pair.reads.emplace_back(one->start, one->stop);
+      observed.sites.emplace(start_site(one), pair.stop);
+    }
   }
 
   // Where one stop is used in several places, the place that uses it most defines the stopwatch.
@@ -59,7 +80,7 @@ ObservedPairs observed_pairs(const Trace& trace, const Sites& sites) {
 
   std::map<std::tuple<ProcessId, ClockId, SiteId>, std::vector<std::size_t>> by_stop;
   for (auto* entry : by_size) {
-    const auto& [process, clock, stop, place] = entry->first;
+    const auto& [process, clock, stop, place, nearer] = entry->first;
     HostPair& pair = entry->second;
     std::vector<std::size_t>& others = by_stop[{process, clock, stop}];
     std::ranges::sort(pair.reads, stops_sooner);

@@ -31,11 +31,23 @@ void find_owners(Draft& draft) {
                    rival = draft.readings[other->readings.back()].window;
     return last.overlaps(rival) ? last.length() < rival.length() : last.end > rival.end;
   };
+  // A timing library may give CPU time, as what it is, beside elapsed time.
+  const auto counts_cpu = [&](const Stopwatch& one) {
+    return one.kind == StopwatchKind::host &&
+           draft.index.trace().clocks[one.clock].kind >= ClockKind::process_cpu;
+  };
+  const auto is_cpu_column = [&](const Stopwatch& one) {
+    return counts_cpu(one) && std::ranges::any_of(draft.stopwatches, [&](const Stopwatch& other) {
+             return other.kind == StopwatchKind::host && !counts_cpu(other) &&
+                    draft.sites.are_in_one_call(one.start.site, other.start.site);
+           });
+  };
   std::map<std::tuple<ProcessId, StopwatchKind, ClockId, std::vector<FrameId>>, Stopwatch*> results;
   for (Stopwatch& stopwatch : draft.stopwatches) {
     const Origin origin = origin_of(draft, stopwatch);
     stopwatch.owner = origin <= Origin::timing_library ? Owner::user : Owner::library;
-    if (origin != Origin::timing_library ||
+    if (origin == Origin::timing_library && is_cpu_column(stopwatch)) stopwatch.owner = Owner::library;
+    if (origin != Origin::timing_library || stopwatch.owner == Owner::library ||
         !draft.sites.are_in_one_call(stopwatch.start.site, stopwatch.stop.site))
       continue;
     const std::span<const FrameId> caller = draft.sites.user_frames(stopwatch.start.site);

@@ -14,6 +14,16 @@ bool has(std::string_view text, std::string_view part) {
   return text.find(part) != text.npos;
 }
 
+/// Rust ends a symbol in a hash that changes with the compiler: "bench::main::h086b0cfd890a8ea9".
+std::string without_hash(std::string name) {
+  constexpr std::size_t digits = 16;
+  const std::size_t hash = name.rfind("::h");
+  if (hash != name.npos && hash + 3 + digits == name.size() &&
+      name.find_first_not_of("0123456789abcdef", hash + 3) == name.npos)
+    name.resize(hash);
+  return name;
+}
+
 /// The launcher that pip writes into an environment's bin folder is part of its package.
 void mark_console_scripts(const Trace& trace, std::vector<bool>& is_library) {
   std::set<std::string> folders;
@@ -45,6 +55,23 @@ void mark_generated_code(const Trace& trace, std::vector<bool>& is_library) {
   }
 }
 
+/// nvcc turns a kernel into a host function of the same name, which calls a stub. The launch is the line
+/// above both.
+void mark_kernel_stubs(const Trace& trace, std::vector<bool>& is_library) {
+  for (const Site& site : trace.sites) {
+    for (std::size_t level = 0; level < site.frames.size(); ++level) {
+      const std::string& stub = trace.frames[site.frames[level]].function;
+      if (!has(stub, "__device_stub_")) continue;
+      is_library[site.frames[level]] = true;
+      if (level + 1 == site.frames.size()) continue;
+      std::string name = qualified_name(trace.frames[site.frames[level + 1]]);
+      name.erase(0, name.rfind(':') + 1);
+      if (!name.empty() && (has(stub, std::to_string(name.size()) + name) || has(stub, "stub_" + name)))
+        is_library[site.frames[level + 1]] = true;
+    }
+  }
+}
+
 /// A program that is itself installed as a package has no other frames to call its own.
 void adopt_started_package(const Trace& trace, std::vector<bool>& is_library) {
   for (FrameId id = 0; id < trace.frames.size(); ++id) {
@@ -70,12 +97,13 @@ Sites::Sites(const Trace& trace) : trace_(trace) {
   for (const Frame& frame : trace.frames) is_library_.push_back(is_library_code(frame));
   mark_console_scripts(trace, is_library_);
   mark_generated_code(trace, is_library_);
+  mark_kernel_stubs(trace, is_library_);
   adopt_started_package(trace, is_library_);
 
   std::map<Frame, std::uint32_t> lines;
   for (Frame frame : trace.frames) {
     if (frame.line != 0) frame.offset = 0;
-    line_of_frame_.push_back(lines.try_emplace(std::move(frame), lines.size()).first->second);
+    line_of_frame_.push_back(lines.try_emplace(std::move(frame), line_of_frame_.size()).first->second);
   }
 
   std::map<std::pair<Origin, std::vector<std::uint32_t>>, SiteId> by_lines;
@@ -112,6 +140,10 @@ Origin Sites::find_origin_of_read(SiteId site) const {
   if (!inner.empty() && is_interpreter(trace_.frames[inner.front()])) inner = inner.subspan(1);
   if (inner.empty()) return Origin::program;
 
+  // Whoever asked the language's own library for the time is the reader.
+  while (inner.size() > 1 && trace_.frames[inner.front()].kind == FrameKind::native &&
+         gives_the_time(trace_.frames[inner.front()]))
+    inner = inner.subspan(1);
   const Frame &reader = trace_.frames[inner.front()], &entry = trace_.frames[inner.back()];
   if (times_on_request(reader)) return Origin::program;
   if (!has_user) return Origin::library;
@@ -167,11 +199,15 @@ std::size_t Sites::shared_depth(SiteId a, SiteId b) const {
 Location Sites::location(SiteId site, std::size_t depth) const {
   const std::span<const FrameId> frames = user_frames(site);
   if (frames.empty()) return {.site = site};
-  const Frame& frame = trace_.frames[frames[std::min(depth, frames.size() - 1)]];
+  return location_of(frames[std::min(depth, frames.size() - 1)], site);
+}
+
+Location Sites::location_of(FrameId id, SiteId site) const {
+  const Frame& frame = trace_.frames[id];
   return {site, frame.file, frame.line,
           frame.function.empty()                ? std::string(file_name(frame.module))
           : frame.function.starts_with("std::") ? qualified_name(frame)
-                                                : short_name(frame.function),
+                                                : without_hash(short_name(frame.function)),
           frame.offset};
 }
 

@@ -25,7 +25,12 @@ class Sites {
   /// Outermost first. If no frame is the user's, those of the outermost library stand in.
   std::span<const FrameId> user_frames(SiteId site) const;
 
+  /// The first frame of the same line.
+  FrameId line_of(FrameId frame) const { return line_of_frame_[frame]; }
   bool is_library_frame(FrameId frame) const { return is_library_[frame]; }
+  /// Those inside the innermost of the user's, innermost first. The last is the one that the user's code
+  /// called.
+  std::span<const FrameId> library_frames(SiteId site) const;
   bool is_in_user_code(SiteId site) const { return library_frames(site).empty(); }
 
   Origin origin_of_read(SiteId site) const { return site == no_id ? Origin::program : read_origins_[site]; }
@@ -39,6 +44,7 @@ class Sites {
   /// How many outer user frames two sites share, short of the innermost frame of either.
   std::size_t shared_depth(SiteId a, SiteId b) const;
   Location location(SiteId site, std::size_t depth) const;
+  Location location_of(FrameId id, SiteId site = no_id) const;
   Location innermost(SiteId site) const { return location(site, SIZE_MAX); }
 
   /// "do_bench, testing.py:171" if a Python library holds the stopwatch for the user; otherwise empty.
@@ -47,14 +53,11 @@ class Sites {
   std::string timer_name(SiteId site, const HostClock& clock) const;
 
  private:
-  /// Those inside the innermost of the user's, innermost first. The last is the one that the user's code
-  /// called.
-  std::span<const FrameId> library_frames(SiteId site) const;
   Origin find_origin_of_read(SiteId site) const;
 
   const Trace& trace_;
   std::vector<bool> is_library_;
-  std::vector<std::uint32_t> line_of_frame_;  ///< Equal for the frames of one line.
+  std::vector<FrameId> line_of_frame_;
   std::vector<SiteId> canonical_;
   std::vector<std::vector<FrameId>> user_frames_;
   std::vector<Origin> read_origins_;

@@ -7,9 +7,10 @@
 
 namespace truelap::verdicts {
 
-/// Whether a host timer that does not wait is meant to show the cost of submitting: events time the same
-/// work, and the output or a timing library calls it so.
-bool times_submission(const spans::Spans& spans, const Stopwatch& stopwatch, const Stopwatch& partner);
+/// A host timer that does not wait is meant to show the cost of submitting if another times the same work,
+/// and the output or a timing library calls it so. Returns that other, or no_id.
+spans::StopwatchId timer_of_submitted_work(const spans::Spans& spans, const Stopwatch& stopwatch,
+                                           const std::vector<Stopwatch>& all);
 
 /// The timing code, such as one benchmark function, that holds kernels for at least one of its callers.
 class KernelTimers {

@@ -71,7 +71,8 @@ class StopwatchJudge {
       const bool is_excused =
           stopwatch_.makes_no_claim() && (stopwatch_.kind == StopwatchKind::range || !is_broken(reading));
       if (judged.verdict == Verdict::wrong && is_excused) judged.verdict = Verdict::mixed;
-      judged.is_hollow = times_kernels_ && reading.has_ledger() && reading.own.operations() == 0;
+      judged.is_hollow = times_kernels_ && reading.has_ledger() && reading.own.operations() == 0 &&
+                         2 * (reading.ledger[Term::backlog] + reading.ledger[Term::foreign]) <= reading.value;
       if (judged.is_hollow && judged.verdict == Verdict::sound) judged.verdict = Verdict::mixed;
       judged.steady =
           !reading.symptoms.paused && reading.ledger[Term::setup] <= tolerance_of(calibration_, reading);
@@ -196,6 +197,10 @@ std::vector<Stopwatch> presented(const ledgers::Ledgers& ledgers, const numbers:
   std::map<std::string, int> uses;
   for (spans::StopwatchId id = 0; id < quotes.size(); ++id) {
     Stopwatch& one = all.emplace_back(Stopwatch{spans.stopwatches[id], std::move(quotes[id])});
+    // Divided by its launches, a time since the start claims to be that of one.
+    if (one.readings.size() > 1 &&
+        std::ranges::any_of(own_printed[id], &printed::PrintedNumber::is_per_launch))
+      one.whole_program = false;
     for (groups::Group& group : groups::groups_of(ledgers, one, output.text, own_printed[id]))
       one.groups.push_back({std::move(group)});
     const auto add_to_label = [&one](const std::string& text) {
@@ -231,9 +236,9 @@ Verdicts judge(std::shared_ptr<const ledgers::Ledgers> ledgers, const numbers::O
   for (std::size_t id = 0; id < partners.size(); ++id) {
     Stopwatch& stopwatch = stopwatches[id];
     stopwatch.partner = partners[id];
-    stopwatch.times_submission = stopwatch.partner != no_id &&
-                                 ledgers->readings[stopwatch.typical].symptoms.unordered &&
-                                 times_submission(spans, stopwatch, stopwatches[stopwatch.partner]);
+    if (ledgers->readings[stopwatch.typical].symptoms.unordered)
+      stopwatch.work_timed_by = timer_of_submitted_work(spans, stopwatch, stopwatches);
+    stopwatch.times_submission = stopwatch.work_timed_by != no_id;
     if (stopwatch.times_submission) decide(stopwatch);
   }
   Readings readings(ledgers->readings, std::move(judgements));

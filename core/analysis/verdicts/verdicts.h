@@ -40,8 +40,9 @@ struct Stopwatch : spans::Stopwatch {
   spans::ReadingId typical = 0;  ///< The median of the steady readings that have the stopwatch's verdict.
   Doubt doubt = Doubt::none;
   std::uint32_t readings_with_ledger = 0;
-  spans::StopwatchId partner = no_id;  ///< A stopwatch of another kind round the same work.
-  bool times_submission = false;       ///< On purpose; its partner times the work.
+  spans::StopwatchId partner = no_id;        ///< A stopwatch of another kind round the same work.
+  bool times_submission = false;             ///< On purpose.
+  spans::StopwatchId work_timed_by = no_id;  ///< If it does.
 
   /// It does not claim to time one piece of GPU work, so it cannot be wrong about it.
   bool makes_no_claim() const {

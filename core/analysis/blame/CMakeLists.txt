@@ -1,0 +1,1 @@
+truelap_library(truelap_blame PUBLIC truelap_steps)

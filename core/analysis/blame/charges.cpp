@@ -1,0 +1,118 @@
+#include "core/analysis/blame/charges.h"
+
+namespace truelap::blame {
+namespace {
+
+class Charger {
+ public:
+  Charger(Charges& charges, const spans::Spans& spans, const HostTime& host, const work::Team& team,
+          std::span<const Interval> windows, Time lead_in)
+      : charges_(charges),
+        trace_(spans.trace()),
+        sites_(*spans.sites),
+        host_(host),
+        work_(*team.submissions),
+        extent_{lead_in, windows.back().end},
+        gpu_(gpu_time_of(*spans.index, team, extent_)) {
+    for (const Interval window : windows) {
+      windows_.add(window);
+      charges_.length += window.length();
+      charges_.busy += gpu_.busy.within(window);
+      charges_.queued += gpu_.queued.within(window);
+    }
+  }
+
+  void charge() && {
+    const CallId first = work::first_call_from(trace_, extent_.start);
+    CallId end = work::first_call_from(trace_, extent_.end);
+    while (end < trace_.calls.size() && std::ranges::count(host_.threads(), trace_.calls[end++].thread) == 0)
+      continue;
+    host_.walk(first - (first > 0), end, [this](const Piece& piece) { add(piece); });
+  }
+
+ private:
+  Duration counted(const work::Coverage& coverage, Interval interval) const {
+    Duration total{};
+    for (const Interval window : windows_.touching(interval))
+      total += coverage.within(interval.clipped(window));
+    return total;
+  }
+
+  void add(const Piece& piece) {
+    const Duration all = gpu_.starved.within(piece.interval);
+    Duration idle = counted(gpu_.starved, piece.interval);
+    const Duration recording = std::min(idle, counted(gpu_.tracer, piece.interval));
+    charges_.tracer += recording;
+    idle -= recording;
+    if (piece.cause == Cause::launches) {
+      const Duration of_wait = std::min(idle, lead_);
+      if (of_wait > 0ns) add_idle(last_wait_, of_wait);
+      idle -= of_wait;
+    }
+    lead_ -= std::min(lead_, all);
+    if (piece.call != no_id) idle += note_call(piece);
+    if (idle > 0ns) add_idle(piece, idle);
+  }
+
+  /// Returns the time for which it held the GPU up with a pageable copy.
+  Duration note_call(const Piece& piece) {
+    const Duration blocked = gpu_.busy.within(piece.interval);
+    if (piece.cause != Cause::launches && blocked > 0ns && !queries(trace_.kind_of_call(piece.call))) {
+      lead_ += blocked;
+      last_wait_ = piece;
+    }
+    if (windows_.touching({piece.interval.start, piece.interval.start + 1ns}).empty()) return 0ns;
+    Tally& tally = charges_.tallies[culprit_of(piece)];
+    ++tally.calls[trace_.kind_of_call(piece.call)];
+    if (piece.cause != Cause::pageable_copy) return 0ns;
+    const Operation copy = work_[work_.of_calls(piece.call, piece.call + 1).first];
+    tally.bytes += trace_.works[copy.work].bytes;
+    const Duration alone = counted(gpu_.busy, copy.interval()) - counted(gpu_.kernels, copy.interval());
+    charges_.busy -= alone;
+    return alone;
+  }
+
+  void add_idle(const Piece& piece, Duration idle) {
+    Tally& tally = charges_.tallies[culprit_of(piece)];
+    tally.idle += idle;
+    tally.by_cause[piece.cause] += idle;
+    if (piece.sample == no_id) {
+      tally.by_line[piece.place.line] += idle;
+      return;
+    }
+    const Sample sample = trace_.samples[piece.sample];
+    if (piece.place.line != no_id)
+      tally.by_line[sites_.line_of(sites_.user_frames(sample.site).back())] += idle;
+    if (const std::span<const FrameId> inner = sites_.library_frames(sample.site); !inner.empty())
+      tally.by_library[sites_.line_of(inner.back())] += idle;
+    const auto at = std::ranges::lower_bound(host_.samples(), piece.sample);
+    if (at == host_.samples().begin()) return;
+    tally.cpu_ns += static_cast<double>(ns(sample.cpu));
+    tally.sampled_ns += static_cast<double>(ns(sample.time - trace_.samples[at[-1]].time));
+  }
+
+  Charges& charges_;
+  const Trace& trace_;
+  const spans::Sites& sites_;
+  const HostTime& host_;
+  const work::Submissions& work_;
+  Interval extent_;
+  GpuTime gpu_;
+  work::Coverage windows_;
+  Duration lead_{};  ///< How much further ahead the host would be, had it not waited.
+  Piece last_wait_;
+};
+
+}  // namespace
+
+Culprit culprit_of(const Piece& piece) {
+  return piece.cause == Cause::launches || piece.cause == Cause::gc ? Culprit{piece.cause}
+                                                                    : Culprit{Cause::host, piece.place};
+}
+
+void add_charges(Charges& charges, const spans::Spans& spans, const HostTime& host, const work::Team& team,
+                 std::span<const Interval> windows, Time lead_in) {
+  if (!windows.empty()) Charger(charges, spans, host, team, windows, lead_in).charge();
+}
+
+}  // namespace truelap::blame

@@ -1,0 +1,46 @@
+#include "core/analysis/blame/gpu_time.h"
+
+namespace truelap::blame {
+
+GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interval interval) {
+  const Trace& trace = index.trace();
+  const work::Submissions& work = *team.submissions;
+  std::vector<OperationId> operations;
+  work.find(
+      {0, work.size()}, [&](Interval extent) { return extent.overlaps(interval); },
+      [&](std::uint32_t at) { operations.push_back(work.id(at)); });
+  if (const std::uint32_t next = work.next_to_start({0, work.size()}, interval.end); next != no_id)
+    operations.push_back(work.id(next));
+  std::ranges::sort(operations);
+
+  GpuTime time;
+  const Duration cap = index.calibration().launch_cap;
+  Time idle_since = interval.start;
+  for (const OperationId id : operations) {
+    const Operation operation = trace.operations[id];
+    const Interval gap{idle_since, operation.start};
+    const Time due = trace.calls[operation.call].end + cap;
+    if (operation.start > due && gap.length() < cap) {
+      time.queued.add(gap);
+    } else {
+      time.starved.add(gap.clipped({earliest_time, due}));
+    }
+    time.busy.add(operation.interval());
+    if (work.is_kernel(operation)) time.kernels.add(operation.interval());
+    idle_since = std::max(idle_since, operation.end);
+  }
+  time.starved.add({idle_since, interval.end});
+
+  std::vector<Interval> tracer;
+  for (const ThreadId thread : team.threads) {
+    for (const std::uint32_t row : index.overheads_of(thread)) {
+      const Overhead overhead = trace.overheads[row];
+      if (overhead.kind == OverheadKind::tracer && overhead.interval().overlaps(interval))
+        tracer.push_back(overhead.interval());
+    }
+  }
+  time.tracer.assign(tracer);
+  return time;
+}
+
+}  // namespace truelap::blame

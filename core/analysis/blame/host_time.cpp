@@ -1,0 +1,217 @@
+#include "core/analysis/blame/host_time.h"
+
+namespace truelap::blame {
+namespace {
+
+using work::CallList;
+
+/// A framework gets from one call to the next in less. A longer gap is something else's.
+constexpr Duration longest_dispatch = 200us;
+/// A smaller copy costs no more from pageable memory.
+constexpr std::uint64_t least_staged_bytes = 256 * 1024;
+/// Bounds the search for a process's neighbouring call among those of other processes.
+constexpr CallId farthest_call = 4096;
+
+/// The key with the most votes, for each group.
+template <class Group, class Key>
+std::map<Group, Key> winners(const std::map<std::pair<Group, Key>, std::size_t>& votes) {
+  std::map<Group, Key> best;
+  std::map<Group, std::size_t> most;
+  for (const auto& [key, count] : votes) {
+    if (count <= most[key.first]) continue;
+    most[key.first] = count;
+    best[key.first] = key.second;
+  }
+  return best;
+}
+
+std::size_t shared_lines(const spans::Sites& sites, std::span<const FrameId> frames, SiteId other) {
+  const auto line = [&sites](FrameId frame) { return sites.line_of(frame); };
+  return std::ranges::mismatch(frames, sites.user_frames(other), {}, line, line).in1 - frames.begin();
+}
+
+}  // namespace
+
+std::string_view name_of(Cause cause) {
+  constexpr std::array names{"launch-bound", "host", "blocked",       "loader",     "collective",
+                             "gc",           "wait", "pageable-copy", "allocation", "setup"};
+  return names[static_cast<std::size_t>(cause)];
+}
+
+HostTime::HostTime(const spans::Spans& spans, ProcessId process)
+    : trace_(spans.trace()), sites_(*spans.sites), index_(*spans.index), is_member_(trace_.threads.size()) {
+  std::vector<bool> is_sampled(trace_.threads.size());
+  for (const ThreadId thread : trace_.samples.column<&Sample::thread>()) is_sampled[thread] = true;
+  const auto weight = [&](ThreadId thread) {
+    return std::pair<bool, std::size_t>(is_sampled[thread], index_.submitted_by(thread)->size());
+  };
+  for (ThreadId thread = 0; thread < trace_.threads.size(); ++thread) {
+    if (trace_.threads[thread].process != process || weight(thread).second == 0) continue;
+    threads_.push_back(thread);
+    is_member_[thread] = true;
+    // Autograd's thread runs Python too, in hooks, and may launch more than the one that it serves.
+    const bool is_helper = trace_.threads[thread].name.find("pt_autograd") != std::string::npos;
+    if (driver_ == no_id || (!is_helper && weight(thread) > weight(driver_))) driver_ = thread;
+  }
+  for (std::uint32_t row = 0; row < trace_.samples.size(); ++row) {
+    if (trace_.samples[row].thread == driver_) samples_.push_back(row);
+  }
+  learn_from_samples();
+}
+
+CallId HostTime::previous_call(CallId call) const {
+  for (CallId id = call; id-- > call - std::min(call, farthest_call);) {
+    if (is_ours(id)) return id;
+  }
+  return no_id;
+}
+
+SiteId HostTime::last_site_of_driver(CallId call) const {
+  const std::span<const CallId> earlier = index_.calls().between(CallList::launches, driver_, 0, call);
+  return earlier.empty() ? no_id : trace_.calls[earlier.back()].site;
+}
+
+HostTime::Bracket HostTime::bracket_of(CallId before, CallId after) const {
+  return {before == no_id ? no_id : trace_.calls[before].site, trace_.calls[after].site};
+}
+
+void HostTime::learn_from_samples() {
+  std::map<std::pair<Bracket, SiteId>, std::size_t> in_gaps;
+  std::map<std::pair<SiteId, SiteId>, std::size_t> beside_helpers;
+  std::map<SiteId, std::uint32_t> examples;
+  for (const std::uint32_t row : samples_) {
+    const Sample sample = trace_.samples[row];
+    CallId after = work::first_call_from(trace_, sample.time);
+    const CallId before = previous_call(after),
+                 end = std::min<std::size_t>(trace_.calls.size(), std::size_t{after} + farthest_call);
+    while (after < end && !is_ours(after)) ++after;
+    if (after == end || before == no_id || sample.is_collecting != 0) continue;
+    if (trace_.calls[before].thread != driver_ && trace_.calls[after].thread != driver_)
+      ++beside_helpers[{last_site_of_driver(before), sample.site}];
+    // The first, long gap at a place holds its imports and compiling, and says nothing of the short ones.
+    constexpr Duration longest_unsampled = 3ms;
+    const Interval gap{trace_.calls[before].end, trace_.calls[after].start};
+    if (sample.time < gap.start || gap.length() > longest_unsampled) continue;
+    ++in_gaps[{bracket_of(before, after), sample.site}];
+    examples[sample.site] = row;
+  }
+  for (const auto& [bracket, site] : winners(in_gaps)) usual_sample_[bracket] = examples[site];
+  waits_for_helper_at_ = winners(beside_helpers);
+}
+
+FrameId HostTime::line_of(CallId call) const {
+  const auto users = [this](SiteId site) {
+    const std::span<const FrameId> frames = sites_.user_frames(site);
+    return frames.empty() || sites_.is_library_frame(frames.back()) ? no_id : sites_.line_of(frames.back());
+  };
+  const FrameId own = users(trace_.calls[call].site);
+  if (own != no_id || trace_.calls[call].thread == driver_) return own;
+  const auto found = waits_for_helper_at_.find(last_site_of_driver(call));
+  return found == waits_for_helper_at_.end() ? no_id : users(found->second);
+}
+
+Piece HostTime::piece_of_call(CallId id, Interval interval) const {
+  const Call call = trace_.calls[id];
+  const ApiKind kind = trace_.kind_of_call(id);
+  Piece piece{interval, Cause::launches, {line_of(id)}, id};
+  if (waits(kind) || queries(kind)) piece.cause = Cause::wait;
+  if (kind == ApiKind::allocate || kind == ApiKind::free) piece.cause = Cause::allocation;
+  if (kind == ApiKind::context_setup || kind == ApiKind::module_load) piece.cause = Cause::setup;
+  if (kind != ApiKind::copy) return piece;
+  const work::Submissions& work = *index_.submitted_by(call.thread);
+  const work::Positions own = work.of_calls(id, id + 1);
+  if (own.first == own.end) return piece;
+  const Work& copy = trace_.works[work[own.first].work];
+  if (work[own.first].end <= call.end) piece.cause = Cause::wait;
+  if (copy.memory == HostMemory::pageable && copy.bytes >= least_staged_bytes)
+    piece.cause = Cause::pageable_copy;
+  return piece;
+}
+
+/// Its place is the line, in the innermost function that also makes the calls round it, that led to the
+/// sample.
+Piece HostTime::piece_of_sample(std::uint32_t row, Bracket bracket, Interval interval) const {
+  const Sample sample = trace_.samples[row];
+  Piece piece{interval, sample.is_collecting != 0 ? Cause::gc : Cause::host, {}, no_id, row};
+  for (const FrameId id : trace_.sites[sample.site].frames) {
+    const std::string& file = trace_.frames[id].file;
+    if (piece.cause == Cause::host && file.ends_with("torch/utils/data/dataloader.py"))
+      piece.cause = Cause::loader;
+    if (piece.cause == Cause::host && file.ends_with("torch/distributed/distributed_c10d.py"))
+      piece.cause = Cause::collective;
+  }
+  const std::span<const FrameId> frames = sites_.user_frames(sample.site);
+  if (frames.empty() || sites_.is_library_frame(frames.back())) return piece;
+  const std::size_t depth =
+      std::max(shared_lines(sites_, frames, bracket.first), shared_lines(sites_, frames, bracket.second));
+  piece.place.line = sites_.line_of(frames[std::min(depth, frames.size() - 1)]);
+  return piece;
+}
+
+void HostTime::walk_gap(CallId before, CallId after, Interval gap,
+                        const std::function<void(const Piece&)>& visit) const {
+  if (gap.length() < longest_dispatch) return visit({gap, Cause::launches, {line_of(after)}});
+  const Bracket bracket = bracket_of(before, after);
+  const auto time = [this](std::uint32_t row) { return trace_.samples[row].time; };
+  const auto first = std::ranges::lower_bound(samples_, gap.start, {}, time),
+             end = std::ranges::lower_bound(samples_, gap.end, {}, time);
+  for (auto sample = first; sample != end; ++sample) {
+    const Time until =
+        sample + 1 == end ? gap.end : time(sample[0]) + (time(sample[1]) - time(sample[0])) / 2;
+    visit(piece_of_sample(*sample, bracket, {std::exchange(gap.start, until), until}));
+  }
+  if (first != end) return;
+  if (const auto usual = usual_sample_.find(bracket); usual != usual_sample_.end())
+    return visit(piece_of_sample(usual->second, bracket, gap));
+  Place place{line_of(after)};
+  const std::span<const FrameId> from = sites_.user_frames(bracket.first),
+                                 to = sites_.user_frames(bracket.second);
+  if (!from.empty() && place.line != no_id) {
+    const std::size_t depth =
+        std::min({shared_lines(sites_, from, bracket.second), from.size() - 1, to.size() - 1});
+    place = {sites_.line_of(to[depth]), sites_.line_of(from[depth])};
+  }
+  visit({gap, Cause::host, place});
+}
+
+void HostTime::walk(CallId first, CallId end, const std::function<void(const Piece&)>& visit) const {
+  CallId before = previous_call(first);
+  Time now = before == no_id ? latest_time : trace_.calls[before].end;
+  for (CallId id = first; id < end; ++id) {
+    if (!is_ours(id)) continue;
+    const Call call = trace_.calls[id];
+    if (before == no_id) now = call.start;
+    if (now < call.start) walk_gap(before, id, {now, call.start}, visit);
+    visit(piece_of_call(id, call.interval().clipped({now, latest_time})));
+    now = std::max(now, call.end);
+    before = id;
+  }
+}
+
+std::optional<Piece> HostTime::main_piece(Interval interval) const {
+  constexpr CallId most_calls = 20'000;  // A few milliseconds' work.
+  const CallId first = work::first_call_from(trace_, interval.start);
+  CallId end =
+      std::min(work::first_call_from(trace_, interval.end), first + std::min(most_calls, no_id - first));
+  while (end < trace_.calls.size() && !is_ours(end)) ++end;
+  std::map<std::pair<Cause, Place>, std::pair<Duration, Piece>> totals;
+  walk(first - (first > 0), std::min<std::size_t>(trace_.calls.size(), std::size_t{end} + 1),
+       [&](const Piece& piece) {
+         const Duration inside = piece.interval.clipped(interval).length();
+         if (inside == 0ns || piece.cause == Cause::launches) return;
+         totals.try_emplace({piece.cause, piece.place}, 0ns, piece).first->second.first += inside;
+       });
+  if (totals.empty()) return std::nullopt;
+  return std::ranges::max_element(totals, {}, [](const auto& one) { return one.second.first; })
+      ->second.second;
+}
+
+std::vector<HostTime> host_times(const spans::Spans& spans) {
+  std::vector<HostTime> all;
+  all.reserve(spans.trace().processes.size());
+  for (ProcessId process = 0; process < spans.trace().processes.size(); ++process)
+    all.emplace_back(spans, process);
+  return all;
+}
+
+}  // namespace truelap::blame

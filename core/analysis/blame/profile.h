@@ -1,0 +1,62 @@
+// Why the GPU waits, for the typical step or any stretch.
+#pragma once
+
+#include "core/analysis/blame/collectives.h"
+#include "core/analysis/blame/usage.h"
+#include "core/analysis/ledgers/ledger.h"
+
+namespace truelap::blame {
+
+/// Its figures are for one step.
+struct Charge {
+  Cause cause = Cause::host;  ///< The largest at its line.
+  Citation line;              ///< For launching and collecting, the one with most of it.
+  Citation inner;             ///< The line further in that takes most of it, if there is one.
+  std::string library;        ///< The library function that takes most of it, if one does: "torch.save".
+  Duration idle{};
+  std::optional<bool> is_running;  ///< Whether the thread mostly used the CPU, if it was sampled.
+  double calls = 0;                ///< Of its cause's kind.
+  bool is_hidden = false;          ///< Its waits come with copies, as when a value is fetched.
+  double bytes = 0;
+  std::optional<Duration> predicted;  ///< The step without it.
+};
+
+/// The mean of some steps, or one stretch.
+struct Breakdown {
+  std::size_t count = 0;
+  Duration length{};
+  Duration busy{};    ///< Without pageable copies, which are charged.
+  Duration queued{};  ///< The GPU's own gaps.
+  Duration tracer{};
+  Duration unexplained{};       ///< Idle though work had been submitted.
+  std::vector<Charge> charges;  ///< Largest first.
+  Usages usages;
+};
+
+struct Profile {
+  ProcessId process = 0;
+  Interval interval;      ///< That it covers.
+  std::size_t steps = 0;  ///< With none, `typical` is the whole interval.
+  std::size_t warm_up_steps = 0;
+  Duration warm_up{};
+  Breakdown typical;
+  ledgers::Ledger ledger;  ///< Of the median step.
+  /// If they add much to the run: what a slow step has beyond a typical one, and how often one comes (0:
+  /// unevenly).
+  std::optional<Breakdown> slow;
+  std::size_t slow_period = 0;
+
+  /// So much so that there is nothing to gain on the host.
+  bool is_busy() const { return typical.busy + typical.queued >= 0.95 * typical.length; }
+};
+
+struct RunProfile {
+  std::vector<Profile> processes;  ///< Those with GPU work, by rank.
+  std::vector<Collective> collectives;
+};
+
+/// Of the steps, or else of all from the first operation to the last; with `range`, of that. Without `range`,
+/// its time is bounded for each process.
+RunProfile profile_of(const spans::Spans& spans, std::optional<Interval> range = {});
+
+}  // namespace truelap::blame

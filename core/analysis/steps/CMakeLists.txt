@@ -1,0 +1,1 @@
+truelap_library(truelap_steps PUBLIC truelap_ledgers)

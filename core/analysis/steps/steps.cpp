@@ -1,0 +1,199 @@
+// An operation that occurs once a step cuts the sequence into rounds that are alike. Loops nest, so several
+// do: the step is the innermost of them that is no detail of the next.
+#include "core/analysis/steps/steps.h"
+
+#include <map>
+#include <set>
+#include <unordered_map>
+
+#include "core/statistics/quantile.h"
+
+namespace truelap::steps {
+namespace {
+
+/// With fewer rounds, none is typical.
+constexpr std::size_t fewest_rounds = 3;
+/// Each is one pass over its rounds. Those that most kernels agree on are tried.
+constexpr std::size_t most_rhythms = 48;
+/// Rounds are alike if their operations differ in number by at most one part in this many.
+constexpr std::uint32_t alike_parts = 4;
+/// Counts within this factor are one loop, some of whose kernels also ran before or after it.
+constexpr double same_loop = 1.5;
+/// A loop of up to this many rounds, as in gradient accumulation, is part of the step round it.
+constexpr std::size_t most_inner_rounds = 8;
+/// So is a loop of fewer different kernels than this.
+constexpr std::size_t fewest_kinds = 3;
+/// A loop that holds less of the program than one part in this many of what another holds is a side show.
+constexpr std::uint32_t minor_parts = 2;
+/// A step is slow from this multiple of the median, and by more than a busy machine's jitter.
+constexpr double slow_factor = 1.5;
+constexpr Duration jitter = 200us;
+
+struct Rhythm {
+  std::vector<std::uint32_t> starts;  ///< Positions in the order of submission.
+  work::Positions usual;              ///< A round of the median size.
+  std::uint32_t explained = 0;        ///< The operations in rounds like that one.
+};
+
+/// The slow steps that matter are those that hold most of the extra time, and any of a like size.
+void set_odd_ones_apart(std::vector<Step>& steps, Duration median) {
+  constexpr int like_factor = 4;
+  std::vector<Duration> extras;
+  Duration half{};
+  for (const Step& step : steps) {
+    if (step.pace == Pace::slow) half += extras.emplace_back(step.interval.length() - median) / 2;
+  }
+  std::ranges::sort(extras, std::greater());
+  const auto middle =
+      std::ranges::find_if(extras, [&half](Duration extra) { return (half -= extra) <= 0ns; });
+  for (Step& step : steps) {
+    if (step.pace == Pace::slow && like_factor * (step.interval.length() - median) < *middle)
+      step.pace = Pace::odd;
+  }
+}
+
+class StepFinder {
+ public:
+  StepFinder(const Trace& trace, const spans::Sites& sites, const work::Submissions& work)
+      : trace_(trace), sites_(sites), work_(work), size_(std::min(work.size(), most_operations)) {}
+
+  std::vector<Step> find() const {
+    std::vector<Rhythm> all = rhythms();
+    std::uint32_t most = 0;
+    for (const Rhythm& one : all) most = std::max(most, one.explained);
+    std::erase_if(
+        all, [most](const Rhythm& one) { return one.explained == 0 || minor_parts * one.explained < most; });
+    if (all.empty() || 2 * minor_parts * most < size_) return {};
+    std::ranges::stable_sort(all, std::greater(), [](const Rhythm& one) { return one.starts.size(); });
+    const Rhythm* chosen = &all.front();
+    for (const Rhythm& outer : all) {
+      const double ratio =
+          static_cast<double>(chosen->starts.size()) / static_cast<double>(outer.starts.size());
+      if (ratio < same_loop ? outer.explained > chosen->explained
+                            : ratio <= most_inner_rounds + 0.5 || is_detail(*chosen, outer))
+        chosen = &outer;
+    }
+    return steps_of(*chosen);
+  }
+
+ private:
+  SiteId site_at(std::uint32_t position) const {
+    return sites_.canonical(trace_.calls[work_[position].call].site);
+  }
+  /// Shapes are left out, since they drift in decoding.
+  std::uint64_t kind_at(std::uint32_t position) const {
+    return std::uint64_t{trace_.works[work_[position].work].name} << 32 | site_at(position);
+  }
+
+  std::vector<Rhythm> rhythms() const {
+    std::unordered_map<std::uint64_t, std::pair<std::uint32_t, std::uint32_t>>
+        kinds;  // First position, and count.
+    for (std::uint32_t at = 0; at < size_; ++at) ++kinds.try_emplace(kind_at(at), at, 0).first->second.second;
+    std::map<std::uint32_t, std::vector<std::uint32_t>> by_count;
+    for (const auto& [kind, seen] : kinds) {
+      if (seen.second > fewest_rounds) by_count[seen.second].push_back(seen.first);
+    }
+    std::vector<std::pair<std::size_t, std::uint32_t>> anchors;
+    anchors.reserve(by_count.size());
+    for (const auto& [count, firsts] : by_count)
+      anchors.emplace_back(firsts.size(), std::ranges::min(firsts));
+    std::ranges::sort(anchors, std::greater());
+    std::vector<Rhythm> all(std::min(anchors.size(), most_rhythms));
+    std::unordered_map<std::uint64_t, Rhythm*> by_kind;
+    for (std::size_t at = 0; at < all.size(); ++at) by_kind[kind_at(anchors[at].second)] = &all[at];
+    for (std::uint32_t at = 0; at < size_; ++at) {
+      if (const auto found = by_kind.find(kind_at(at)); found != by_kind.end())
+        found->second->starts.push_back(at);
+    }
+    for (Rhythm& one : all) measure(one);
+    return all;
+  }
+
+  static void measure(Rhythm& rhythm) {
+    std::vector<std::pair<std::uint32_t, std::uint32_t>> rounds;  // Size, and start.
+    for (std::size_t at = 1; at < rhythm.starts.size(); ++at)
+      rounds.emplace_back(rhythm.starts[at] - rhythm.starts[at - 1], rhythm.starts[at - 1]);
+    const auto [usual, start] = statistics::quantile(rounds, 50);
+    rhythm.usual = {start, start + usual};
+    for (const auto& round : rounds) {
+      if (alike_parts * (std::max(round.first, usual) - std::min(round.first, usual)) <= usual)
+        rhythm.explained += round.first;
+    }
+  }
+
+  /// How many calls of a PyTorch module are on every stack of a round.
+  std::size_t module_depth(work::Positions round) const {
+    std::size_t least = SIZE_MAX;
+    for (std::uint32_t at = round.first; at < round.end && least > 0; ++at) {
+      const SiteId site = site_at(at);
+      const auto is_module = [this](FrameId id) {
+        return trace_.frames[id].file.ends_with("torch/nn/modules/module.py");
+      };
+      least = std::min<std::size_t>(
+          least, site == no_id ? 0 : std::ranges::count_if(trace_.sites[site].frames, is_module));
+    }
+    return least;
+  }
+
+  /// A row of like kernels, or the layers of a model.
+  bool is_detail(const Rhythm& inner, const Rhythm& outer) const {
+    std::set<std::uint64_t> kinds;
+    for (std::uint32_t at = inner.usual.first; at < inner.usual.end && kinds.size() < fewest_kinds; ++at)
+      kinds.insert(kind_at(at));
+    return kinds.size() < fewest_kinds || module_depth(inner.usual) > module_depth(outer.usual);
+  }
+
+  std::vector<Step> steps_of(const Rhythm& rhythm) const {
+    std::vector<Step> steps;
+    Operation first = work_[rhythm.starts.front()];
+    for (const std::uint32_t position : rhythm.starts) {
+      const Operation next = work_[position];
+      if (next.call == first.call || next.start <= first.start) continue;
+      steps.push_back({{first.start, next.start}, first.call, next.call});
+      first = next;
+    }
+    if (steps.size() < fewest_rounds) return {};
+    std::vector<Duration> lengths;
+    lengths.reserve(steps.size());
+    for (const Step& step : steps) lengths.push_back(step.interval.length());
+    const Duration median = statistics::quantile(lengths, 50);
+    bool is_warm = false;
+    for (Step& step : steps) {
+      const Duration length = step.interval.length();
+      const bool is_slow = length > slow_factor * median && length > median + jitter;
+      is_warm |= !is_slow;
+      step.pace = !is_warm ? Pace::warm_up : is_slow ? Pace::slow : Pace::typical;
+    }
+    set_odd_ones_apart(steps, median);
+    return steps;
+  }
+
+  const Trace& trace_;
+  const spans::Sites& sites_;
+  const work::Submissions& work_;
+  std::uint32_t size_;
+};
+
+}  // namespace
+
+std::vector<Step> find_steps(const Trace& trace, const spans::Sites& sites, const work::Submissions& work) {
+  return StepFinder(trace, sites, work).find();
+}
+
+std::size_t period_of_slow_steps(const std::vector<Step>& steps) {
+  std::map<std::size_t, std::size_t> distances;
+  std::size_t slow = 0, last = 0;
+  for (std::size_t at = 0; at < steps.size(); ++at) {
+    if (steps[at].pace != Pace::slow) continue;
+    if (slow++ > 0) ++distances[at - last];
+    last = at;
+  }
+  for (const auto& [distance, count] : distances) {
+    // One stray slow step breaks two distances.
+    if (distance > 1 && count >= 2 && 3 * count >= 2 * (slow - 1) && (slow + 1) * distance >= steps.size())
+      return distance;
+  }
+  return 0;
+}
+
+}  // namespace truelap::steps

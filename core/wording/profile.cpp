@@ -1,0 +1,151 @@
+#include "core/wording/profile.h"
+
+#include <fmt/format.h>
+
+#include <cmath>
+
+#include "core/model/text.h"
+
+namespace truelap::wording {
+namespace {
+
+/// It shares a line with a time, a place and a reason.
+constexpr std::size_t longest_quote = 60;
+
+std::string about(double count, std::string_view one, std::string_view many) {
+  return std::llround(count) < 1 ? fmt::format("{:.2g} {}", count, many)
+                                 : counted(std::llround(count), one, many);
+}
+
+std::string ordinal(std::size_t number) {
+  constexpr std::array endings{"th", "st", "nd", "rd"};
+  return fmt::format("{}{}", number,
+                     endings[number % 10 < endings.size() && number % 100 / 10 != 1 ? number % 10 : 0]);
+}
+
+std::string further_in(const blame::Charge& charge) {
+  std::string text =
+      charge.library.empty() || charge.cause == blame::Cause::loader ? "" : " in " + charge.library;
+  return charge.inner.at ? text + ", most of all at " + quote_of(charge.inner) : text;
+}
+
+}  // namespace
+
+std::string place_of(const blame::Citation& citation) {
+  if (!citation.at) return {};
+  return citation.after ? fmt::format("between {} and {}", citation.after->text(), citation.at->text())
+                        : citation.at->text();
+}
+
+std::string quote_of(const blame::Citation& citation) {
+  return citation.source.empty()
+             ? place_of(citation)
+             : fmt::format("{} `{}`", place_of(citation), shortened(citation.source, longest_quote));
+}
+
+std::string name_of_process(const Trace& trace, ProcessId process) {
+  const Process& one = trace.processes[process];
+  return one.rank ? fmt::format("rank {}", *one.rank) : fmt::format("process {}", one.pid);
+}
+
+std::string headline_of(const blame::Profile& profile) {
+  const blame::Breakdown& typical = profile.typical;
+  const std::string span =
+      profile.steps > 0
+          ? fmt::format("Step: {} x{}.", format_duration(typical.length), grouped(typical.count))
+          : fmt::format("From {} to {}: {}.", format_duration(profile.interval.start.time_since_epoch()),
+                        format_duration(profile.interval.end.time_since_epoch()),
+                        format_duration(typical.length));
+  const double share =
+      100.0 * ns(typical.busy + typical.queued) / std::max<std::int64_t>(1, ns(typical.length));
+  return fmt::format("{} The GPU works for {:.0f}% of it{}.", span, share,
+                     profile.is_busy() ? ", so the host does not hold it up" : "");
+}
+
+std::string reason_of(const blame::Charge& charge, bool is_step) {
+  const std::string each = is_step ? " a step" : "";
+  switch (charge.cause) {
+    case blame::Cause::launches:
+      return fmt::format("launch-bound: the host takes longer to make {}{} than the GPU to run them{}",
+                         about(charge.calls, "launch", "launches"), each,
+                         charge.line.at ? ", most of all here" : "");
+    case blame::Cause::wait:
+      return fmt::format("{}{} {} the queue",
+                         charge.is_hidden ? about(charge.calls, "hidden wait", "hidden waits")
+                                          : about(charge.calls, "wait", "waits"),
+                         each, std::llround(charge.calls) == 1 ? "drains" : "drain");
+    case blame::Cause::loader:
+      return charge.is_running == false && !charge.inner.at
+                 ? "the thread is blocked on the DataLoader's workers"
+                 : "the DataLoader builds the batch on this thread" + further_in(charge);
+    case blame::Cause::collective: return "the thread waits for the other ranks" + further_in(charge);
+    case blame::Cause::blocked: return "the thread is blocked" + further_in(charge);
+    case blame::Cause::gc: return "Python's garbage collector runs";
+    case blame::Cause::pageable_copy:
+      return fmt::format("{}{} {} {:.3g} MB through pageable memory while no kernel runs",
+                         about(charge.calls, "copy", "copies"), each,
+                         std::llround(charge.calls) == 1 ? "moves" : "move", charge.bytes / 1e6);
+    case blame::Cause::allocation:
+      return fmt::format("{}{} to allocate or free memory", about(charge.calls, "call", "calls"), each);
+    case blame::Cause::setup: return "code is loaded or compiled";
+    default:
+      return charge.line.is_inferred ? "the host runs this, the only statement between two CUDA calls"
+                                     : "the host runs its own code" + further_in(charge);
+  }
+}
+
+std::string_view advice_for(const blame::Charge& charge) {
+  switch (charge.cause) {
+    case blame::Cause::launches: return "Fuse the kernels, or replay them as a CUDA graph.";
+    case blame::Cause::wait:
+      return charge.is_hidden ? "Keep the value on the GPU, or fetch it less often." : "Wait less often.";
+    case blame::Cause::loader: return "Give the DataLoader more workers, or do less for each item.";
+    case blame::Cause::gc: return "Keep fewer objects alive, or call gc.freeze() after start-up.";
+    case blame::Cause::pageable_copy:
+      return "Pin that memory and copy on another stream, or keep the data on the GPU.";
+    case blame::Cause::allocation:
+      return "Allocate once and reuse the memory; in a framework, do not empty its pool.";
+    case blame::Cause::host:
+    case blame::Cause::blocked: return "Shorten it, or launch the next work before it.";
+    default: return {};
+  }
+}
+
+std::string slow_steps_in_words(const blame::Profile& profile) {
+  if (!profile.slow) return {};
+  const blame::Breakdown& slow = *profile.slow;
+  const std::string opening = fmt::format(
+      "{} {} more",
+      profile.slow_period > 0 ? fmt::format("Every {} step takes", ordinal(profile.slow_period))
+                              : fmt::format("{} of {} steps {}", slow.count, grouped(profile.steps),
+                                            slow.count == 1 ? "takes" : "take"),
+      format_duration(slow.length));
+  const Duration idle = slow.charges.empty() ? 0ns : slow.charges.front().idle;
+  if (slow.unexplained > std::max(idle, slow.busy))
+    return opening + ", in which submitted work does not start: another process may have the GPU.";
+  if (slow.busy > idle && !slow.usages.lines.empty()) {
+    const std::string line = quote_of(slow.usages.lines.front().line);
+    return fmt::format("{}: {} is more GPU work{}.", opening, format_duration(slow.busy),
+                       line.empty() ? "" : ", most of all from " + line);
+  }
+  if (slow.charges.empty()) return opening + ".";
+  const blame::Charge& charge = slow.charges.front();
+  return fmt::format("{}. For {} of that{}, {}.", opening, format_duration(std::min(idle, slow.length)),
+                     charge.line.at ? ", at " + quote_of(charge.line) : "", reason_of(charge, false));
+}
+
+std::string lateness_in_words(const Trace& trace, const blame::Collective& collective) {
+  // Samples are a millisecond apart.
+  constexpr Duration least_lateness = 2ms;
+  if (collective.late == no_id || 2 * collective.waiting < collective.length ||
+      (!trace.samples.empty() && collective.waiting < least_lateness))
+    return {};
+  return fmt::format(
+      "Of the {} that {} spends in {}, {} is waiting for {}{}.", format_duration(collective.length),
+      name_of_process(trace, collective.process),
+      collective.line.at ? quote_of(collective.line) : "a collective", format_duration(collective.waiting),
+      name_of_process(trace, collective.late),
+      collective.late_from.at ? ", which comes late from " + quote_of(collective.late_from) : "");
+}
+
+}  // namespace truelap::wording
