@@ -39,12 +39,14 @@ bool add_remote_text(TextBuffer& buffer, const char* address) {
   return size > 0;
 }
 
-/// The collector's state moves from release to release, so it is known by its shape: the empty list of frozen
-/// objects, which points to itself, then statistics, the flag, and the list `gc.garbage`.
+/// The collector's state moves from release to release, so it is known by its shape: three generations, up
+/// to 3.13 a pointer to the first, the list of frozen objects, statistics, the flag, and the list
+/// `gc.garbage`.
 const char* find_collecting_flag(const char* state) {
-  constexpr int to_flag = 96, to_garbage = 104, farthest = 16 * 1024;
-  for (const char* at = state; at < state + farthest; at += sizeof at) {
-    if (pointer_at(at) != at || pointer_at(at + sizeof at) != at) continue;
+  constexpr int from_generations = 80, to_flag = 96, to_garbage = 104, farthest = 16 * 1024;
+  for (const char* at = state + from_generations; at < state + farthest; at += sizeof at) {
+    const bool is_empty_list = pointer_at(at) == at && pointer_at(at + sizeof at) == at;
+    if (!is_empty_list && pointer_at(at - sizeof at) != at - from_generations) continue;
     const char* garbage = pointer_at(at + to_garbage);
     if (garbage && pointer_at(garbage + sizeof at) == PyList_Type) return at + to_flag;
   }

@@ -22,6 +22,7 @@ Members charge_data(const blame::Charge& charge) {
                  {"running", charge.is_running},
                  {"inner", null_unless(charge.inner.at.has_value(), citation_data(charge.inner))},
                  {"library_function", text_or_null(charge.library)},
+                 {"library_place", charge.library_line ? Data(charge.library_line->text()) : Data()},
                  {"message", wording::reason_of(charge, true)}});
 }
 

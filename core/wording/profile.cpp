@@ -26,6 +26,8 @@ std::string ordinal(std::size_t number) {
 std::string further_in(const blame::Charge& charge) {
   std::string text =
       charge.library.empty() || charge.cause == blame::Cause::loader ? "" : " in " + charge.library;
+  if (charge.library_line && !text.empty() && !charge.library.ends_with("." + charge.library_line->function))
+    text += fmt::format(" ({}, {})", charge.library_line->function, charge.library_line->text());
   return charge.inner.at ? text + ", most of all at " + quote_of(charge.inner) : text;
 }
 
@@ -87,7 +89,7 @@ std::string reason_of(const blame::Charge& charge, bool is_step) {
                          std::llround(charge.calls) == 1 ? "moves" : "move", charge.bytes / 1e6);
     case blame::Cause::allocation:
       return fmt::format("{}{} to allocate or free memory", about(charge.calls, "call", "calls"), each);
-    case blame::Cause::setup: return "code is loaded or compiled";
+    case blame::Cause::setup: return "code is compiled or loaded" + further_in(charge);
     default:
       return charge.line.is_inferred ? "the host runs this, the only statement between two CUDA calls"
                                      : "the host runs its own code" + further_in(charge);
@@ -100,6 +102,8 @@ std::string_view advice_for(const blame::Charge& charge) {
     case blame::Cause::wait:
       return charge.is_hidden ? "Keep the value on the GPU, or fetch it less often." : "Wait less often.";
     case blame::Cause::loader: return "Give the DataLoader more workers, or do less for each item.";
+    case blame::Cause::setup:
+      return "Keep shapes and functions the same from step to step, so that compiled code serves again.";
     case blame::Cause::gc: return "Keep fewer objects alive, or call gc.freeze() after start-up.";
     case blame::Cause::pageable_copy:
       return "Pin that memory and copy on another stream, or keep the data on the GPU.";

@@ -6,23 +6,15 @@
 #include <random>
 
 #include "core/gate/check.h"
-#include "core/store/capture_file.h"
-#include "core/wording/findings.h"
 #include "core/report/redact.h"
+#include "core/wording/findings.h"
+#include "tests/cases/captures.h"
 
 namespace truelap {
 namespace {
 
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-std::shared_ptr<const Trace> trace_of(const std::string& name) {
-  return store::load_capture(TRUELAP_SOURCE "/tests/cases/captures/" + name + ".truelap").runs.at(0);
-}
-
-Analysis analysis_of(const std::string& name) {
-  return analysis::analyse(trace_of(name));
-}
 
 std::vector<Stopwatch> users(const Analysis& analysis) {
   std::vector<Stopwatch> own = analysis.stopwatches;
@@ -123,6 +115,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"cupy_benchmark", {"7-7 x30 sound", "7-7 x30 mixed submit-time"}},
         {"ddp",
          {"24-29 x25 (sound|mixed gpu-idle)"}},  // Its host work is 5% of it, give or take the machine.
+        {"emptycache", {"22-24 x20 mixed allocation"}},
         {"enqueue_beside_events", {"10-14 x1 mixed submit-time", "11-13 x1 sound"}},
         {"full_queue_gaps", {"6-9 x1 sound"}},
         {"gpu_then_cpu", {"9-11 x5 wrong stopped-early"}},
@@ -130,6 +123,9 @@ INSTANTIATE_TEST_SUITE_P(
         {"launch_bound_rate", {"9-11 x1 mixed gpu-idle"}},
         {"no_wait_first_cuda_call", {"6-8 x1 wrong stopped-early"}},
         {"no_wait_short_kernel", {"11-13 x1 (mixed|wrong) stopped-early"}},
+        {"numba_nosync", {"25-27 x10 wrong stopped-early"}},
+        {"pool", {"23-25 x20 (sound|mixed gpu-idle)"}},  // The same goes for waking its workers.
+        {"pool_nowait", {"22-24 x20 wrong stopped-early"}},
         {"rates_without_lines", {"0-0 x1 sound", "0-0 x1 sound"}},
         {"reader", {"21-24 x20 wrong nothing-ran"}},
         {"reads_as_initialisers", {"9-13 x1 sound"}},
@@ -139,8 +135,10 @@ INSTANTIATE_TEST_SUITE_P(
         {"short_lap",
          {"17-20 x1 mixed first-call", "20-23 x1 sound", "23-25 x1 wrong stopped-early",
           "25-27 x1 mixed absorbed-backlog"}},
+        {"sizes", {"14-17 x40 mixed gpu-idle"}},
         {"stop_in_callback", {"12-7 x1 sound"}},
         {"template_returns_vector", {"0-0 x5 wrong stopped-early"}},
+        {"test_bench", {"7-7 x20 sound", "11-11 x20 wrong stopped-early"}},
         {"wait_each_round", {"6-12 x1 mixed gpu-idle"}},
         {"whole_seconds", {"14-17 x1 sound"}},
     }));
@@ -150,6 +148,18 @@ TEST(Cases, DistributedDataParallelKeepsItsTimersAndLendsItsBackwardPass) {
   EXPECT_GT(analysis.stopwatches.size(), 1);
   const Reading typical = analysis.readings[users(analysis).at(0).typical];
   EXPECT_GT(typical.ledger.own(), 0.9 * typical.value);
+}
+
+TEST(Cases, APoolsKernelsAreItsTimersOwn) {
+  const Analysis analysis = analysis_of("pool");
+  EXPECT_EQ(analysis.readings[users(analysis).at(0).typical].own.kernels, 4);
+}
+
+TEST(Cases, SizesAreJudgedOneByOne) {
+  const std::vector<verdicts::Group> groups = users(analysis_of("sizes")).at(0).groups;
+  ASSERT_EQ(groups.size(), 8);
+  for (const verdicts::Group& group : groups)
+    EXPECT_EQ(group.verdict, group.label == "n=32" ? Verdict::mixed : Verdict::sound) << group.label;
 }
 
 TEST(Cases, IdleTimeHasTheReasonThatTheLedgerShows) {

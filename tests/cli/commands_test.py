@@ -66,6 +66,31 @@ class Reports(unittest.TestCase):
                 self.assertIn("missing_sync.cu:35", said.stdout + said.stderr, command)
                 self.assertIn("nearest", said.stdout + said.stderr, command)
 
+    def test_profile_in_every_format_and_for_a_stretch(self):
+        capture = SOURCE / "tests" / "cases" / "captures" / "cpp_gap.truelap"
+        first = as_json("profile", capture)["charges"][0]
+        self.assertEqual(
+            (Path(first["file"]).name, first["line"], first["cause"]), ("cpp_gap.cu", 31, "host")
+        )
+        for command in [
+            ["report"],
+            ["profile"],
+            ["profile", "--format", "md"],
+            ["profile", "--format", "csv"],
+        ]:
+            self.assertIn("cpp_gap.cu:31", truelap(*command, capture).stdout.replace("\\", ""), command)
+        stretch = as_json("profile", capture, "--from", "1", "--to", "1200ms")["steps"]
+        self.assertEqual((stretch["count"], stretch["typical_ns"]), (0, 200_000_000))
+        for options in [["--from", "1h"], ["--from", "2", "--to", "1"], ["--run", "2"]]:
+            self.assertEqual(truelap("profile", capture, *options).returncode, 2, options)
+
+    def test_compare_accounts_for_the_change_in_a_step(self):
+        captures = SOURCE / "tests" / "cases" / "captures"
+        step = as_json("compare", captures / "short_host_work.truelap", captures / "cpp_gap.truelap")["step"]
+        self.assertEqual(step["parts"][0]["line"], 31)
+        change = sum(part["b_ns"] - part["a_ns"] for part in step["parts"])
+        self.assertAlmostEqual(change / (step["b_ns"] - step["a_ns"]), 1, delta=0.01)
+
     def test_typed_cycles(self):
         typed = "cycles --cycles 15530199 --sms 13 --clock 820MHz --duration 2.1803ms".split()
         (kernel,) = as_json(*typed)["kernels"]

@@ -27,6 +27,9 @@ void report_every_way(const Capture& capture) {
        {writers::write_json, writers::write_csv, writers::write_markdown, writers::write_html})
     write(out, document);
   exports::write_perfetto(out, report);
+  if (report.profile && !report.profile->processes.empty())
+    writers::write_text(
+        out, sections::profile_document(report.runs[report.profiled_run].trace(), *report.profile));
 }
 
 void add_entities(Trace& trace, Choices& choose) {
@@ -86,7 +89,10 @@ void add_row(Trace& t, Choices& choose) {
                              end - start,
                              {{"Elapsed Cycles", "cycle", static_cast<double>(ns(choose.length()))}}});
       break;
-    case 9: t.task_switches.push_back({start, thread, choose.id(3)}); break;
+    case 9:
+      t.task_switches.push_back({start, thread, choose.id(3)});
+      t.samples.push_back({end, thread, choose.id(t.sites.size()), 1us * choose.byte(), choose.byte() > 200});
+      break;
     case 10:
       if (t.clock_reads.empty()) break;
       t.subtractions.push_back({choose.id(t.clock_reads.size()), choose.id(t.clock_reads.size()),

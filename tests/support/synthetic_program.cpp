@@ -62,7 +62,15 @@ EventId SyntheticProgram::new_event() {
   return static_cast<EventId>(events_.size() - 1);
 }
 
+void SyntheticProgram::spend(Duration length, const Stack& stack, State state) {
+  for (Duration passed = 500us; passed < length; passed += 1ms)
+    draft().samples.push_back({now() + passed, thread_, site(stack), state == State::blocked ? 0ms : 1ms,
+                               state == State::collecting});
+  threads_[thread_].now += length;
+}
+
 CallId SyntheticProgram::add_call(ApiKind kind, Time end, Call call) {
+  if (call.site == no_id) call.site = site_;
   auto known = apis_.find(kind);
   if (known == apis_.end()) known = apis_.emplace(kind, builder_.api({api_name(kind), kind})).first;
   call.api = known->second;

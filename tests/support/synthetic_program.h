@@ -81,6 +81,11 @@ class SyntheticProgram {
   void switch_task(TaskId task) { draft().task_switches.push_back({now(), thread_, task}); }
   void step_settable_clock(Duration jump) { wall_offset_ += jump; }
   void sleep(Duration length);
+  /// The stack of the calls that follow.
+  void at(const Stack& stack) { site_ = site(stack); }
+  enum class State : std::uint8_t { running, blocked, collecting };
+  /// Passes time, with a sample each millisecond.
+  void spend(Duration length, const Stack& stack, State state = State::running);
   void print(const std::string& text);
 
   std::shared_ptr<const Trace> finish() && { return std::move(builder_).finish(); }
@@ -100,6 +105,7 @@ class SyntheticProgram {
   TraceBuilder builder_;
   std::vector<ThreadState> threads_;
   ThreadId thread_ = 0;
+  SiteId site_ = no_id;
   std::vector<Time> streams_;  ///< When each has nothing left to do.
   std::vector<Time> events_;
   std::map<ApiKind, ApiId> apis_;

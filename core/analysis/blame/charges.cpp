@@ -56,6 +56,7 @@ class Charger {
 
   /// Returns the time for which it held the GPU up with a pageable copy.
   Duration note_call(const Piece& piece) {
+    const Piece before = std::exchange(last_call_, piece);
     const Duration blocked = gpu_.busy.within(piece.interval);
     if (piece.cause != Cause::launches && blocked > 0ns && !queries(trace_.kind_of_call(piece.call))) {
       lead_ += blocked;
@@ -64,6 +65,9 @@ class Charger {
     if (windows_.touching({piece.interval.start, piece.interval.start + 1ns}).empty()) return 0ns;
     Tally& tally = charges_.tallies[culprit_of(piece)];
     ++tally.calls[trace_.kind_of_call(piece.call)];
+    const bool follows_copy = before.call != no_id && before.place == piece.place &&
+                              trace_.kind_of_call(before.call) == ApiKind::copy;
+    tally.fetches += follows_copy && piece.cause == Cause::wait;
     if (piece.cause != Cause::pageable_copy) return 0ns;
     const Operation copy = work_[work_.of_calls(piece.call, piece.call + 1).first];
     tally.bytes += trace_.works[copy.work].bytes;
@@ -83,8 +87,15 @@ class Charger {
     const Sample sample = trace_.samples[piece.sample];
     if (piece.place.line != no_id)
       tally.by_line[sites_.line_of(sites_.user_frames(sample.site).back())] += idle;
-    if (const std::span<const FrameId> inner = sites_.library_frames(sample.site); !inner.empty())
-      tally.by_library[sites_.line_of(inner.back())] += idle;
+    const std::span<const FrameId> inner = sites_.library_frames(sample.site);
+    const auto says_something = [this](FrameId id) {
+      const std::string& name = trace_.frames[id].function;
+      return !name.starts_with('_') && !name.starts_with("decorate") && !name.starts_with("wrap") &&
+             name != "inner";
+    };
+    if (const auto entry = std::find_if(inner.rbegin(), inner.rend(), says_something); entry != inner.rend())
+      tally.by_library[sites_.line_of(*entry)] += idle;
+    if (!inner.empty()) tally.by_innermost[sites_.line_of(inner.front())] += idle;
     const auto at = std::ranges::lower_bound(host_.samples(), piece.sample);
     if (at == host_.samples().begin()) return;
     tally.cpu_ns += static_cast<double>(ns(sample.cpu));
@@ -101,6 +112,7 @@ class Charger {
   work::Coverage windows_;
   Duration lead_{};  ///< How much further ahead the host would be, had it not waited.
   Piece last_wait_;
+  Piece last_call_;
 };
 
 }  // namespace

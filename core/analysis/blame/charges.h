@@ -18,8 +18,10 @@ Culprit culprit_of(const Piece& piece);
 struct Tally {
   Duration idle{};
   std::map<Cause, Duration> by_cause;
-  std::map<FrameId, Duration> by_line;     ///< The innermost of the user's.
-  std::map<FrameId, Duration> by_library;  ///< The function that that line called.
+  std::map<FrameId, Duration> by_line;       ///< The innermost of the user's.
+  std::map<FrameId, Duration> by_library;    ///< The function that that line called.
+  std::map<FrameId, Duration> by_innermost;  ///< The library's line that ran.
+  std::uint64_t fetches = 0;                 ///< Waits that follow a copy at their line.
   std::map<ApiKind, std::uint64_t> calls;
   std::uint64_t bytes = 0;  ///< Of its pageable copies.
   double cpu_ns = 0;        ///< Of `sampled_ns`.

@@ -7,6 +7,8 @@ using work::CallList;
 
 /// A framework gets from one call to the next in less. A longer gap is something else's.
 constexpr Duration longest_dispatch = 200us;
+/// The same where it must wake a thread, or goes through autograd's graph.
+constexpr Duration longest_hand_over = 1ms;
 /// A smaller copy costs no more from pageable memory.
 constexpr std::uint64_t least_staged_bytes = 256 * 1024;
 /// Bounds the search for a process's neighbouring call among those of other processes.
@@ -14,9 +16,9 @@ constexpr CallId farthest_call = 4096;
 
 /// The key with the most votes, for each group.
 template <class Group, class Key>
-std::map<Group, Key> winners(const std::map<std::pair<Group, Key>, std::size_t>& votes) {
+std::map<Group, Key> winners(const std::map<std::pair<Group, Key>, double>& votes) {
   std::map<Group, Key> best;
-  std::map<Group, std::size_t> most;
+  std::map<Group, double> most;
   for (const auto& [key, count] : votes) {
     if (count <= most[key.first]) continue;
     most[key.first] = count;
@@ -72,12 +74,15 @@ SiteId HostTime::last_site_of_driver(CallId call) const {
 }
 
 HostTime::Bracket HostTime::bracket_of(CallId before, CallId after) const {
-  return {before == no_id ? no_id : trace_.calls[before].site, trace_.calls[after].site};
+  const auto site = [this](CallId id) {
+    return trace_.calls[id].thread == driver_ ? trace_.calls[id].site : last_site_of_driver(id);
+  };
+  return {before == no_id ? no_id : site(before), site(after)};
 }
 
 void HostTime::learn_from_samples() {
-  std::map<std::pair<Bracket, SiteId>, std::size_t> in_gaps;
-  std::map<std::pair<SiteId, SiteId>, std::size_t> beside_helpers;
+  std::map<std::pair<Bracket, SiteId>, double> in_gaps;
+  std::map<std::pair<SiteId, SiteId>, double> beside_helpers;
   std::map<SiteId, std::uint32_t> examples;
   for (const std::uint32_t row : samples_) {
     const Sample sample = trace_.samples[row];
@@ -88,11 +93,10 @@ void HostTime::learn_from_samples() {
     if (after == end || before == no_id || sample.is_collecting != 0) continue;
     if (trace_.calls[before].thread != driver_ && trace_.calls[after].thread != driver_)
       ++beside_helpers[{last_site_of_driver(before), sample.site}];
-    // The first, long gap at a place holds its imports and compiling, and says nothing of the short ones.
-    constexpr Duration longest_unsampled = 3ms;
+    // Each gap has one vote, or the first, which holds imports and compiling, would speak for all.
     const Interval gap{trace_.calls[before].end, trace_.calls[after].start};
-    if (sample.time < gap.start || gap.length() > longest_unsampled) continue;
-    ++in_gaps[{bracket_of(before, after), sample.site}];
+    if (sample.time < gap.start) continue;
+    in_gaps[{bracket_of(before, after), sample.site}] += 1.0 / ns(std::max<Duration>(gap.length(), 1ms));
     examples[sample.site] = row;
   }
   for (const auto& [bracket, site] : winners(in_gaps)) usual_sample_[bracket] = examples[site];
@@ -150,7 +154,10 @@ Piece HostTime::piece_of_sample(std::uint32_t row, Bracket bracket, Interval int
 
 void HostTime::walk_gap(CallId before, CallId after, Interval gap,
                         const std::function<void(const Piece&)>& visit) const {
-  if (gap.length() < longest_dispatch) return visit({gap, Cause::launches, {line_of(after)}});
+  const bool is_helpers =
+      trace_.calls[after].thread != driver_ || (before != no_id && trace_.calls[before].thread != driver_);
+  if (gap.length() < (is_helpers && !samples_.empty() ? longest_hand_over : longest_dispatch))
+    return visit({gap, Cause::launches, {line_of(after)}});
   const Bracket bracket = bracket_of(before, after);
   const auto time = [this](std::uint32_t row) { return trace_.samples[row].time; };
   const auto first = std::ranges::lower_bound(samples_, gap.start, {}, time),
@@ -158,7 +165,11 @@ void HostTime::walk_gap(CallId before, CallId after, Interval gap,
   for (auto sample = first; sample != end; ++sample) {
     const Time until =
         sample + 1 == end ? gap.end : time(sample[0]) + (time(sample[1]) - time(sample[0])) / 2;
-    visit(piece_of_sample(*sample, bracket, {std::exchange(gap.start, until), until}));
+    Piece piece = piece_of_sample(*sample, bracket, {std::exchange(gap.start, until), until});
+    // As in the ledger, what leads up to loading code is taken for compiling it.
+    if (piece.cause == Cause::host && trace_.kind_of_call(after) == ApiKind::module_load)
+      piece.cause = Cause::setup;
+    visit(piece);
   }
   if (first != end) return;
   if (const auto usual = usual_sample_.find(bracket); usual != usual_sample_.end())

@@ -98,6 +98,8 @@ class Profiler {
       functions[function_in_library(spans_.trace().frames[frame])] += idle;
     if (!functions.empty() && 2 * largest(functions).second >= tally.idle)
       charge.library = largest(functions).first;
+    if (!tally.by_innermost.empty() && 2 * largest(tally.by_innermost).second >= tally.idle)
+      charge.library_line = spans_.sites->location_of(largest(tally.by_innermost).first);
     if (tally.sampled_ns > 0) charge.is_running = 2 * tally.cpu_ns >= tally.sampled_ns;
     if (charge.cause == Cause::host && charge.is_running == false) charge.cause = Cause::blocked;
     const auto calls = [&](auto is_wanted) {
@@ -107,7 +109,7 @@ class Profiler {
       return count;
     };
     const double copies = calls([](ApiKind kind) { return kind == ApiKind::copy; });
-    charge.is_hidden = charge.cause == Cause::wait && copies > 0;
+    charge.is_hidden = charge.cause == Cause::wait && (copies > 0 || tally.fetches > 0);
     charge.calls =
         charge.cause == Cause::wait            ? std::max(copies, calls(waits))
         : charge.cause == Cause::pageable_copy ? copies

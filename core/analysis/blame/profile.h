@@ -13,6 +13,7 @@ struct Charge {
   Citation line;              ///< For launching and collecting, the one with most of it.
   Citation inner;             ///< The line further in that takes most of it, if there is one.
   std::string library;        ///< The library function that takes most of it, if one does: "torch.save".
+  std::optional<spans::Location> library_line;  ///< And the same of the lines inside it.
   Duration idle{};
   std::optional<bool> is_running;  ///< Whether the thread mostly used the CPU, if it was sampled.
   double calls = 0;                ///< Of its cause's kind.

@@ -27,6 +27,8 @@ constexpr double other_size = 1.5;
 constexpr Duration jitter = 5us;
 /// As many operations in times within this factor are one job with drifting shapes, as in decoding.
 constexpr double same_job = 1.25;
+/// Less than one part in this many is within a verdict's tolerance.
+constexpr int sliver_parts = 20;
 /// A size may stand in a heading this far above its time.
 constexpr int most_lines_up = 4;
 
@@ -109,6 +111,11 @@ class Grouper {
       return {};
     std::ranges::sort(groups, {}, [this](const Group& group) { return start_of(group.readings.front()); });
 
+    // Work that is a sliver of every reading is not what tells them apart.
+    const auto is_sliver = [this](const Group& group) {
+      return sliver_parts * busy_in(group.readings.back()) < spans_.readings[group.readings.back()].value;
+    };
+    if (std::ranges::all_of(groups, is_sliver)) return {};
     std::map<std::string, int> uses;
     for (Group& group : groups) {
       group.label = work_in(group.readings.back());

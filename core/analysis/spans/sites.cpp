@@ -72,6 +72,20 @@ void mark_kernel_stubs(const Trace& trace, std::vector<bool>& is_library) {
   }
 }
 
+/// A runtime that was linked in has no file of its own. Its functions are those that call the driver or its
+/// innards.
+void mark_static_runtime(const Trace& trace, std::vector<bool>& is_library) {
+  for (const Site& site : trace.sites) {
+    for (std::size_t level = 1; level < site.frames.size(); ++level) {
+      const Frame &inner = trace.frames[site.frames[level - 1]], &frame = trace.frames[site.frames[level]];
+      const bool calls_innards =
+          inner.function.starts_with("libcudart_static_") || inner.function.starts_with("__cudart");
+      if (calls_innards && frame.file.empty() && frame.function.starts_with("cuda"))
+        is_library[site.frames[level]] = true;
+    }
+  }
+}
+
 /// A program that is itself installed as a package has no other frames to call its own.
 void adopt_started_package(const Trace& trace, std::vector<bool>& is_library) {
   for (FrameId id = 0; id < trace.frames.size(); ++id) {
@@ -98,6 +112,7 @@ Sites::Sites(const Trace& trace) : trace_(trace) {
   mark_console_scripts(trace, is_library_);
   mark_generated_code(trace, is_library_);
   mark_kernel_stubs(trace, is_library_);
+  mark_static_runtime(trace, is_library_);
   adopt_started_package(trace, is_library_);
 
   std::map<Frame, std::uint32_t> lines;

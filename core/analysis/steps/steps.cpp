@@ -23,8 +23,14 @@ constexpr double same_loop = 1.5;
 constexpr std::size_t most_inner_rounds = 8;
 /// So is a loop of fewer different kernels than this.
 constexpr std::size_t fewest_kinds = 3;
-/// A loop that holds less of the program than one part in this many of what another holds is a side show.
-constexpr std::uint32_t minor_parts = 2;
+/// And so is one of up to this many rounds that are shorter than this, as layers and sweeps are.
+constexpr std::size_t most_short_rounds = 64;
+constexpr Duration short_round = 1ms;
+/// A loop that holds less of the program than this, beside the one that holds most, is only a phase of the
+/// step.
+constexpr double least_share = 0.75;
+/// And if none holds this much, the program has no step.
+constexpr double least_share_of_all = 0.25;
 /// A step is slow from this multiple of the median, and by more than a busy machine's jitter.
 constexpr double slow_factor = 1.5;
 constexpr Duration jitter = 200us;
@@ -62,16 +68,17 @@ class StepFinder {
     std::uint32_t most = 0;
     for (const Rhythm& one : all) most = std::max(most, one.explained);
     std::erase_if(
-        all, [most](const Rhythm& one) { return one.explained == 0 || minor_parts * one.explained < most; });
-    if (all.empty() || 2 * minor_parts * most < size_) return {};
+        all, [most](const Rhythm& one) { return one.explained == 0 || one.explained < least_share * most; });
+    if (all.empty() || most < least_share_of_all * size_) return {};
     std::ranges::stable_sort(all, std::greater(), [](const Rhythm& one) { return one.starts.size(); });
     const Rhythm* chosen = &all.front();
     for (const Rhythm& outer : all) {
       const double ratio =
           static_cast<double>(chosen->starts.size()) / static_cast<double>(outer.starts.size());
-      if (ratio < same_loop ? outer.explained > chosen->explained
-                            : ratio <= most_inner_rounds + 0.5 || is_detail(*chosen, outer))
-        chosen = &outer;
+      // Copies that come now and then, such as a checkpoint's, make no step of their own.
+      const bool is_step = work_.is_kernel(work_[outer.usual.first]) &&
+                           (ratio <= most_inner_rounds + 0.5 || is_detail(*chosen, outer, ratio));
+      if (ratio < same_loop ? outer.explained > chosen->explained : is_step) chosen = &outer;
     }
     return steps_of(*chosen);
   }
@@ -95,8 +102,12 @@ class StepFinder {
     }
     std::vector<std::pair<std::size_t, std::uint32_t>> anchors;
     anchors.reserve(by_count.size());
-    for (const auto& [count, firsts] : by_count)
-      anchors.emplace_back(firsts.size(), std::ranges::min(firsts));
+    for (const auto& [count, firsts] : by_count) {
+      const auto kernels_first = [this](std::uint32_t at) {
+        return std::pair(!work_.is_kernel(work_[at]), at);
+      };
+      anchors.emplace_back(firsts.size(), std::ranges::min(firsts, {}, kernels_first));
+    }
     std::ranges::sort(anchors, std::greater());
     std::vector<Rhythm> all(std::min(anchors.size(), most_rhythms));
     std::unordered_map<std::uint64_t, Rhythm*> by_kind;
@@ -136,7 +147,10 @@ class StepFinder {
   }
 
   /// A row of like kernels, or the layers of a model.
-  bool is_detail(const Rhythm& inner, const Rhythm& outer) const {
+  bool is_detail(const Rhythm& inner, const Rhythm& outer, double ratio) const {
+    if (ratio <= most_short_rounds &&
+        work_[inner.usual.end].start - work_[inner.usual.first].start < short_round)
+      return true;
     std::set<std::uint64_t> kinds;
     for (std::uint32_t at = inner.usual.first; at < inner.usual.end && kinds.size() < fewest_kinds; ++at)
       kinds.insert(kind_at(at));

@@ -56,6 +56,14 @@ def dates():
     assert datetime.datetime(2020, 1, 2) - datetime.datetime(2020, 1, 1) == datetime.timedelta(days=1)
 
 
+def paced():
+    for _ in range(3):
+        frame = time.monotonic()
+        cuda.cuCtxSynchronize()
+        time.sleep(max(0, 1 / 300 - (time.monotonic() - frame)))  # What is left of a period is no pair.
+
+
+paced()
 chained()
 asyncio.run(serve())
 in_warm_code()

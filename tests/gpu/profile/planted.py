@@ -74,6 +74,7 @@ else:
     wait = jax.block_until_ready
 
 gc.collect()
+gc.freeze()
 gc.disable()
 objects = [[number] for number in range(int(200_000 * amount))]
 
@@ -94,7 +95,7 @@ def step(index, planted):
     if planted == "pageable":
         upload(table)  # pageable
     if planted == "allocation":
-        allocate(), release()  # allocation
+        len(allocate()), release()  # allocation
     result = weights + 0
     for _ in range(layers):
         result = result @ weights

@@ -67,11 +67,11 @@ def score(capture):
         is_first = first["line"] == line and profile["slow"]["period"] == measured["period"]
         return is_first, first["ns_per_step"] / measured["period"] / size, None
     first = profile["charges"][0]
-    return (
-        first["line"] == line,
-        first["ns_per_step"] / size,
-        (first["predicted_step_ns"] or 0) / measured["without_ns"],
-    )
+    # A loop within the program's step may be taken for the step.
+    rounds = max(1, round(measured["with_ns"] / profile["steps"]["typical_ns"]))
+    is_first = first["line"] == line and (cause != "gc" or first["cause"] == "gc")
+    predicted = rounds * (first["predicted_step_ns"] or 0) / measured["without_ns"]
+    return is_first, rounds * first["ns_per_step"] / size, predicted
 
 
 if seeds:

@@ -83,6 +83,122 @@ TEST(Observed, SubtractionsAtSeveralLinesAreOneStopwatch) {
   EXPECT_EQ(analysis.readings.size(), 300);
 }
 
+TEST(Observed, ATotalOnTheSameLineDoesNotHideALapThatDoesNotWait) {
+  SyntheticProgram program;
+  warm_up(program);
+  for (int round = 0; round < 5; ++round) {
+    const Duration first = program.read_clock(3);
+    launch_and_wait(program, 2ms);
+    const Duration second = program.read_clock(5);
+    program.launch(6ms);
+    const Duration third = program.read_clock(7);
+    for (const auto& [stop, start] : {std::pair(second, first), {third, second}, {third, first}})
+      program.subtract(stop, start, 8);
+    program.sync();
+  }
+  EXPECT_THAT(
+      outline(analysed(program)),
+      testing::UnorderedElementsAre("3-5 sound", "3-7 wrong stopped-early", "5-7 wrong stopped-early"));
+}
+
+TEST(Observed, StampsThatNobodyWasSeenToSubtractGetNoVerdict) {
+  for (const bool sought : {false, true}) {
+    SyntheticProgram program;
+    program.draft().info.sought_subtractions = sought;
+    warm_up(program);
+    for (int round = 0; round < 4; ++round) {
+      on_host(
+          program, [&] { program.launch(3ms); }, ClockKind::settable);
+      program.sync();
+    }
+    EXPECT_THAT(outline(analysed(program)),
+                ElementsAre(sought ? "10-20 unknown" : "10-20 wrong stopped-early"));
+  }
+}
+
+TEST(Observed, ATimeoutInAPollingLoopIsNoStopwatch) {
+  SyntheticProgram program;
+  warm_up(program);
+  const Duration start = program.read_clock(5);
+  program.launch(4ms);
+  for (int poll = 0; poll < 6; ++poll) {
+    program.sleep(500us);
+    program.subtract(program.read_clock(7), start, 7);
+  }
+  program.sync();
+  program.subtract(program.read_clock(10), start, 10);
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("5-10 sound"));
+}
+
+TEST(Observed, ATimeSinceTheStartClaimsALaunchOnceItIsDividedByThem) {
+  SyntheticProgram program;
+  warm_up(program);
+  const Duration start = program.read_clock(2);
+  for (int step = 1; step <= 30; ++step) {
+    program.launch(3ms);
+    program.sleep(step * 137ns);
+    if (step % 10 == 0)
+      program.print(fmt::format("{:.7f} ms per step\n",
+                                milliseconds(program.subtract(program.read_clock(5), start)) / step));
+  }
+  program.sync();
+  EXPECT_EQ(analysed(program).stopwatches.at(0).verdict, Verdict::wrong);
+}
+
+TEST(Observed, LaunchWaitAndTotalAreEachWhatTheySay) {
+  SyntheticProgram program;
+  warm_up(program);
+  const Duration first = program.read_clock(3);
+  program.launch(6ms);
+  const Duration second = program.read_clock(5);
+  program.sync();
+  const Duration third = program.read_clock(7);
+  program.print(fmt::format("launch {:.6f} ms\n", milliseconds(program.subtract(second, first))));
+  program.subtract(third, second);
+  program.subtract(third, first);
+  EXPECT_THAT(outline(analysed(program)), testing::UnorderedElementsAre("3-5 mixed submit-time", "3-7 sound",
+                                                                        "5-7 mixed absorbed-backlog"));
+}
+
+TEST(Observed, VariantsThatAreNamedInWordsAreJudgedApart) {
+  SyntheticProgram program;
+  warm_up(program);
+  for (const std::string name : {"naive", "fused", "tiled"}) {
+    Duration total{};
+    for (int round = 0; round < 5; ++round) {
+      const Duration start = program.read_clock(6);
+      program.launch(name == "tiled" ? 8ms : 3ms);
+      program.sleep(round * round * 311ns);
+      if (name != "fused") program.sync();
+      total += program.subtract(program.read_clock(9), start);
+      program.sync();
+    }
+    program.print(fmt::format("{}: {:.6f} ms\n", name, milliseconds(total) / 5));
+  }
+  std::vector<std::string> groups;
+  const Analysis analysis = analysed(program);
+  for (const verdicts::Group& group : analysis.stopwatches.at(0).groups)
+    groups.push_back(fmt::format("{} {}", group.label, name_of(group.verdict)));
+  EXPECT_THAT(groups, ElementsAre("naive sound", "fused wrong", "tiled sound"));
+}
+
+TEST(Owner, ATimingLibrarysCpuColumnIsNotJudged) {
+  SyntheticProgram program("bench.py");
+  warm_up(program);
+  const auto in_library = [](std::uint32_t line) {
+    return SyntheticProgram::Stack{{line, "run", "/env/site-packages/benchmark/run.py"}, {4}};
+  };
+  const Duration wall = program.read_clock(in_library(10)),
+                 cpu = program.read_clock(in_library(11), ClockKind::thread_cpu);
+  launch_and_wait(program, 5ms);
+  program.subtract(program.read_clock(in_library(20)), wall, in_library(20));
+  program.subtract(program.read_clock(in_library(21), ClockKind::thread_cpu), cpu, in_library(21));
+  const Analysis analysis = analysed(program);
+  ASSERT_EQ(analysis.stopwatches.size(), 2);
+  EXPECT_EQ(analysis.stopwatches[0].owner, Owner::user);
+  EXPECT_EQ(analysis.stopwatches[1].owner, Owner::library);
+}
+
 TEST(Observed, AStopInAHostFunctionTimesTheWorkAheadOfIt) {
   SyntheticProgram program;
   const Duration start = program.read_clock(10);

@@ -86,6 +86,10 @@ TEST_F(CaptureFile, KeepsWhatFormat1HadNoPlaceFor) {
   Trace later = *full_trace(9);
   later.subtractions.push_back({4, 1, 2});
   later.subtractions.push_back({8, 4, no_id});
+  later.samples.push_back({time_at(5), 1, 2, 900us, 1});
+  later.source_lines = {{"a.py", 3, "f(x)"}};
+  later.works[0].memory = HostMemory::pinned;
+  later.info.sought_subtractions = true;
   later.task_switches.push_back({time_at(3), 1, 7});
   later.clock_reads.column<&ClockRead::use>()[5] = ReadUse::seed;
   trace = std::make_shared<Trace>(std::move(later));

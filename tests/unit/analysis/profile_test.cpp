@@ -1,0 +1,224 @@
+#include "core/analysis/blame/profile.h"
+
+#include <random>
+
+#include "core/analysis/steps/steps.h"
+#include "tests/unit/analysis/analysed.h"
+
+namespace truelap {
+namespace {
+
+using blame::Cause;
+using State = SyntheticProgram::State;
+
+blame::Profile profiled(SyntheticProgram& program, std::optional<Interval> range = {}) {
+  return blame::profile_of(analysed(program).spans(), range).processes.at(0);
+}
+
+void launch_at(SyntheticProgram& program, int line, Duration length, std::string_view name = "kernel") {
+  program.at(line);
+  program.launch(length, SyntheticProgram::legacy, name);
+}
+
+void wait_at(SyntheticProgram& program, int line) {
+  program.at(line);
+  program.sync();
+}
+
+void three_kernels(SyntheticProgram& program, int line, Duration each = 1ms) {
+  for (int kernel = 0; kernel < 3; ++kernel) launch_at(program, line + kernel, each);
+}
+
+MATCHER_P(IsAbout, expected, "") {
+  return std::chrono::abs(Duration(arg) - expected) < Duration(expected) / 25;
+}
+
+TEST(Steps, AreTheOptimisersWhenGradientsAccumulate) {
+  SyntheticProgram program("train.py");
+  for (int batch = 1; batch <= 48; ++batch) {
+    three_kernels(program, 10);
+    if (batch % 4 == 0) launch_at(program, 20, 1ms, "update");
+  }
+  const blame::Profile profile = profiled(program);
+  EXPECT_EQ(profile.steps, 11);
+  EXPECT_THAT(profile.typical.length, IsAbout(13ms));
+  EXPECT_TRUE(profile.is_busy());
+}
+
+TEST(Steps, AnEvaluationEveryHundredIsASlowStepWithMoreWork) {
+  SyntheticProgram program("train.py");
+  for (int step = 1; step <= 520; ++step) {
+    three_kernels(program, 10);
+    for (int batch = 0; step % 100 == 0 && batch < 20; ++batch) launch_at(program, 30, 5ms, "evaluate");
+  }
+  const blame::Profile profile = profiled(program);
+  EXPECT_THAT(profile.typical.length, IsAbout(3ms));
+  EXPECT_EQ(profile.slow_period, 100);
+  const blame::Breakdown slow = profile.slow.value_or(blame::Breakdown{});
+  EXPECT_THAT(slow.busy, IsAbout(100ms));
+  EXPECT_EQ(slow.usages.lines.at(0).line.at.value_or(Location{}).line, 30);
+}
+
+TEST(Steps, DecodingHasOneForEachTokenThoughItsKernelsGrow) {
+  SyntheticProgram program("generate.py");
+  launch_at(program, 5, 50ms, "prefill");
+  for (int token = 0; token < 40; ++token) {
+    for (int layer = 0; layer < 24; ++layer) three_kernels(program, 10, 50us + token * 300ns);
+    launch_at(program, 20, 20us, "sample");
+    wait_at(program, 21);
+  }
+  EXPECT_EQ(profiled(program).steps, 39);
+}
+
+TEST(Steps, WarmUpIsLeftOutAndWithNoLoopTheWholeRunIsProfiled) {
+  SyntheticProgram looping("train.py"), straight("once.py");
+  for (int step = 0; step < 10; ++step) {
+    three_kernels(looping, 10);
+    if (step < 2) looping.spend(80ms, 14);
+    launch_at(straight, 10 + step, 1ms);
+  }
+  const blame::Profile profile = profiled(looping);
+  EXPECT_EQ(profile.warm_up_steps, 2);
+  EXPECT_FALSE(profile.slow);
+  const blame::Profile whole = profiled(straight);
+  EXPECT_EQ(whole.steps, 0);
+  EXPECT_THAT(whole.typical.busy, IsAbout(10ms));
+}
+
+TEST(Charges, AWaitIsChargedWithTheIdleTimeThatItCausesAndNotTheTimeThatItBlocks) {
+  const auto play = [](bool waits) {
+    SyntheticProgram program("train.py");
+    for (int step = 0; step < 12; ++step) {
+      for (int layer = 0; layer < 3; ++layer) {
+        program.sleep(150us);
+        launch_at(program, 10 + layer, 1ms);
+        if (waits) wait_at(program, 15);
+      }
+    }
+    return profiled(program);
+  };
+  const blame::Profile with = play(true), without = play(false);
+  const blame::Charge& first = with.typical.charges.at(0);
+  EXPECT_EQ(first.cause, Cause::wait);
+  EXPECT_EQ(first.calls, 3);
+  EXPECT_THAT(first.idle, IsAbout(with.typical.length - without.typical.length));
+  EXPECT_THAT(first.predicted.value_or(0ns), IsAbout(without.typical.length));
+}
+
+TEST(Charges, ALaunchBoundStepIsNotBlamedOnItsOneWait) {
+  SyntheticProgram program("train.py");
+  for (int step = 0; step < 8; ++step) {
+    launch_at(program, 9, 2us, "first");
+    for (int kernel = 0; kernel < 400; ++kernel) {
+      program.sleep(6us);
+      launch_at(program, 10, 2us);
+    }
+    wait_at(program, 15);
+  }
+  const blame::Profile profile = profiled(program);
+  EXPECT_EQ(profile.typical.charges.at(0).cause, Cause::launches);
+  EXPECT_EQ(profile.typical.charges.at(0).calls, 401);
+  EXPECT_GT(profile.typical.charges.at(0).idle, 0.75 * profile.typical.length);
+}
+
+TEST(Charges, HostTimeThatOverlapsKernelsIsFreeAndAHelperFunctionIsOneLine) {
+  SyntheticProgram program("train.py");
+  for (int step = 0; step < 12; ++step) {
+    three_kernels(program, 10, 2ms);
+    program.spend(7ms, {{3, "prepare"}, {20}});
+    program.spend(3ms, {{4, "prepare"}, {20}});
+  }
+  const blame::Charge first = profiled(program).typical.charges.at(0);
+  EXPECT_EQ(first.line.at.value_or(Location{}).line, 20);
+  EXPECT_EQ(first.inner.at.value_or(Location{}).line, 4);
+  EXPECT_THAT(first.idle, IsAbout(4ms));
+  EXPECT_THAT(first.predicted.value_or(0ns), IsAbout(6ms));
+}
+
+TEST(Charges, SayWhetherTheThreadRanWasBlockedOrCollected) {
+  for (const auto& [state, cause] : {std::pair(State::running, Cause::host),
+                                     {State::blocked, Cause::blocked},
+                                     {State::collecting, Cause::gc}}) {
+    SyntheticProgram program("train.py");
+    for (int step = 0; step < 6; ++step) {
+      three_kernels(program, 10);
+      program.spend(20ms, 20, state);
+    }
+    EXPECT_EQ(profiled(program).typical.charges.at(0).cause, cause);
+  }
+}
+
+TEST(Charges, AccountForAllOfAnyStretch) {
+  for (unsigned seed = 0; seed < 20; ++seed) {
+    std::mt19937 random(seed);
+    SyntheticProgram program("train.py");
+    const std::array streams{SyntheticProgram::legacy, program.new_stream(StreamKind::non_blocking)};
+    for (int call = 0; call < 300; ++call) {
+      const int line = 1 + static_cast<int>(random() % 9);
+      const Duration length{random() % (random() % 5 == 0 ? 3'000'000 : 30'000)};
+      program.at(line);
+      switch (random() % 7) {
+        case 0: program.sync(); break;
+        case 1: program.spend(length, line); break;
+        case 2: program.call(ApiKind::allocate, length); break;
+        case 3: program.blocking_copy(length); break;
+        default: program.launch(length, streams[random() % 2]);
+      }
+    }
+    const Duration quarter = program.now().time_since_epoch() / 4;
+    const blame::Profile profile = profiled(program, Interval{Time{quarter}, Time{3 * quarter}});
+    Duration idle{};
+    for (const blame::Charge& charge : profile.typical.charges) idle += charge.idle;
+    EXPECT_EQ(profile.typical.busy + profile.typical.queued + idle, 2 * quarter) << "seed " << seed;
+    EXPECT_EQ(profile.ledger.total(), 2 * quarter) << "seed " << seed;
+    EXPECT_EQ(profile.ledger.own(), profile.typical.busy) << "seed " << seed;
+  }
+}
+
+TEST(Collectives, AnNcclKernelIsSplitIntoWaitingAndCommunicating) {
+  TraceBuilder builder;
+  Trace& trace = builder.draft();
+  trace.info.synthetic = true;
+  trace.devices.resize(3);
+  const ApiId launch = builder.api({"cuLaunchKernel", ApiKind::launch});
+  for (std::uint32_t rank = 0; rank < 3; ++rank) {
+    const ProcessId process = builder.process(100 + rank);
+    const ThreadId thread = builder.thread(process, 100 + rank);
+    const StreamId stream = builder.stream({process, rank});
+    const auto add = [&](const char* name, std::uint32_t line, Interval interval) {
+      const SiteId site = builder.site({{builder.frame({FrameKind::python, "step", "train.py", line})}});
+      const CallId call = trace.calls.push_back(
+          {interval.start - 9us, interval.start - 5us, thread, launch, 0, stream, no_id, site});
+      trace.operations.push_back(
+          {interval.start, interval.end, call, stream, builder.work({.name = builder.name(name)})});
+    };
+    for (Time start{1ms}; start < Time{100ms}; start += 12ms) {
+      const Time arrival = start + (rank == 2 ? 9ms : 4ms);
+      add("gemm", 10, {start, arrival});
+      add("ncclDevKernel_AllReduce", 11, {arrival, start + 11ms});
+    }
+  }
+  const std::vector<blame::Collective> all =
+      blame::profile_of(analysis::analyse(std::move(builder).finish()).spans()).collectives;
+  ASSERT_EQ(all.size(), 3);
+  for (const blame::Collective& one : all) {
+    EXPECT_EQ(one.length - one.waiting, 2ms);
+    EXPECT_EQ(one.late, one.process == 2 ? no_id : 2);
+    EXPECT_EQ(one.late_from.at.value_or(Location{}).line, one.process == 2 ? 0 : 10);
+  }
+}
+
+TEST(Findings, NameTheLineWhereTheGpuWaits) {
+  SyntheticProgram program("train.py");
+  warm_up(program);
+  on_host(program, [&] {
+    launch_at(program, 11, 1ms);
+    program.spend(9ms, 12);
+    launch_at(program, 13, 1ms);
+    wait_at(program, 14);
+  });
+  EXPECT_EQ(fact<Location>(analysed(program), "line").line, 12);
+}
+
+}  // namespace
+}  // namespace truelap
