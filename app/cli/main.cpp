@@ -3,6 +3,7 @@
 #include <iostream>
 #include <vector>
 
+#include <span>
 #include "app/cli/commands.h"
 #include "core/model/error.h"
 #include "core/model/text.h"
@@ -25,17 +26,28 @@ int run(int argc, char** argv) {
     return std::find_if(commands.begin(), commands.end(),
                         [](const Command& c) { return c.parser->parsed(); });
   };
+  bool is_help = false;
   try {
-    app.parse(argc, argv);
-    const int code = chosen()->run();
+    int code = exit_code::fine;
+    try {
+      app.parse(argc, argv);
+      code = chosen()->run();
+    } catch (const CLI::Success& request) {
+      is_help = true;
+      app.exit(request);
+    }
     if (!std::cout.flush()) throw Error("cannot write to standard output: is the disk full?");
     return code;
   } catch (const CLI::ParseError& error) {
-    if (app.exit(error) == 0) return exit_code::fine;
+    app.exit(error);
+  } catch (const std::bad_alloc&) {
+    std::fputs("truelap: not enough memory to run:", stderr);
+    for (const char* argument : std::span(argv, argc)) fmt::print(stderr, " {}", printable(argument));
+    std::fputc('\n', stderr);
   } catch (const std::exception& error) {
     fmt::print(stderr, "truelap: {}\n", printable(error.what()));
   }
-  return chosen() == commands.end() ? exit_code::bad_input : chosen()->failure_code;
+  return is_help || chosen() == commands.end() ? exit_code::bad_input : chosen()->failure_code;
 }
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "core/model/text.h"
 #include "core/sections/sections.h"
 #include "core/store/capture_file.h"
+#include "core/store/file_lock.h"
 #include "core/writers/writers.h"
 
 namespace truelap::cli {
@@ -47,7 +48,7 @@ bool user_agrees(const std::string& question) {
 }
 
 /// Fails before the run, not after it, if the capture could not be written.
-std::filesystem::path checked_path(const CaptureOutput& output) {
+std::filesystem::path checked_path(CaptureOutput& output) {
   std::filesystem::path path = launch::expand_output_name(output.pattern, launch::own_environment());
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored)) {
@@ -59,8 +60,9 @@ std::filesystem::path checked_path(const CaptureOutput& output) {
                             std::strerror(errno)));
   }
   unlink(probe.c_str());
-  if (std::filesystem::exists(path) && !output.force && !output.append &&
-      !user_agrees(fmt::format("{} exists. Replace it?", path.string()))) {
+  if (!std::filesystem::exists(path) || output.force || output.append) return path;
+  output.force = user_agrees(fmt::format("{} exists. Replace it?", path.string()));
+  if (!output.force) {
     throw Error(
         fmt::format("{} exists. Use --force to replace it, --append to add to it, or another name with -o.",
                     path.string()));
@@ -68,8 +70,12 @@ std::filesystem::path checked_path(const CaptureOutput& output) {
   return path;
 }
 
-void save_recording(Capture capture, const std::filesystem::path& path, bool append) {
-  if (append && std::filesystem::exists(path)) {
+void save_recording(Capture capture, const std::filesystem::path& path, const CaptureOutput& output) {
+  const store::FileLock lock(path);
+  if (!output.force && std::filesystem::exists(path)) {
+    if (!output.append)
+      throw Error(
+          fmt::format("{} was made by something else meanwhile, and is left as it is", path.string()));
     const Capture earlier = store::load_for_rewriting(path);
     capture.runs.insert(capture.runs.begin(), earlier.runs.begin(), earlier.runs.end());
   }
@@ -112,7 +118,7 @@ int run_record(RecordArguments& arguments) {
   try {
     recording = launch::record(arguments.options, spool, signals, {step, tell});
     step("writing the capture");
-    save_recording(recording.capture, path, arguments.output.append);
+    save_recording(recording.capture, path, arguments.output);
     spool.keep(false);
   } catch (const std::exception& error) {
     tell(error.what());
@@ -125,7 +131,10 @@ int run_record(RecordArguments& arguments) {
   }
   if (!arguments.progress) print_report(recording.capture, arguments.analysis);
   tell(fmt::format("wrote {}", path.string()));
-  return recording.status;
+  if (recording.output_error == 0) return recording.status;
+  tell(fmt::format("cannot write the program's output: {}. The capture has it.",
+                   std::strerror(recording.output_error)));
+  return recording.status != 0 ? recording.status : record_failed;
 }
 
 void add_output_options(CLI::App& parser, CaptureOutput& output, const std::string& help) {
@@ -239,7 +248,7 @@ Command recover_command(CLI::App& app) {
         if (!spool)
           throw Error("no recording left a spool in $TMPDIR or /tmp. If it used --spool, name the folder.");
         const std::filesystem::path path = checked_path(arguments->output);
-        save_recording(launch::recover_spool(*spool), path, arguments->output.append);
+        save_recording(launch::recover_spool(*spool), path, arguments->output);
         tell(fmt::format("wrote {}; the spool {} can now be deleted", path.string(), spool->string()));
         return exit_code::fine;
       }};

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <string_view>
 
+#include <cerrno>
 #include "capture/spool/modules.h"
 #include "capture/spool/python.h"
 
@@ -14,6 +15,16 @@ namespace truelap::clocks {
 constinit std::array<std::atomic<std::uintptr_t>, 4096> known_callers{};
 
 namespace {
+
+bool program_is_python = false;
+
+[[gnu::constructor]] void look_at_program() {
+  const int saved_errno = errno;
+  char program[PATH_MAX] = {};
+  program_is_python = readlink("/proc/self/exe", program, sizeof program - 1) <= 0 ||
+                      std::strstr(basename(program), "python");
+  errno = saved_errno;
+}
 
 Caller caller_in(const spool::LoadedModule& module) {
   if (!module.path) return Caller::program;
@@ -27,9 +38,7 @@ Caller caller_in(const spool::LoadedModule& module) {
   const std::uintptr_t interpreter = spool::python::interpreter_address();
   if (!interpreter || spool::module_at(interpreter).path != module.path) return Caller::program;
   // A program with the interpreter linked into it has clock reads of its own in the same module.
-  char program[PATH_MAX] = {};
-  const bool is_program = name.empty() && readlink("/proc/self/exe", program, sizeof program - 1) > 0;
-  return !is_program || std::strstr(basename(program), "python") ? Caller::python : Caller::program;
+  return !name.empty() || program_is_python ? Caller::python : Caller::program;
 }
 
 }  // namespace

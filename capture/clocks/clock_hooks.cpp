@@ -24,6 +24,16 @@ constinit NextFunction<time_t(time_t*)> next_time("time");
 constinit NextFunction<int(timespec*, int)> next_timespec_get("timespec_get");
 constinit NextFunction<int(int, rusage*)> next_getrusage("getrusage");
 
+/// A lookup takes the loader's lock and kilobytes of stack, which a forked child or a fibre may not have.
+[[gnu::constructor]] void find_next_functions() {
+  next_clock_gettime.get();
+  next_gettimeofday.get();
+  next_clock.get();
+  next_time.get();
+  next_timespec_get.get();
+  next_getrusage.get();
+}
+
 std::int64_t nanoseconds_of(const timeval& time) {
   return time.tv_sec * 1'000'000'000 + time.tv_usec * 1000;
 }

@@ -1,5 +1,6 @@
 #include "capture/clocks/python_bytecode.h"
 
+#include <algorithm>
 #include "capture/spool/python.h"
 
 #pragma GCC visibility push(default)
@@ -14,11 +15,22 @@ extern "C" {
 namespace truelap::clocks {
 namespace {
 
+struct Opcodes {
+  int binary;
+  int compare;
+  int load_attribute;
+};
+
+Opcodes opcodes() {
+  constexpr std::array<Opcodes, 4> from_3_12{{{122, 107, 106}, {45, 58, 82}, {44, 56, 80}, {42, 54, 79}}};
+  return from_3_12[std::max(spool::python::minor_version(), 12) - 12];  // Earlier versions have 3.12's.
+}
+
 /// An instruction with the first word of its cache.
 struct BinaryOperation {
   std::uint8_t opcode;
   std::uint8_t operation;
-  std::uint16_t countdown;  ///< In the upper twelve bits.
+  std::uint16_t countdown;  ///< In the upper twelve bits; from 3.15, thirteen.
 };
 
 constexpr std::uint16_t one_execution = 1 << 4, longest_countdown = 0x7ff0;
@@ -27,9 +39,10 @@ bool is_generic_subtraction(const BinaryOperation& instruction) {
   constexpr int subtract = 10, subtract_in_place = 23;
   constexpr int adaptive_in_3_11 = 3;
   const int minor = spool::python::minor_version();
-  const int binary_op = minor <= 12 ? 122 : minor == 13 ? 45 : 44;
+
   return minor >= 11 &&
-         (instruction.opcode == binary_op || (minor == 11 && instruction.opcode == adaptive_in_3_11)) &&
+         (instruction.opcode == opcodes().binary ||
+          (minor == 11 && instruction.opcode == adaptive_in_3_11)) &&
          (instruction.operation == subtract || instruction.operation == subtract_in_place);
 }
 
@@ -60,15 +73,12 @@ class PlainCode {
 bool difference_is_only_compared() {
   spool::python::Running innermost;
   if (spool::python::running({&innermost, 1}) == 0) return false;
-  const int minor = spool::python::minor_version();
-  const int compare = minor <= 12 ? 107 : minor == 13 ? 58 : 56;
-  const int load_attribute = minor <= 12 ? 106 : minor == 13 ? 82 : 80;
   const PlainCode plain(innermost.code);
   int others = 0;  // One loads the limit. With a second, the first may have stored the difference.
   for (std::int64_t at = innermost.offset + 2; at < plain.size && others <= 1; at += 2) {
     const int opcode = static_cast<std::uint8_t>(plain.bytes[at]);
-    if (opcode == compare) return true;
-    others += opcode != 0 && opcode != load_attribute;
+    if (opcode == opcodes().compare) return true;
+    others += opcode != 0 && opcode != opcodes().load_attribute;
   }
   return false;
 }

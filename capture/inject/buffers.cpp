@@ -80,10 +80,11 @@ bool lend_buffers() {
   pool = static_cast<std::uint8_t*>(memory);
   std::memset(pool, 0, touched_at_start * buffer_size);
 
-  // Both spare the launching thread work. The second, one buffer per thread, is refused before CUDA 12.3.
+  // Both spare the launching thread work. The second, one buffer per thread, cannot safely be flushed from
+  // another thread before 12.6 Update 2.
   constexpr auto per_thread_buffers = static_cast<CUpti_ActivityAttribute>(9);
   for (const auto attribute : {CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, per_thread_buffers}) {
-    std::uint8_t on = 1;
+    std::uint8_t on = attribute != per_thread_buffers || cuda.version >= cupti_12_8;
     std::size_t size = sizeof on;
     cuda.cuptiActivitySetAttribute(attribute, &size, &on);
   }

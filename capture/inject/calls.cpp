@@ -207,7 +207,19 @@ void log_driver_start() {
   }
 }
 
+// By number and shape, since they are newer than the oldest headers that build the recorder.
+constexpr auto state_domain = static_cast<CUpti_CallbackDomain>(6);
+constexpr CUpti_CallbackId fatal_error = 1;
+struct Notification {
+  CUptiResult result;
+  const char* message;
+};
+
 void on_callback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const void* data) {
+  if (domain == state_domain) {
+    const char* message = static_cast<const Notification*>(data)->message;
+    return spool::note(records::Topic::cupti_stopped, 0, message ? message : "");
+  }
   if (domain == CUPTI_CB_DOMAIN_RESOURCE) return log_driver_start();
   if (domain == CUPTI_CB_DOMAIN_RUNTIME_API)
     return on_runtime_launch(*static_cast<const CUpti_CallbackData*>(data));
@@ -236,6 +248,7 @@ bool follow_calls(std::int64_t start) {
   init_start = start;
   if (!succeeded(cuda.cuptiSubscribe(&subscriber, on_callback, nullptr), "subscribing")) return false;
   cuda.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED);
+  cuda.cuptiEnableCallback(1, subscriber, state_domain, fatal_error);
   follow_runtime_launches(subscriber);
   // Going by name finds the functions that a newer CUPTI has and these headers lack.
   for (std::uint32_t id = 1; id < functions.size(); ++id) {

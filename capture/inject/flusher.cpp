@@ -42,8 +42,9 @@ void nap() {
   nanosleep(&length, nullptr);
 }
 
-bool enable(CUpti_ActivityKind kind, const char* action) {
-  if (!succeeded(cuda.cuptiActivityEnable(kind), action)) return false;
+bool enable(CUpti_ActivityKind kind, const char* action,
+            records::Topic topic = records::Topic::cupti_failed) {
+  if (!succeeded(cuda.cuptiActivityEnable(kind), action, topic)) return false;
   enabled_kinds[enabled_count++] = kind;
   return true;
 }
@@ -132,14 +133,17 @@ bool start_tracing() {
   enable(CUPTI_ACTIVITY_KIND_MEMCPY, "tracing copies");
   enable(CUPTI_ACTIVITY_KIND_MEMCPY2, "tracing copies between GPUs");
   enable(CUPTI_ACTIVITY_KIND_MEMSET, "tracing memsets");
-  enable(CUPTI_ACTIVITY_KIND_OVERHEAD, "tracing overheads");
+  enable(CUPTI_ACTIVITY_KIND_OVERHEAD, "tracing overheads", records::Topic::feature_missing);
   if (!control.graph_nodes) enable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE, "tracing graphs");
-  if (control.event_timestamps || (control.graph_nodes && cuda.enable_event_timestamps)) {
-    const char* action = "asking for event timestamps, which need CUDA 12.8";
-    if (succeeded(cuda.enable_event_timestamps ? cuda.enable_event_timestamps(1) : CUPTI_ERROR_NOT_SUPPORTED,
-                  action)) {
-      enable(CUPTI_ACTIVITY_KIND_CUDA_EVENT, action);
-    }
+  if (control.event_timestamps || control.graph_nodes) {
+    // From 12.8 the records have stamps, and from 13 they must be asked for.
+    const char* action = "asking for event timestamps, which need CUPTI 12.8";
+    const CUptiResult asked = cuda.enable_event_timestamps ? cuda.enable_event_timestamps(1)
+                              : cuda.version >= cupti_12_8 ? CUPTI_SUCCESS
+                                                           : CUPTI_ERROR_NOT_SUPPORTED;
+    if ((asked == CUPTI_SUCCESS || control.event_timestamps) &&
+        succeeded(asked, action, records::Topic::feature_missing))
+      enable(CUPTI_ACTIVITY_KIND_CUDA_EVENT, action, records::Topic::feature_missing);
   }
   return start_flusher();
 }

@@ -39,6 +39,7 @@ void attach() {
   const spool::Unnoticed unnoticed;
   const std::int64_t start = spool::now();
   spool::note(records::Topic::attached, rank_of_process());
+  spool::process.is_fresh_from_fork = false;
   mark_process();
   if (spool::process.cupti_taken || !load_libraries() || !follow_calls(start)) return;
   spool::process.release_cupti = release_cupti;

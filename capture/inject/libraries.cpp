@@ -48,16 +48,18 @@ bool load_libraries() {
     return false;
   }
   if (!bind(cuda.enable_event_timestamps, cupti, "cuptiActivityEnableCudaEventDeviceTimestamps")) dlerror();
+  if (cuda.cuptiGetVersion(&cuda.version) == CUPTI_SUCCESS)
+    spool::note(records::Topic::cupti_version, cuda.version);
   return true;
 }
 
-bool succeeded(CUptiResult result, const char* action) {
+bool succeeded(CUptiResult result, const char* action, records::Topic topic) {
   if (result == CUPTI_SUCCESS) return true;
   const char* name = "an unknown error";
   cuda.cuptiGetResultString(result, &name);
   char text[256];
   std::snprintf(text, sizeof text, "%s: %s", action, name);
-  spool::note(records::Topic::cupti_failed, result, text);
+  spool::note(topic, result, text);
   return false;
 }
 

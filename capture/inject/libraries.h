@@ -6,6 +6,7 @@
 #include <cupti.h>
 
 #include <cstdint>
+#include "core/records/records.h"
 
 namespace truelap::inject {
 
@@ -24,6 +25,7 @@ namespace truelap::inject {
   X(cuptiGetDeviceId)                       \
   X(cuptiGetResultString)                   \
   X(cuptiGetStreamIdEx)                     \
+  X(cuptiGetVersion)                        \
   X(cuptiSetThreadIdType)                   \
   X(cuptiSubscribe)                         \
   X(cuptiUnsubscribe)
@@ -46,15 +48,18 @@ struct Libraries {
   TRUELAP_DRIVER_FUNCTIONS(TRUELAP_DECLARE)
 #undef TRUELAP_DECLARE
   CUresult (*device_uuid)(CUuuid*, CUdevice);
-  CUptiResult (*enable_event_timestamps)(std::uint8_t);  ///< Null before CUDA 12.8.
+  CUptiResult (*enable_event_timestamps)(std::uint8_t);  ///< Null before CUDA 13.
+  std::uint32_t version;
 };
 
 extern Libraries cuda;
+
+constexpr std::uint32_t cupti_12_8 = 26;
 
 /// Fills `cuda`, or says in the log why it cannot.
 bool load_libraries();
 
 /// Says in the log what failed, unless `result` is success.
-bool succeeded(CUptiResult result, const char* action);
+bool succeeded(CUptiResult result, const char* action, records::Topic topic = records::Topic::cupti_failed);
 
 }  // namespace truelap::inject

@@ -20,6 +20,7 @@ bool is_sticky(std::uint16_t result) {
 struct MissingWork {
   std::uint64_t calls = 0;
   Time from = latest_time;
+  std::vector<CallId> ids;
 };
 
 /// Finds the calls that should have an operation and have none. A copy or memset may have had nothing for the
@@ -62,10 +63,42 @@ MissingWork find_missing_work(const SpooledProcess& process, Trace& draft, bool 
       draft.calls.column<&Call::flags>()[id] |= call_flag::empty;
     } else {
       ++missing.calls;
+      missing.ids.push_back(id);
       missing.from = std::min(missing.from, call.start);
     }
   }
   return missing;
+}
+
+/// Where CUPTI went on to the end, lost work is over by the next wait for the whole device or for its stream.
+void add_short_gaps(const SpooledProcess& process, Trace& draft, const MissingWork& missing,
+                    std::uint64_t records) {
+  std::map<StreamId, std::vector<Interval>> waits;  // Those for the device are under no_id.
+  for (CallId id = process.first_call; id < draft.calls.size(); ++id) {
+    const Call call = draft.calls[id];
+    const ApiKind kind = draft.apis[call.api].kind;
+    if (call.result == 0 && (kind == ApiKind::device_wait || kind == ApiKind::stream_wait))
+      waits[kind == ApiKind::device_wait ? no_id : call.stream].push_back(call.interval());
+  }
+  for (auto& [stream, some] : waits) std::ranges::sort(some, {}, &Interval::start);
+  std::vector<Interval> lost;
+  lost.reserve(missing.ids.size());
+  for (const CallId id : missing.ids) {
+    Interval& until_wait = lost.emplace_back(Interval{draft.calls[id].start, latest_time});
+    for (const StreamId stream : {no_id, draft.calls[id].stream}) {
+      const auto next = std::ranges::lower_bound(waits[stream], draft.calls[id].end, {}, &Interval::start);
+      if (next != waits[stream].end()) until_wait.end = std::min(until_wait.end, next->end);
+    }
+  }
+  std::ranges::sort(lost, {}, &Interval::start);
+  for (const Interval& one : lost) {
+    if (&one != &lost.front() && one.start <= draft.gaps.back().interval.end) {
+      draft.gaps.back().interval.end = std::max(draft.gaps.back().interval.end, one.end);
+    } else {
+      draft.gaps.push_back({GapKind::lost, one, process.id, std::exchange(records, 0)});
+    }
+  }
+  draft.info.complete = false;
 }
 
 void add_missing_work(const SpooledProcess& process, Trace& draft, bool log_is_whole) {
@@ -74,18 +107,22 @@ void add_missing_work(const SpooledProcess& process, Trace& draft, bool log_is_w
     if (note.topic == records::Topic::dropped) dropped += static_cast<std::uint32_t>(note.value);
   }
   const MissingWork missing = find_missing_work(process, draft, dropped > 0 || !log_is_whole);
+  const SpooledProcess::Note* finished = process.latest(records::Topic::finished);
+  const auto add_gaps = [&](std::uint64_t records) {
+    if (missing.calls > 0 && finished && log_is_whole)
+      return add_short_gaps(process, draft, missing, records);
+    add_lost_gap(process, draft, missing.calls > 0 ? missing.from : earliest_time, records);
+  };
   if (dropped > 0) {
-    add_lost_gap(process, draft, missing.calls > 0 ? missing.from : earliest_time,
-                 std::max(dropped, missing.calls));
+    add_gaps(std::max(dropped, missing.calls));
     add_notice(draft, "records-dropped",
                fmt::format("CUPTI dropped {}. Record a shorter stretch with --duration or --capture-range.",
                            counted(dropped, "record", "records")));
     return;
   }
   if (missing.calls == 0) return;
-  add_lost_gap(process, draft, missing.from, log_is_whole ? missing.calls : 0);  // Else the log counted them.
+  add_gaps(log_is_whole ? missing.calls : 0);  // Else the log counted them.
   if (!log_is_whole) return;
-  const SpooledProcess::Note* finished = process.latest(records::Topic::finished);
   const char* cause = !finished ? "the process was killed or replaced before CUPTI handed it over"
                       : finished->value > 0
                           ? "it was still running a second after the program stopped. Wait for "
@@ -100,11 +137,22 @@ void add_missing_work(const SpooledProcess& process, Trace& draft, bool log_is_w
 bool add_recorder_troubles(const SpooledProcess& process, Trace& draft) {
   using records::Topic;
   if (const auto* note = process.latest(Topic::unknown_python)) {
-    add_notice(
-        draft, "unknown-python",
-        fmt::format("Sites have no Python lines: Truelap reads the frames of CPython 3.9 to 3.14 with the "
-                    "GIL, and this is {}.",
-                    note->text));
+    add_notice(draft, "unknown-python",
+               fmt::format("Host timers in Python were not seen, and calls have no Python lines: Truelap "
+                           "reads the frames of CPython 3.9 to 3.15 with the "
+                           "GIL, and this is {}.",
+                           note->text));
+  }
+  if (const auto* note = process.latest(Topic::cupti_version))
+    draft.info.cupti_version = static_cast<int>(note->value);
+  if (const auto* note = process.latest(Topic::feature_missing))
+    add_notice(draft, "feature-missing",
+               fmt::format("CUPTI failed at {}. All else was recorded.", note->text));
+  if (const auto* note = process.latest(Topic::cupti_stopped)) {
+    add_lost_gap(process, draft, note->time);
+    add_notice(draft, "cupti-stopped",
+               fmt::format("CUPTI met a fatal error and stopped, so no later CUDA call was recorded: {}",
+                           note->text));
   }
   if (const auto* note = process.latest(Topic::sampling_refused)) {
     add_notice(draft, "no-samples",

@@ -33,8 +33,8 @@ bool outputs_are_one() {
          out.st_ino == error.st_ino;
 }
 
-/// False if nobody reads `output` any more.
-bool write_through(int output, std::string_view bytes) {
+/// Returns errno, or 0.
+int write_through(int output, std::string_view bytes) {
   while (!bytes.empty()) {
     const ssize_t written = write(output, bytes.data(), bytes.size());
     if (written >= 0) {
@@ -43,10 +43,10 @@ bool write_through(int output, std::string_view bytes) {
       pollfd room{output, POLLOUT, 0};
       poll(&room, 1, -1);
     } else if (errno != EINTR) {
-      return errno != EPIPE && errno != EIO;
+      return errno;
     }
   }
-  return true;
+  return 0;
 }
 
 }  // namespace
@@ -64,6 +64,15 @@ OutputRelay::OutputRelay(Keep keep) : keep_(std::move(keep)) {
     channel.target_end = Descriptor(ends[1]);
   }
   follow_terminal_size();
+  std::vector<int> ends;
+  ends.reserve(channels_.size());
+  for (const Channel& channel : channels_) ends.push_back(channel.our_end.get());
+  heir_ = RelayHeir(
+      ends, [this](std::size_t index) { channels_.at(index).our_end = {}; },
+      [this] {
+        keep_ = [](bool, std::string_view) {};
+        while (is_open()) pass_on(-1, -1);
+      });
 }
 
 void OutputRelay::connect(posix_spawn_file_actions_t& actions) const {
@@ -94,8 +103,13 @@ bool OutputRelay::pass_on(int wake_up, int timeout_ms) {
     const std::string_view bytes(buffer.data(), std::max<ssize_t>(size, 0));
     keep_(channel.outputs.front() == STDERR_FILENO, bytes);
     any = any || size > 0;
+    const int error = write_through(channel.outputs.front(), bytes);
+    const bool is_unread = error == EPIPE || error == EIO;
+    if (!is_unread && error != 0) write_error_ = error;
+    if (size > 0 && !is_unread) continue;
     // Closing our end gives the target the broken pipe that it would have had.
-    if (size <= 0 || !write_through(channel.outputs.front(), bytes)) channel.our_end = {};
+    channel.our_end = {};
+    heir_.tell_to_close(index);
   }
   return any;
 }

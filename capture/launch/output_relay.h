@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "capture/launch/descriptor.h"
+#include "capture/launch/relay_heir.h"
 
 namespace truelap::launch {
 
@@ -29,6 +29,8 @@ class OutputRelay {
   /// False once no process can write any more.
   bool is_open() const;
   void follow_terminal_size() const;
+  /// Why some output could not be passed on, other than that nobody reads it; 0 if all was.
+  int write_error() const { return write_error_; }
 
  private:
   struct Channel {
@@ -39,6 +41,8 @@ class OutputRelay {
 
   Keep keep_;
   std::vector<Channel> channels_;
+  int write_error_ = 0;
+  RelayHeir heir_;
 };
 
 }  // namespace truelap::launch

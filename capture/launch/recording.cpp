@@ -166,6 +166,7 @@ Recording record(const RecordOptions& options, Spool& spool, SignalRelay& signal
     const int status = wait_for_target(target, output, signals);
     const bool all_ended = wait_for_children(run_spool, output, signals, listener);
     run_spool.end(status);
+    if (output.write_error() != 0) recording.output_error = output.write_error();
     const SampledConditions conditions = sampler.finish();
     if (recording.status == 0)
       recording.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);

@@ -10,7 +10,8 @@ namespace truelap::launch {
 
 struct Recording {
   Capture capture;
-  int status = 0;  ///< Of the first run that failed, as a shell reports it: 128 + N for signal N.
+  int output_error = 0;  ///< Why the target's output could not be passed on, as errno.
+  int status = 0;        ///< Of the first run that failed, as a shell reports it: 128 + N for signal N.
 };
 
 struct RecordListener {

@@ -55,7 +55,7 @@ class IdMap {
 
   void set(std::uint64_t key, std::uint32_t id) {
     if (++used_ > slots / 2) {
-      ids_ = {};
+      ids_.fill(0);
       used_ = 1;
     }
     const std::size_t slot = slot_of(key);

@@ -6,26 +6,63 @@
 
 #include <climits>
 
+#include <dlfcn.h>
+#include <bit>
+#include <span>
 #include "capture/spool/thread_log.h"
 
 namespace truelap::spool {
 
+namespace {
+
+/// glibc's dl_find_object, which older headers lack.
+struct FoundObject {
+  std::uint64_t flags;
+  std::uintptr_t start;
+  std::uintptr_t end;
+  const link_map* map;
+  void* unwinding_index;
+  std::uint64_t reserved[7];
+};
+int (*find_object)(std::uintptr_t address, FoundObject* found) = nullptr;
+
+int note_if_holder(dl_phdr_info* info, std::size_t /*size*/, void* data) {
+  auto& module = *static_cast<LoadedModule*>(data);
+  LoadedModule found{.bias = info->dlpi_addr};
+  for (const auto& segment : std::span(info->dlpi_phdr, info->dlpi_phnum)) {
+    const std::uintptr_t start = info->dlpi_addr + segment.p_vaddr;
+    if (segment.p_type == PT_GNU_EH_FRAME) found.unwinding_index = std::bit_cast<void*>(start);
+    if (segment.p_type == PT_LOAD && module.start - start < segment.p_memsz)
+      found = {info->dlpi_name, found.bias, start, start + segment.p_memsz, found.unwinding_index};
+  }
+  if (found.path) module = found;
+  return found.path != nullptr;
+}
+
+}  // namespace
+
+void prepare_modules(void* libc) {
+  find_object = reinterpret_cast<decltype(find_object)>(dlsym(libc, "_dl_find_object"));
+  if (!find_object) dlerror();
+}
+
 LoadedModule module_at(std::uintptr_t address) {
-  LoadedModule found{.start = address};
-  dl_iterate_phdr(
-      [](dl_phdr_info* info, std::size_t, void* data) {
-        auto& module = *static_cast<LoadedModule*>(data);
-        for (int index = 0; index < info->dlpi_phnum; ++index) {
-          const auto& segment = info->dlpi_phdr[index];
-          const std::uintptr_t start = info->dlpi_addr + segment.p_vaddr;
-          if (segment.p_type != PT_LOAD || module.start - start >= segment.p_memsz) continue;
-          module = {info->dlpi_name, info->dlpi_addr, start, start + segment.p_memsz};
-          return 1;
-        }
-        return 0;
-      },
-      &found);
-  return found;
+  LoadedModule module{.start = address};
+  if (FoundObject found; find_object && find_object(address, &found) == 0)
+    return {found.map->l_name, found.map->l_addr, found.start, found.end, found.unwinding_index};
+  if (!find_object && !process.is_fresh_from_fork.load(std::memory_order_relaxed))
+    dl_iterate_phdr(note_if_holder, &module);
+  return module;
+}
+
+/// The unwinder is linked in, because the program's own may take the loader's lock. It asks this, by glibc's
+/// name.
+extern "C" int find_object_for_unwinder(std::uintptr_t address, void* into) __asm__("_dl_find_object");
+int find_object_for_unwinder(std::uintptr_t address, void* into) {
+  const LoadedModule module = module_at(address);
+  *static_cast<FoundObject*>(into) = {
+      .start = module.start, .end = module.end, .unwinding_index = module.unwinding_index};
+  return module.path ? 0 : -1;
 }
 
 void define_module(ThreadLog& log, std::uintptr_t address) {

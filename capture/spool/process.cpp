@@ -12,6 +12,7 @@
 #include <cstdlib>
 
 #include <csignal>
+#include "capture/spool/modules.h"
 #include "capture/spool/thread_log.h"
 
 namespace truelap::spool {
@@ -36,6 +37,7 @@ records::Control* map_control() {
 }
 
 void become_child() {
+  process.is_fresh_from_fork = true;
   process.image = now();
   process.before_exit = nullptr;
   process.release_cupti = nullptr;
@@ -50,6 +52,7 @@ void become_child() {
     process.read_clock = reinterpret_cast<decltype(process.read_clock)>(dlsym(libc, "clock_gettime"));
     std::snprintf(process.folder, sizeof process.folder, "%s", folder);
     process.image = now();
+    prepare_modules(libc);
     pthread_atfork(nullptr, nullptr, become_child);
     process.control = map_control();
   }

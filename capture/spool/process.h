@@ -25,6 +25,8 @@ struct Process {
   /// Set by the CUDA recorder: saves what CUPTI holds and lets go of it.
   std::atomic<void (*)()> release_cupti = nullptr;
   std::atomic<bool> cupti_taken = false;
+  std::atomic<bool> is_fresh_from_fork =
+      false;  ///< And has not yet shown, by starting CUDA, that it can load libraries.
   std::atomic<bool> has_host_functions = false;  ///< One was put in a stream.
 
   /// The correlation of the latest recorded CUDA call that was no query.

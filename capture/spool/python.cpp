@@ -36,13 +36,14 @@ const Layout* layout = nullptr;
 
 namespace {
 
-constexpr std::array<Layout, 6> layouts{{
+constexpr std::array<Layout, 7> layouts{{
     {9, 24, absent, 24, 32, 104, absent, 104, 48},
     {10, 24, absent, 24, 32, 96, absent, 104, 48},
     {11, 56, 8, 48, 32, 56, absent, 112, 48},
     {12, 56, 0, 8, 0, 56, 70, 112, 40},
     {13, 72, absent, 8, 0, 56, 70, 112, 40},
     {14, 72, absent, 8, 0, 56, 74, 112, 40},
+    {15, 72, absent, 8, 0, 56, 74, 112, 40},
 }};
 
 constexpr int type_basic_size = 32;
@@ -83,9 +84,13 @@ const char* innermost_frame() {
   return frame && layout->cframe_frame != absent ? pointer(frame, layout->cframe_frame) : frame;
 }
 
+int flags_of(const char* code) {
+  return field<int>(code, layout->minor >= 11 ? 48 : 36);
+}
+
 bool is_coroutine(const char* code) {
   constexpr int coroutine_flag = 0x80;
-  return (field<int>(code, layout->minor >= 11 ? 48 : 36) & coroutine_flag) != 0;
+  return (flags_of(code) & coroutine_flag) != 0;
 }
 
 /// Calls `visit(code, offset of the instruction in bytes)` for each frame, innermost first. Returns the task.
@@ -103,6 +108,15 @@ std::uint64_t for_each_frame(Visit visit) {
     visit(code, instruction_in(frame, code));
   }
   return task;
+}
+
+/// Code that is compiled, run and freed in a loop comes back at the very same addresses, under another name.
+std::uint64_t with_file_name(std::uint64_t key, const char* code) {
+  const char* text = pointer(code, layout->code_file);
+  const bool is_compact = (field<std::uint8_t>(text, text_state) & 0x20) != 0;
+  const bool is_ascii = (field<std::uint8_t>(text, text_state) & 0x40) != 0;
+  const char* characters = text + layout->ascii_text + (is_ascii ? 0 : layout->minor >= 12 ? 16 : 24);
+  return is_compact ? mix_bytes(key, {characters, field<std::size_t>(text, text_length)}) : key;
 }
 
 const Method* find_time_methods() {
@@ -217,7 +231,10 @@ std::uint32_t site(ThreadLog& log, std::uint32_t native) {
   std::uint64_t key = key_of(Key::python, native);
   bool any = false;
   const std::uint64_t task = for_each_frame([&](const char* code, int offset) {
+    constexpr int function_flag = 1;
     key = key * 31 + identity_of(code);
+    // Reading every frame's name would cost more than the launch.
+    if (!any || (flags_of(code) & function_flag) == 0) key = with_file_name(key, code);
     key = mix(key, reinterpret_cast<std::uintptr_t>(code) + (static_cast<std::uint64_t>(offset) << 40));
     any = true;
   });

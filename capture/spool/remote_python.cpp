@@ -43,7 +43,8 @@ bool add_remote_text(TextBuffer& buffer, const char* address) {
 /// to 3.13 a pointer to the first, the list of frozen objects, statistics, the flag, and the list
 /// `gc.garbage`.
 const char* find_collecting_flag(const char* state) {
-  constexpr int from_generations = 80, to_flag = 96, to_garbage = 104, farthest = 16 * 1024;
+  constexpr int from_generations = 80, farthest = 16 * 1024;
+  const int to_flag = layout->minor >= 15 ? 32 : 96, to_garbage = layout->minor >= 15 ? 48 : 104;
   for (const char* at = state + from_generations; at < state + farthest; at += sizeof at) {
     const bool is_empty_list = pointer_at(at) == at && pointer_at(at + sizeof at) == at;
     if (!is_empty_list && pointer_at(at - sizeof at) != at - from_generations) continue;

@@ -20,20 +20,21 @@ constexpr bool addresses_have_places = false;
 
 struct Unwinding {
   StackCache::Entry& entry;
+  const OwnStack& own_stack;
   const char* python_timer = nullptr;
   bool is_in_handler = false;
 };
 
 [[gnu::no_sanitize("address", "thread")]] _Unwind_Reason_Code add_frame(_Unwind_Context* context,
                                                                         void* data) {
-  auto& [entry, python_timer, is_in_handler] = *static_cast<Unwinding*>(data);
+  auto& [entry, own_stack, python_timer, is_in_handler] = *static_cast<Unwinding*>(data);
   int was_interrupted = 0;
   const std::uintptr_t address = _Unwind_GetIPInfo(context, &was_interrupted);
   is_in_handler = was_interrupted != 0;
   if (is_in_handler) return _URC_END_OF_STACK;
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   const std::uintptr_t* place = reinterpret_cast<const std::uintptr_t*>(_Unwind_GetCFA(context)) - 1;
-  if (entry.depth == 0 && place < entry.base) return _URC_NO_REASON;
+  if (entry.depth == 0 && (place < entry.base || own_stack.holds(place))) return _URC_NO_REASON;
   if (address == 0 || place < entry.base || place - entry.base > INT32_MAX) return _URC_END_OF_STACK;
   if (addresses_have_places && *place != address) return _URC_END_OF_STACK;
   if (!python_timer) python_timer = python::timer_at(_Unwind_GetRegionStart(context));
@@ -58,17 +59,18 @@ struct Unwinding {
     if (level == entry.depth) return entry;
     key = mix(key + level, base[entry.places[level]]);
   }
-  const Entry& entry = add(log, base);
-  ids.set(key, static_cast<std::uint32_t>(&entry - entries_.data()) + 1);
-  return entry;
+  const Entry* entry = nullptr;
+  const SlowPath slow(log);
+  log.own_stack().run([&] { entry = &add(log, base); });
+  ids.set(key, static_cast<std::uint32_t>(entry - entries_.data()) + 1);
+  return *entry;
 }
 
 const StackCache::Entry& StackCache::add(ThreadLog& log, const std::uintptr_t* base) {
-  const SlowPath slow(log);
   Entry& entry = entries_[next_++ % entries_.size()];
   entry.depth = 0;
   entry.base = base;
-  Unwinding unwinding{entry};
+  Unwinding unwinding{entry, log.own_stack()};
   _Unwind_Backtrace(add_frame, &unwinding);
   entry.has_python_timer = unwinding.python_timer != nullptr;
 

@@ -27,7 +27,9 @@ ThreadLog* ThreadLog::create() {
   const std::int64_t start = now();
   void* memory = mmap(nullptr, sizeof(ThreadLog), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   auto* log = static_cast<ThreadLog*>(memory);
-  if (memory == MAP_FAILED || !log->file_.create()) {
+  bool has_file = false;
+  if (memory != MAP_FAILED) log->own_stack_.run([&] { has_file = log->file_.create(); });
+  if (!has_file) {
     if (memory != MAP_FAILED) munmap(memory, sizeof(ThreadLog));
     ++std::atomic_ref(process.control->threads_without_log);
     this_thread.failed = true;
@@ -35,10 +37,12 @@ ThreadLog* ThreadLog::create() {
   }
   const SlowPath slow(*log, start);
   // Takes the page faults now, and not one by one inside timed spans.
-  log->polls_ = {};
-  log->ids_ = {};
-  log->stacks_.touch();
-  pthread_setspecific(thread_end_key, log);
+  log->own_stack_.run([log] {
+    log->polls_.fill({});
+    std::memset(static_cast<void*>(&log->ids_), 0, sizeof log->ids_);
+    log->stacks_.touch();
+    pthread_setspecific(thread_end_key, log);
+  });
   return this_thread.log = log;
 }
 
@@ -60,7 +64,9 @@ void ThreadLog::forget_after_fork() {
 bool ThreadLog::make_room() {
   if (!file_.failed()) {
     const SlowPath slow(*this);
-    if (file_.spill()) return true;
+    bool has_room = false;
+    own_stack_.run([&] { has_room = file_.spill(); });
+    if (has_room) return true;
   }
   file_.count_lost();
   return false;

@@ -7,6 +7,7 @@
 #include <utility>
 #include "capture/spool/id_map.h"
 #include "capture/spool/log_file.h"
+#include "capture/spool/own_stack.h"
 #include "capture/spool/stack_cache.h"
 #include "core/records/records.h"
 
@@ -88,6 +89,7 @@ class TRUELAP_EXPORT ThreadLog {
     seen_submission_ = process.latest_submission.load(std::memory_order_relaxed);
   }
 
+  OwnStack& own_stack() { return own_stack_; }
   std::int32_t tid() const { return file_.tid(); }
 
   static bool prepare_process();
@@ -130,6 +132,7 @@ class TRUELAP_EXPORT ThreadLog {
   bool in_slow_path_;
   IdMap ids_;
   std::array<Poll, 256> polls_;
+  OwnStack own_stack_;
   StackCache stacks_;  // Last: its pages are touched only as it fills.
 };
 

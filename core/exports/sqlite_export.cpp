@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <deque>
 #include "core/exports/exports.h"
 #include "core/model/text.h"
 #include "core/store/database.h"
@@ -37,12 +38,13 @@ class ExportTable {
     put(run + 1);
     (put(values), ...);
     insert_.run();
+    texts_.clear();
   }
 
  private:
   void put(std::integral auto value) { insert_.bind(static_cast<std::int64_t>(value)); }
   void put(double value) { insert_.bind_real(value); }
-  void put(std::string_view text) { insert_.bind(text); }
+  void put(std::string_view text) { insert_.bind(texts_.emplace_back(valid_utf8(text))); }
   void put(Time time) { put(ns(time)); }
   void put(Duration duration) { put(ns(duration)); }
   template <class Value>
@@ -55,6 +57,7 @@ class ExportTable {
   }
 
   store::Statement insert_;
+  std::deque<std::string> texts_;  ///< Of the row that is being bound.
 };
 
 class SqliteExporter {

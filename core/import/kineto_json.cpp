@@ -173,6 +173,7 @@ void KinetoParser::parse(EventBatch& batch) {
   batch.json.reserve(batch.json.size() + simdjson::SIMDJSON_PADDING);
   ondemand::document document;
   if (const auto failure = json_->parser.iterate(batch.json, batch.json.capacity()).get(document)) {
+    if (failure == simdjson::MEMALLOC) throw std::bad_alloc();
     throw Error(fmt::format("bytes {} to {} are not valid JSON: {}", batch.offset,
                             batch.offset + batch.json.size(), simdjson::error_message(failure)));
   }
@@ -197,6 +198,7 @@ KinetoOutline parse_kineto_outline(const std::string& json) {
   simdjson::dom::parser parser;
   simdjson::dom::element root;
   if (const auto failure = parser.parse(json).get(root)) {
+    if (failure == simdjson::MEMALLOC) throw std::bad_alloc();
     throw Error(fmt::format("the part outside \"traceEvents\" is not valid JSON: {}",
                             simdjson::error_message(failure)));
   }

@@ -47,6 +47,7 @@ struct RunInfo {
   std::optional<int> signal;  ///< Set instead of `exit_code` if a signal ended the target.
   bool complete = true;       ///< False if the run was cut short, or if anything is missing from it.
   std::optional<SweepPoint> sweep;
+  std::optional<int> cupti_version;  ///< As cuptiGetVersion gives it: 26 is 12.8, and 130000 is 13.0.
   bool sought_subtractions = false;  ///< The recorder looked for them.
   bool operator==(const RunInfo&) const = default;
 };

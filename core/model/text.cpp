@@ -5,6 +5,7 @@
 #include <libiberty/demangle.h>
 
 #include <array>
+#include <boost/nowide/utf/convert.hpp>
 #include <cmath>
 
 namespace truelap {
@@ -111,7 +112,12 @@ std::string_view file_name(std::string_view path) {
   return path.substr(path.find_last_of("/\\") + 1);
 }
 
-std::string printable(std::string_view text) {
+std::string valid_utf8(std::string_view text) {
+  return boost::nowide::utf::convert_string<char>(text.data(), text.data() + text.size());
+}
+
+std::string printable(std::string_view bytes) {
+  const std::string text = valid_utf8(bytes);
   std::string result;
   for (std::size_t index = 0; index < text.size(); ++index) {
     const auto byte = static_cast<unsigned char>(text[index]);

@@ -41,7 +41,11 @@ std::string short_name(std::string_view demangled);
 /// What follows the last slash.
 std::string_view file_name(std::string_view path);
 
-/// Replaces control characters, so that a name from a capture cannot drive a terminal or break a line.
+/// With a replacement character for each byte that is not UTF-8.
+std::string valid_utf8(std::string_view text);
+
+/// Replaces those and control characters, so that a name from a capture cannot drive a terminal or break a
+/// line.
 std::string printable(std::string_view text);
 
 }  // namespace truelap

@@ -303,6 +303,9 @@ enum class Topic : std::uint32_t {
   cupti_taken,       ///< The program uses CUPTI itself. Tail: the function that it called.
   unknown_python,    ///< Tail: its version.
   sampling_refused,  ///< Value: errno.
+  cupti_version,     ///< Value: what cuptiGetVersion gave.
+  feature_missing,   ///< Tail: what, and why.
+  cupti_stopped,     ///< It met a fatal error. Tail: its message.
 };
 
 struct Note {

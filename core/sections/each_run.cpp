@@ -139,6 +139,7 @@ Members run_data(const RunReport& run) {
           {"command", items_of(info.command)},
           {"driver_version", text_or_null(info.driver_version)},
           {"cuda_version", text_or_null(info.cuda_version)},
+          {"cupti_version", info.cupti_version},
           {"exit_code", info.exit_code},
           {"signal", info.signal},
           {"complete", info.complete},

@@ -26,7 +26,7 @@ void fields(RunRow& run, auto& field) {
   field("folder", run.info.folder)("host", run.info.host)("unix_ns_at_zero", run.info.unix_ns_at_zero);
   field("driver_version", run.info.driver_version)("cuda_version", run.info.cuda_version);
   field("exit_code", run.info.exit_code)("signal", run.info.signal)("complete", run.info.complete);
-  field("sought_subtractions", run.info.sought_subtractions);
+  field("sought_subtractions", run.info.sought_subtractions)("cupti_version", run.info.cupti_version);
   field("sweep_name", run.sweep_name)("sweep_value", run.sweep_value);
 }
 

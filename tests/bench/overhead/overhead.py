@@ -140,7 +140,7 @@ def main() -> None:
     parser.add_argument("--nsys", default="nsys")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--cores", default="2,3,4,5")
-    parser.add_argument("parts", nargs="+", choices=["cpp", "torch", "driver", "million", "flood"])
+    parser.add_argument("parts", nargs="+", choices=["cpp", "torch", "step", "driver", "million", "flood"])
     arguments = parser.parse_args()
     cores = [int(core) for core in arguments.cores.split(",")]
 
@@ -170,6 +170,12 @@ def main() -> None:
             report("Empty launch, PyTorch", results, "launch")
             report("The same, fastest tenth", results, "quiet_launch")
             report("Clock read, Python", results, "clock")
+        if "step" in arguments.parts:
+            with_profiler = tools | {"torch.profiler": ["env", "PROFILE=1"]}
+            results = interleave(
+                with_profiler, [sys.executable, str(HERE / "step.py")], arguments.rounds, cores
+            )
+            report("Launch-bound training step", results, "step")
         if "driver" in arguments.parts:
             build = ["cc", "-O2", str(HERE / "driver_read.c"), "-o"]
             subprocess.run([*build, "libnvidia-reads.so", "-DLIBRARY", "-shared", "-fPIC"], check=True)

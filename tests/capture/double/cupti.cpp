@@ -1,6 +1,6 @@
 // Like the real CUPTI, this writes a record when its work is submitted, fills in its times at a flush, and
 // withholds a buffer that has an unfinished record. With DOUBLE_DROPS=N it drops every Nth record, and with
-// DOUBLE_SUBSCRIBED it has another subscriber.
+// DOUBLE_SUBSCRIBED it has another subscriber. With DOUBLE_DIES=N it meets a fatal error at the Nth call.
 
 #include <cstdlib>
 #include <cstring>
@@ -57,6 +57,12 @@ auto& buffers = *new std::list<Buffer>;  // Outlives the exit handlers.
 void report_call(const char* name, const CUpti_CallbackData& data) {
   std::size_t id = 1;
   while (id < callback_names.size() && std::strcmp(callback_names[id], name) != 0) ++id;
+  static const char* const death = std::getenv("DOUBLE_DIES");
+  if (death && subscriber && data.correlationId == std::strtoul(death, nullptr, 10)) {
+    const std::pair<CUptiResult, const char*> notification(CUPTI_ERROR_UNKNOWN, "the double died");
+    subscriber.load()(nullptr, static_cast<CUpti_CallbackDomain>(6), 1, &notification);
+    cuptiFinalize();
+  }
   const CUpti_CallbackFunc callback = subscriber;
   if (callback && enabled_callbacks.at(id)) callback(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
 }
@@ -158,6 +164,7 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return switch_kind(ki
 CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) { return switch_kind(kind, false); }
 CUptiResult cuptiActivityRegisterTimestampCallback(CUpti_TimestampCallbackFunc) { return CUPTI_SUCCESS; }
 CUptiResult cuptiActivitySetAttribute(CUpti_ActivityAttribute, size_t*, void*) { return CUPTI_SUCCESS; }
+CUptiResult cuptiGetVersion(uint32_t* version) { return set(*version, 22); }
 CUptiResult cuptiSetThreadIdType(CUpti_ActivityThreadIdType) { return CUPTI_SUCCESS; }
 CUptiResult cuptiGetContextId(CUcontext, uint32_t* id) { return set(*id, 1); }
 CUptiResult cuptiGetDeviceId(CUcontext, uint32_t* id) { return set(*id, 0); }

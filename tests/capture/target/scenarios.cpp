@@ -20,6 +20,7 @@
 #include <vector>
 
 #include "tests/capture/target/gpu.h"
+#include "tests/capture/target/hazards.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig*, CUfunction, void**, void**);
@@ -282,10 +283,23 @@ void launches() {
 int main(int argc, char** argv) try {
   using namespace truelap::target;
   const std::map<std::string, void (*)()> scenarios{
-      {"events", events},       {"failures", failures}, {"clocks", clocks},          {"streams", streams},
-      {"graphs", graphs},       {"threads", threads},   {"children", children},      {"ranges", ranges},
-      {"polling", polling},     {"ending", ending},     {"saturated", saturated},    {"steady", steady},
-      {"own_cupti", own_cupti}, {"launches", launches}, {"stray_reads", stray_reads}};
+      {"events", events},
+      {"failures", failures},
+      {"clocks", clocks},
+      {"streams", streams},
+      {"graphs", graphs},
+      {"threads", threads},
+      {"children", children},
+      {"ranges", ranges},
+      {"polling", polling},
+      {"ending", ending},
+      {"saturated", saturated},
+      {"steady", steady},
+      {"own_cupti", own_cupti},
+      {"launches", launches},
+      {"stray_reads", stray_reads},
+      {"forks", [] { fork_beside_the_loader(std::stoi(argument)); }},
+      {"small_stack", [] { read_on_a_small_stack(std::stoi(argument)); }}};
   argument = argc > 2 ? argv[2] : "";
   scenarios.at(argc > 1 ? argv[1] : "")();
 } catch (const std::exception&) {

@@ -42,7 +42,7 @@ def record_all():
     for job in jobs:
         if job[0] == "cpp":
             record(*job)
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(6) as pool:
         list(pool.map(lambda job: record(*job), [job for job in jobs if job[0] != "cpp"]))
 
 

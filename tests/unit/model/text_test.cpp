@@ -44,4 +44,9 @@ TEST(Text, LeavesMangledANameThatDoublesWithoutEnd) {
   EXPECT_EQ(demangle(symbol), symbol);
 }
 
+TEST(Text, BytesThatAreNotUtf8AreReplacedAndNoOthers) {
+  EXPECT_EQ(printable("12 \xB5s, 3 µs"), "12 �s, 3 µs");
+  EXPECT_EQ(valid_utf8("a\xFF\n"), "a�\n");
+}
+
 }  // namespace truelap
