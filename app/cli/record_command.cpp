@@ -163,8 +163,12 @@ void add_run_options(CLI::App& parser, launch::RecordOptions& options) {
       .add_flag("--event-timestamps", options.event_timestamps,
                 "Ask the GPU when it reached each event, which shifts event readings")
       ->excludes(readings_only);
-  parser.add_flag("--no-sampling", options.no_sampling,
-                  "Do not sample what Python's threads do between CUDA calls");
+  CLI::Option* no_sampling = parser.add_flag("--no-sampling", options.no_sampling,
+                                             "Do not sample what Python's threads do between CUDA calls");
+  parser
+      .add_flag("--sample-native", options.sample_native,
+                "Sample a program without Python too, by a signal that can cut its sleeps short")
+      ->excludes(no_sampling);
   parser.add_flag("--no-python-patch", options.no_python_patch,
                   "Leave Python's subtraction alone, and infer which clock reads are pairs");
   parser.add_flag("--step-aside", options.step_aside, "Leave CUPTI to a profiler inside the program");

@@ -108,11 +108,17 @@ bool is_latest(const Span& span, std::int64_t value) {
   return std::abs(span.last.load(relaxed) - value) <= float_error_ns;
 }
 
+/// Of a positive number. The library's function would bring libm into the program.
+std::int64_t nearest_whole(double value) {
+  const auto below = static_cast<std::int64_t>(value);
+  return below + (value - static_cast<double>(below) >= 0.5);
+}
+
 /// Nothing unless it is a whole number of nanoseconds, as far as a double can tell.
 std::optional<std::int64_t> nanoseconds_in(double seconds) {
   constexpr double latest = 4e9, rounding = 4e-16;
   if (!(seconds < latest)) return std::nullopt;
-  const auto whole = static_cast<std::int64_t>(seconds * 1e9 + 0.5);
+  const auto whole = nearest_whole(seconds * 1e9);
   const double error = static_cast<double>(whole) / 1e9 - seconds;
   return __builtin_fabs(error) <= seconds * rounding ? std::optional(whole) : std::nullopt;
 }
@@ -130,7 +136,7 @@ std::optional<std::int64_t> nanoseconds_in(double seconds) {
 [[gnu::noinline]] void examine_remainder(double budget) {
   const auto is_whole = [](double value) {
     return value >= 1 && value < 1e15 &&
-           __builtin_fabs(value - static_cast<double>(static_cast<std::int64_t>(value + 0.5))) < 1e-9;
+           __builtin_fabs(value - static_cast<double>(nearest_whole(value))) < 1e-9;
   };
   if (!is_whole(budget * 1e3) && !is_whole(1 / budget)) return;
   const spool::CurrentLog log;

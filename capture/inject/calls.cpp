@@ -12,7 +12,7 @@
 #include "capture/inject/runtime_launches.h"
 #include "capture/inject/streams.h"
 #include "capture/spool/python.h"
-#include "capture/spool/python_sampler.h"
+#include "capture/spool/sampler.h"
 
 namespace truelap::inject {
 namespace {
@@ -77,7 +77,8 @@ std::uint32_t site_of_call(spool::ThreadLog& log, CallKind kind) {
   const bool launches = kind == CallKind::launch || kind == CallKind::graph_launch;
   const bool is_first = launches && log.is_first_launch();
   const bool in_python = python::minor_version() != 0 && python::is_running();
-  if (in_python && (launches || kind == CallKind::copy)) python::sample_this_thread(log.tid());
+  if ((in_python || python::minor_version() == 0) && (launches || kind == CallKind::copy))
+    spool::sample_this_thread(log.tid());
   // A framework's own frames, dozens deep, matter only for whose events these are and what kind of worker
   // this is.
   const bool needs_native = kind == CallKind::event_record || kind == CallKind::event_elapsed ||

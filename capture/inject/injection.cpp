@@ -7,7 +7,7 @@
 #include "capture/inject/calls.h"
 #include "capture/inject/flusher.h"
 #include "capture/inject/libraries.h"
-#include "capture/spool/python_sampler.h"
+#include "capture/spool/sampler.h"
 #include "capture/spool/thread_log.h"
 
 namespace truelap::inject {
@@ -47,7 +47,7 @@ void attach() {
     spool::process.before_exit = flush_for_exit;
     std::atexit(flush_for_exit);
     std::at_quick_exit(flush_for_exit);
-    spool::python::start_sampling();
+    spool::start_sampling();
   }
   if (const spool::CurrentLog log; log) {
     log->append(records::Overhead{.start = start, .end = spool::now(), .tid = log->tid()});

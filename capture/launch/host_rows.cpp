@@ -108,6 +108,7 @@ class HostRowReader {
         [this](const records::Subtraction& seen) {
           subtractions_.add_seen(seen, process_.time(seen.time), sites_.resolve(seen.site).site);
         },
+        [this](const records::Sample& sample) { add_own_sample(sample); },
         [this](const records::Task& task) {
           task_ = tasks_.try_emplace(task.task, tasks_.size()).first->second;
         },
@@ -177,6 +178,13 @@ class HostRowReader {
     if (submits(kind) || kind == ApiKind::event_record)
       process_.correlations.emplace_back(record.correlation, id);
     elapsed_call_ = kind == ApiKind::event_elapsed ? id : no_id;
+  }
+
+  void add_own_sample(const records::Sample& sample) {
+    const SiteId site = sample.tid == 0 ? sites_.resolve(sample.level).site : no_id;
+    if (site != no_id)
+      builder_.draft().samples.push_back(
+          {process_.time(sample.time), thread(), site, std::clamp<Duration>(Duration(sample.cpu), 0ns, 1h)});
   }
 
   void add_elapsed(const records::Elapsed& record) {

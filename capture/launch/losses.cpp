@@ -155,10 +155,15 @@ bool add_recorder_troubles(const SpooledProcess& process, Trace& draft) {
                            note->text));
   }
   if (const auto* note = process.latest(Topic::sampling_refused)) {
-    add_notice(draft, "no-samples",
-               fmt::format("Python's stacks could not be sampled (process_vm_readv: {}), so idle time is "
-                           "known only by the calls on either side of it.",
-                           std::generic_category().message(static_cast<int>(note->value))));
+    const std::string why =
+        note->value == 0
+            ? "the program handles SIGURG itself"
+            : "process_vm_readv: " + std::generic_category().message(static_cast<int>(note->value));
+    add_notice(
+        draft, "no-samples",
+        fmt::format(
+            "Stacks could not be sampled ({}), so idle time is known only by the calls on either side of it.",
+            why));
   }
   if (const auto* note = process.latest(Topic::cupti_taken); note && process.latest(Topic::attached)) {
     add_lost_gap(process, draft, note->time);

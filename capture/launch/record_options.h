@@ -19,6 +19,7 @@ struct RecordOptions {
   bool readings_only = false;
   bool graph_nodes = false;
   bool no_sampling = false;
+  bool sample_native = false;
   bool no_python_patch = false;
   bool event_timestamps = false;
   bool step_aside = false;  ///< Leave CUPTI to the program, and record only host clocks and output.

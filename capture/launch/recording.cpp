@@ -109,6 +109,7 @@ Environment environment_for(const RecordOptions& options, RunKind kind, const Ma
   environment[records::spool_variable] = spool.folder();
   preload_clock_hooks(environment, machine.libraries);
   if (options.no_python_patch) environment[records::no_patch_variable] = "1";
+  if (options.sample_native) environment[records::native_sampling_variable] = "1";
   if (options.no_sampling) environment[records::no_sampling_variable] = "1";
   if (!options.step_aside) {
     environment["CUDA_INJECTION64_PATH"] = machine.libraries / inject_library;

@@ -6,7 +6,7 @@
 namespace truelap::spool {
 
 /// A stack for the recorder's slow paths. The program may read a clock on a fibre or in a signal handler with
-/// a few hundred bytes to spare, and unwinding alone takes kilobytes. Starts zeroed.
+/// a kilobyte to spare, and unwinding alone takes several. Starts zeroed.
 class OwnStack {
  public:
   /// Calls `work()` on this stack, with signals held off. The unwinder sees through to the caller's frames.

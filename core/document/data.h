@@ -27,17 +27,18 @@ class Data {
   using Value =
       std::variant<std::monostate, bool, std::int64_t, std::uint64_t, double, std::string, Items, Members>;
 
-  Data() = default;
-  Data(bool flag) : value_(flag) {}
-  Data(std::signed_integral auto number) : value_(std::int64_t{number}) {}
-  Data(std::unsigned_integral auto number) : value_(std::uint64_t{number}) {}
-  Data(double number) : value_(number) {}
-  Data(Duration duration) : value_(ns(duration)) {}
-  Data(Time time) : value_(ns(time)) {}
-  Data(std::string text) : value_(std::move(text)) {}
-  Data(std::string_view text) : value_(std::string(text)) {}
-  Data(const char* text) : value_(std::string(text)) {}
-  Data(Items items) : value_(std::move(items)) {}
+  // They are defined below, where Member is complete.
+  Data();
+  Data(bool flag);
+  template <std::integral Number>
+  Data(Number number);
+  Data(double number);
+  Data(Duration duration);
+  Data(Time time);
+  Data(std::string text);
+  Data(std::string_view text);
+  Data(const char* text);
+  Data(Items items);
   Data(Members members);
   template <class Known>
   Data(const std::optional<Known>& known) : Data(known ? Data(*known) : Data()) {}
@@ -53,6 +54,18 @@ struct Member {
   Data value;
 };
 
+inline Data::Data() = default;
+inline Data::Data(bool flag) : value_(flag) {}
+template <std::integral Number>
+Data::Data(Number number)
+    : value_(std::conditional_t<std::is_signed_v<Number>, std::int64_t, std::uint64_t>{number}) {}
+inline Data::Data(double number) : value_(number) {}
+inline Data::Data(Duration duration) : value_(ns(duration)) {}
+inline Data::Data(Time time) : value_(ns(time)) {}
+inline Data::Data(std::string text) : value_(std::move(text)) {}
+inline Data::Data(std::string_view text) : value_(std::string(text)) {}
+inline Data::Data(const char* text) : value_(std::string(text)) {}
+inline Data::Data(Items items) : value_(std::move(items)) {}
 inline Data::Data(Members members) : value_(std::move(members)) {}
 
 inline Data null_unless(bool is_known, Data value) {

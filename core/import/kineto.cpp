@@ -6,6 +6,7 @@
 
 #include "core/import/cuda_names.h"
 #include "core/import/kineto_json.h"
+#include "core/import/kineto_stacks.h"
 #include "core/import/timeline_builder.h"
 #include "core/model/error.h"
 #include "core/model/parallel.h"
@@ -29,8 +30,13 @@ class KinetoImporter {
       case call:
         return builder_.add_call(span, thread_of(event), api_of(event.name), 0,
                                  correlation(event.correlation));
-      case annotation:
-      case framework_operator: return builder_.add_range(span, thread_of(event), builder_.name(event.name));
+      case python_function: return stacks_.add_python(tid_of(event), span, event.name);
+      case framework_operator:
+        // Old traces have no category for annotations.
+        if (!event.name.starts_with("ProfilerStep#"))
+          return stacks_.add_operator(tid_of(event), span, event.name);
+        [[fallthrough]];
+      case annotation: return builder_.add_range(span, thread_of(event), builder_.name(event.name));
       case wait:
       case event_record: return add_arguments(event);
       case process_name: process_names_[event.pid] = event.name; return;
@@ -61,10 +67,11 @@ class KinetoImporter {
     }
     if (left_out > 0) {
       builder_.note("left-out",
-                    fmt::format("Not imported: {} (operators, Python functions and others that are no CUDA "
-                                "call, GPU work or annotation).",
+                    fmt::format("Not imported: {} (those that are no CUDA call, GPU work, annotation, "
+                                "operator or Python function).",
                                 counted(left_out, "span", "spans")));
     }
+    std::move(stacks_).finish();
     return std::move(builder_).finish(outline.base_time);
   }
 
@@ -116,6 +123,7 @@ class KinetoImporter {
   }
 
   TimelineBuilder builder_{"PyTorch profiler", TimelineBuilder::Zero::long_ago};
+  KinetoStacks stacks_{builder_};
   ProcessId process_ = builder_.process(0);
   std::optional<std::int64_t> pid_;
   bool has_calls_ = false;

@@ -25,6 +25,8 @@ Kind kind_of_category(std::string_view category) {
                                                          {"cuda_sync", Kind::wait},
                                                          {"cuda_event", Kind::event_record},
                                                          {"operator", Kind::framework_operator},
+                                                         {"cpu_op", Kind::framework_operator},
+                                                         {"python_function", Kind::python_function},
                                                          {"runtime", Kind::call},
                                                          {"memcpy", Kind::copy},
                                                          {"memset", Kind::memset}};
@@ -111,11 +113,9 @@ KinetoEvent read_event(ondemand::object object, std::uint64_t& left_out) {
   std::string_view duration;
   std::string_view given_name;
   bool has_category = false;
-  const auto is_unused_span = [&] {
-    if (phase != "X" || !has_category) return false;
-    // Old traces have no category for annotations.
-    const bool is_step = event.name.empty() || event.name.starts_with("ProfilerStep#");
-    return event.kind == Kind::other || (event.kind == Kind::framework_operator && !is_step);
+  const auto is_unused_span = [&] { return phase == "X" && has_category && event.kind == Kind::other; };
+  const auto is_frame = [&] {
+    return event.kind == Kind::framework_operator || event.kind == Kind::python_function;
   };
   for (ondemand::field field : object) {
     const ondemand::raw_json_string key = field.key();
@@ -138,7 +138,7 @@ KinetoEvent read_event(ondemand::object object, std::uint64_t& left_out) {
       event.pid = id_of(field.value());
     else if (is("tid"))
       event.tid = id_of(field.value());
-    else if (is("args") && field.value().type() == ondemand::json_type::object)
+    else if (is("args") && !is_frame() && field.value().type() == ondemand::json_type::object)
       read_arguments(field.value().get_object(), event, given_name);
     if (is_unused_span()) break;
   }

@@ -24,6 +24,7 @@ struct KinetoEvent {
     call,
     annotation,
     framework_operator,
+    python_function,
     wait,
     event_record,
     process_name,

@@ -198,15 +198,12 @@ void TimelineBuilder::flag_calls_without_work() {
 
 std::int64_t TimelineBuilder::move_to_zero() {
   Trace& t = draft();
-  const std::array columns{&t.calls.column<&Call::start>(),
-                           &t.calls.column<&Call::end>(),
-                           &t.operations.column<&Operation::start>(),
-                           &t.operations.column<&Operation::end>(),
-                           &t.ranges.column<&Range::start>(),
-                           &t.ranges.column<&Range::end>(),
-                           &t.overheads.column<&Overhead::start>(),
-                           &t.overheads.column<&Overhead::end>(),
-                           &t.event_stamps.column<&EventStamp::time>()};
+  const std::array columns{
+      &t.calls.column<&Call::start>(),           &t.calls.column<&Call::end>(),
+      &t.operations.column<&Operation::start>(), &t.operations.column<&Operation::end>(),
+      &t.ranges.column<&Range::start>(),         &t.ranges.column<&Range::end>(),
+      &t.overheads.column<&Overhead::start>(),   &t.overheads.column<&Overhead::end>(),
+      &t.samples.column<&Sample::time>(),        &t.event_stamps.column<&EventStamp::time>()};
   Time first = Time::max();
   for (const auto* times : columns) {
     for (const Time time : *times) first = std::min(first, time);

@@ -114,12 +114,12 @@ struct TaskSwitch {
 
 using TaskSwitches = ColumnTable<TaskSwitch, &TaskSwitch::time, &TaskSwitch::thread, &TaskSwitch::task>;
 
-/// Where a Python thread was at one instant.
+/// Where a thread was at one instant.
 struct Sample {
   Time time{};
   ThreadId thread = 0;
   SiteId site = 0;
-  Duration cpu{};                  ///< The CPU time that it had used since its previous sample.
+  Duration cpu{};  ///< The CPU time that it had used since its previous sample; unknown in an import.
   std::uint8_t is_collecting = 0;  ///< The interpreter's garbage collector was running.
 };
 using Samples =

@@ -136,7 +136,8 @@ struct Level {
   std::uint64_t line = 0;
 };
 
-/// What another thread of the process was doing.
+/// What another thread of the process was doing. With no `tid` it is the log's own thread, and `level` is a
+/// site.
 struct Sample {
   Tag tag{Type::sample};
   std::uint32_t level = 0;
@@ -302,7 +303,7 @@ enum class Topic : std::uint32_t {
   cupti_failed,      ///< Tail: the call and its error.
   cupti_taken,       ///< The program uses CUPTI itself. Tail: the function that it called.
   unknown_python,    ///< Tail: its version.
-  sampling_refused,  ///< Value: errno.
+  sampling_refused,  ///< Value: errno, or 0 if the program has the signal.
   cupti_version,     ///< Value: what cuptiGetVersion gave.
   feature_missing,   ///< Tail: what, and why.
   cupti_stopped,     ///< It met a fatal error. Tail: its message.

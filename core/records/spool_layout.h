@@ -13,6 +13,8 @@ constexpr const char* spool_variable = "TRUELAP_SPOOL";
 constexpr const char* no_patch_variable = "TRUELAP_NO_PYTHON_PATCH";
 /// If this is set, no thread samples the others.
 constexpr const char* no_sampling_variable = "TRUELAP_NO_SAMPLING";
+/// If this is set, the threads of a process without Python are sampled, by a signal.
+constexpr const char* native_sampling_variable = "TRUELAP_SAMPLE_NATIVE";
 constexpr const char* control_name = "control";
 constexpr const char* log_suffix = ".log";
 /// An empty file with this prefix and a process id marks a process that started CUDA.

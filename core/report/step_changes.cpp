@@ -12,7 +12,8 @@ const blame::Breakdown* typical_step(const Report& report) {
 }
 
 std::string key_of(const blame::Charge& charge) {
-  const bool is_of_line = charge.cause != blame::Cause::launches && charge.cause != blame::Cause::gc;
+  const bool is_of_line = charge.cause != blame::Cause::launches && charge.cause != blame::Cause::gc &&
+                          charge.cause != blame::Cause::allocation;
   if (!is_of_line || !charge.line.at) return std::string(name_of(charge.cause));
   return charge.line.source.empty() ? charge.line.at->text()
                                     : charge.line.at->function + '\n' + charge.line.source;

@@ -97,10 +97,10 @@ Table ledger_table(const Analysis& analysis, ReadingId id, Depth depth) {
   table.columns.push_back({"Meaning", Column::wide_words});
   if (!selected.has_ledger()) return table;
 
-  const auto add = [&](Cell name, std::string_view meaning, const auto& size_of, bool is_part = true) {
+  const auto add = [&](const Cell& name, std::string_view meaning, const auto& size_of, bool is_part = true) {
     if (std::ranges::all_of(readings, [&](const Reading& reading) { return size_of(reading) == 0ns; }))
       return;
-    std::vector<Cell>& row = table.rows.emplace_back(1, std::move(name));
+    std::vector<Cell>& row = table.rows.emplace_back(1, name);
     for (const Reading& reading : readings) row.emplace_back(size_of(reading));
     if (stands_alone) {
       row.emplace_back(is_part && selected.value > 0ns

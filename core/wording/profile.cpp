@@ -40,6 +40,8 @@ std::string place_of(const blame::Citation& citation) {
 }
 
 std::string quote_of(const blame::Citation& citation) {
+  if (citation.source.empty() && citation.at && citation.at->line != 0 && !citation.after)
+    return fmt::format("{} in {}", place_of(citation), citation.at->function);
   return citation.source.empty()
              ? place_of(citation)
              : fmt::format("{} `{}`", place_of(citation), shortened(citation.source, longest_quote));
@@ -87,10 +89,17 @@ std::string reason_of(const blame::Charge& charge, bool is_step) {
       return fmt::format("{}{} {} {:.3g} MB through pageable memory while no kernel runs",
                          about(charge.calls, "copy", "copies"), each,
                          std::llround(charge.calls) == 1 ? "moves" : "move", charge.bytes / 1e6);
-    case blame::Cause::allocation:
-      return fmt::format("{}{} to allocate or free memory", about(charge.calls, "call", "calls"), each);
+    case blame::Cause::allocation: {
+      std::string text =
+          fmt::format("{}{} to allocate or free memory", about(charge.calls, "call", "calls"), each);
+      for (const blame::Citation& other : charge.also)
+        text += (&other == &charge.also.front() ? ", also at " : " and ") + place_of(other);
+      return text;
+    }
     case blame::Cause::setup: return "code is compiled or loaded" + further_in(charge);
     default:
+      if (!charge.is_running.has_value() && !charge.library.empty())
+        return "the thread is" + further_in(charge);
       return charge.line.is_inferred ? "the host runs this, the only statement between two CUDA calls"
                                      : "the host runs its own code" + further_in(charge);
   }

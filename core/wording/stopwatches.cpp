@@ -157,7 +157,7 @@ std::string pairing_in_words(const Stopwatch& stopwatch) {
 }
 
 std::string summary_of(const Analysis& analysis, const Stopwatch& stopwatch) {
-  const std::string text = typical_in_words(analysis, stopwatch);
+  std::string text = typical_in_words(analysis, stopwatch);
   const auto shown = std::ranges::find(stopwatch.groups, stopwatch.typical, &verdicts::Group::typical);
   if (shown == stopwatch.groups.end()) return text;
   const bool is_only_one =

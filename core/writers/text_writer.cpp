@@ -52,8 +52,8 @@ class TextPage {
     // Long names go last, where they push nothing aside.
     std::vector<std::size_t> order(table.columns.size());
     std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_partition(order,
-                                  [&](auto at) { return table.columns[at].kind != Column::wide_words; });
+    std::stable_partition(order.begin(), order.end(),
+                          [&](auto at) { return table.columns[at].kind != Column::wide_words; });
     std::vector<std::size_t> widths;
     for (const Column& column : table.columns) widths.push_back(width_of(printable(column.title)));
     for (const std::vector<Cell>& row : table.rows) {

@@ -1,1 +1,1 @@
-truelap_test(cases_test truelap_sections truelap_gate truelap_store)
+truelap_test(cases_test truelap_sections truelap_gate truelap_import truelap_store)

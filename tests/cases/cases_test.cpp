@@ -124,7 +124,7 @@ INSTANTIATE_TEST_SUITE_P(
         {"no_wait_first_cuda_call", {"6-8 x1 wrong stopped-early"}},
         {"no_wait_short_kernel", {"11-13 x1 (mixed|wrong) stopped-early"}},
         {"numba_nosync", {"25-27 x10 wrong stopped-early"}},
-        {"pool", {"23-25 x20 (sound|mixed gpu-idle)"}},  // The same goes for waking its workers.
+        {"pool", {"23-25 x20 sound"}},
         {"pool_nowait", {"22-24 x20 wrong stopped-early"}},
         {"rates_without_lines", {"0-0 x1 sound", "0-0 x1 sound"}},
         {"reader", {"21-24 x20 wrong nothing-ran"}},
@@ -148,6 +148,12 @@ TEST(Cases, DistributedDataParallelKeepsItsTimersAndLendsItsBackwardPass) {
   EXPECT_GT(analysis.stopwatches.size(), 1);
   const Reading typical = analysis.readings[users(analysis).at(0).typical];
   EXPECT_GT(typical.ledger.own(), 0.9 * typical.value);
+}
+
+TEST(Cases, LightningsProfilerIsTheUsersAndItsOtherTimersAreNot) {
+  const Analysis analysis = analysis_of("lightning_profiler");
+  EXPECT_LT(users(analysis).size(), analysis.stopwatches.size());
+  EXPECT_THAT(outline(analysis), testing::Contains("22-22 x12 wrong stopped-early"));
 }
 
 TEST(Cases, APoolsKernelsAreItsTimersOwn) {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "core/analysis/blame/profile.h"
+#include "core/import/open_file.h"
 #include "core/wording/kernel_names.h"
 #include "core/wording/profile.h"
 #include "tests/cases/captures.h"
@@ -74,6 +75,20 @@ TEST(ProfiledCase, ALatencyTailIsGarbageCollection) {
   const auto tail = std::ranges::find(findings, "slow-readings", &Finding::id);
   ASSERT_NE(tail, findings.end());
   EXPECT_NE(tail->fact("collecting"), nullptr);
+}
+
+TEST(ProfiledCase, APyTorchTraceHasItsOperatorsAndPythonFunctions) {
+  const Capture capture = importers::open_file(TRUELAP_SOURCE "/tests/cases/captures/with_stack.json.gz");
+  const blame::Profile profile =
+      blame::profile_of(analysis::analyse(capture.runs.at(0)).spans()).processes.at(0);
+  const blame::Charge& first = profile.typical.charges.at(0);
+  EXPECT_EQ(profile.steps, 7);
+  EXPECT_EQ(first.line.at.value_or(Location{}).function, "prepare");
+  EXPECT_EQ(first.library, "sleep");
+  EXPECT_EQ(first.is_running, std::nullopt);
+  for (const blame::Usage& kernel : profile.typical.usages.kernels)
+    EXPECT_EQ(kernel.line.at.value_or(Location{}).file, "kin.py") << kernel.name;
+  EXPECT_THAT(capture.runs[0]->frames, testing::Contains(testing::Field(&Frame::function, "aten::addmm")));
 }
 
 TEST(ProfiledCase, ABusyGpuGetsNoAdvice) {

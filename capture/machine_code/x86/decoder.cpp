@@ -89,13 +89,12 @@ Condition condition_named(std::string_view suffix) {
 bool translate_control(Translation& translation) {
   Instruction& result = translation.result;
   const std::string_view name = translation.name;
-  if (translation.is({"ud2", "hlt", "int3"})) {
-    result.flow = Flow::trap;
-  } else if (name == "ret") {
-    result.flow = Flow::leave;
-  } else if (translation.operands.empty()) {
-    return false;
-  } else if (name == "call" || name.starts_with('j')) {
+  if (translation.is({"ud2", "hlt", "int3", "ret"})) {
+    result.flow = name == "ret" ? Flow::leave : Flow::trap;
+    return true;
+  }
+  if (translation.operands.empty()) return false;
+  if (name == "call" || name.starts_with('j')) {
     result.flow = name == "call" ? Flow::call : name == "jmp" ? Flow::jump : Flow::branch;
     result.condition = condition_named(name.substr(1));
     result.target = translation.operands[0];

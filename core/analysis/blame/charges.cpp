@@ -97,7 +97,7 @@ class Charger {
       tally.by_library[sites_.line_of(*entry)] += idle;
     if (!inner.empty()) tally.by_innermost[sites_.line_of(inner.front())] += idle;
     const auto at = std::ranges::lower_bound(host_.samples(), piece.sample);
-    if (at == host_.samples().begin()) return;
+    if (at == host_.samples().begin() || trace_.info.kind == RunKind::imported) return;
     tally.cpu_ns += static_cast<double>(ns(sample.cpu));
     tally.sampled_ns += static_cast<double>(ns(sample.time - trace_.samples[at[-1]].time));
   }
@@ -118,8 +118,9 @@ class Charger {
 }  // namespace
 
 Culprit culprit_of(const Piece& piece) {
-  return piece.cause == Cause::launches || piece.cause == Cause::gc ? Culprit{piece.cause}
-                                                                    : Culprit{Cause::host, piece.place};
+  return piece.cause == Cause::launches || piece.cause == Cause::gc || piece.cause == Cause::allocation
+             ? Culprit{piece.cause}
+             : Culprit{Cause::host, piece.place};
 }
 
 void add_charges(Charges& charges, const spans::Spans& spans, const HostTime& host, const work::Team& team,

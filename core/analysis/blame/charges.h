@@ -6,8 +6,8 @@
 
 namespace truelap::blame {
 
-/// What one change to the program would remove: all that a line does but launch, all launching, or all
-/// collecting.
+/// What one change to the program would remove: all that a line does but launch, or all launching, collecting
+/// or allocating. One line that empties a pool makes many others allocate.
 struct Culprit {
   Cause kind = Cause::host;  ///< `host` for any line.
   Place place;

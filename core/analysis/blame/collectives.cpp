@@ -41,13 +41,19 @@ std::vector<Visit> sampled_visits(const spans::Spans& spans, const HostTime& hos
   for (const std::uint32_t row : host.samples()) {
     const Sample sample = trace.samples[row];
     const Time edge = sample.time - std::max(0ns, sample.time - before) / 2;
-    before = sample.time;
+    const Time last = std::exchange(before, sample.time);
     if (is_open) visits.back().interval.end = edge;
     const bool was_open =
         std::exchange(is_open, std::ranges::any_of(trace.sites[sample.site].frames, is_collective));
     if (!is_open) continue;
     const FrameId line = spans.sites->line_of(spans.sites->user_frames(sample.site).back());
-    if (was_open && visits.back().line == line) continue;
+    // A rank that hardly leaves is seen to do so by its launches.
+    const bool has_left =
+        !spans.index->calls()
+             .between(work::CallList::launches, sample.thread, work::first_call_from(trace, last),
+                      work::first_call_from(trace, sample.time))
+             .empty();
+    if (was_open && visits.back().line == line && !has_left) continue;
     if (visits.size() == most_visits) break;
     visits.push_back({{edge, sample.time}, line});
   }
@@ -114,8 +120,17 @@ std::vector<Collective> collectives_of(const spans::Spans& spans, const std::vec
       if (stays.size() < fewest) continue;
       const auto [waiting, length, start, late] = statistics::quantile(stays, 50);
       all.push_back({process, cite(spans, {line}), stays.size(), length, waiting, late});
-      if (late != no_id)
-        all.back().late_from = cite(spans, doing(spans, hosts[late], {start, start + waiting}));
+      constexpr std::size_t most_looks = 15;  // Enough to outvote an odd round.
+      std::map<Place, Duration> doings;
+      for (const auto& [its_wait, its_length, from, its_late] :
+           std::span(stays).last(std::min(stays.size(), most_looks))) {
+        if (late != no_id && its_late == late)
+          doings[doing(spans, hosts[late], {from, from + its_wait})] += its_wait;
+      }
+      doings.erase(Place{});
+      if (!doings.empty())
+        all.back().late_from = cite(
+            spans, std::ranges::max_element(doings, {}, [](const auto& one) { return one.second; })->first);
     }
   }
   std::ranges::stable_sort(all, std::greater(), [](const Collective& one) { return one.length * one.count; });

@@ -24,6 +24,7 @@ std::pair<Key, Duration> largest(const std::map<Key, Duration>& parts) {
 
 /// "torch.save".
 std::string function_in_library(const Frame& frame) {
+  if (frame.kind == FrameKind::native) return spans::qualified_name(frame);
   std::string_view module = spans::package_of(frame);
   if (module.empty()) {
     module = std::string_view(frame.file).substr(frame.file.rfind('/') + 1);
@@ -93,12 +94,19 @@ class Profiler {
     const bool is_line = culprit.kind == Cause::host;
     charge.line = cite(spans_, is_line ? culprit.place : Place{line});
     if (is_line && line != culprit.place.line) charge.inner = cite(spans_, {line});
+    for (const auto& [other, idle] : tally.by_line) {
+      constexpr int naming_parts = 5;
+      if (culprit.kind == Cause::allocation && other != line && other != no_id &&
+          naming_parts * idle >= tally.idle)
+        charge.also.push_back(cite(spans_, {other}));
+    }
     std::map<std::string, Duration> functions;
     for (const auto& [frame, idle] : tally.by_library)
       functions[function_in_library(spans_.trace().frames[frame])] += idle;
     if (!functions.empty() && 2 * largest(functions).second >= tally.idle)
       charge.library = largest(functions).first;
-    if (!tally.by_innermost.empty() && 2 * largest(tally.by_innermost).second >= tally.idle)
+    if (!tally.by_innermost.empty() && 2 * largest(tally.by_innermost).second >= tally.idle &&
+        spans_.trace().frames[largest(tally.by_innermost).first].line != 0)
       charge.library_line = spans_.sites->location_of(largest(tally.by_innermost).first);
     if (tally.sampled_ns > 0) charge.is_running = 2 * tally.cpu_ns >= tally.sampled_ns;
     if (charge.cause == Cause::host && charge.is_running == false) charge.cause = Cause::blocked;

@@ -9,10 +9,11 @@ namespace truelap::blame {
 
 /// Its figures are for one step.
 struct Charge {
-  Cause cause = Cause::host;  ///< The largest at its line.
-  Citation line;              ///< For launching and collecting, the one with most of it.
-  Citation inner;             ///< The line further in that takes most of it, if there is one.
-  std::string library;        ///< The library function that takes most of it, if one does: "torch.save".
+  Cause cause = Cause::host;   ///< The largest at its line.
+  Citation line;               ///< For launching, allocating and collecting, the one with most of it.
+  std::vector<Citation> also;  ///< Other lines with much of the allocating.
+  Citation inner;              ///< The line further in that takes most of it, if there is one.
+  std::string library;         ///< The library function that takes most of it, if one does: "torch.save".
   std::optional<spans::Location> library_line;  ///< And the same of the lines inside it.
   Duration idle{};
   std::optional<bool> is_running;  ///< Whether the thread mostly used the CPU, if it was sampled.

@@ -84,7 +84,7 @@ std::vector<Quote> quotes_of(const spans::Spans& spans, const numbers::OutputNum
       open.emplace_back(id, figures_of(spans, spans.stopwatches[id]));
   }
   // A zero agrees with every short stopwatch, so the other numbers go first.
-  std::ranges::stable_partition(loose, [](const auto* number) { return number->value != 0; });
+  std::stable_partition(loose.begin(), loose.end(), [](const auto* number) { return number->value != 0; });
   for (const numbers::OutputNumber* number : loose) {
     const Duration unit = number->unit.value_or(1s);
     const auto agrees = [&](const auto& one) {

@@ -91,7 +91,13 @@ void describe(const Sites& sites, const Draft& draft, Stopwatch& stopwatch) {
   stopwatch.label = range_round(draft, stopwatch);
   if (stopwatch.label.empty() && stopwatch.kind == StopwatchKind::event)
     stopwatch.label = sites.timing_library(stopwatch.start.site);
-  if (stopwatch.label.empty() && stopwatch.lacks_lines()) stopwatch.label = main_kernel(draft, stopwatch);
+  // A framework's profiler has many stopwatches under the one line that started it.
+  const bool is_profilers =
+      stopwatch.start.site != no_id &&
+      std::ranges::any_of(sites.library_frames(stopwatch.start.site),
+                          [&trace](FrameId id) { return times_on_request(trace.frames[id]); });
+  if (stopwatch.label.empty() && (stopwatch.lacks_lines() || is_profilers))
+    stopwatch.label = main_kernel(draft, stopwatch);
   if (stopwatch.start.site != no_id || stopwatch.stop.site != no_id) {
     stopwatch.place = span_text(stopwatch.start, stopwatch.stop);
     const std::string timed = span_text(stopwatch.timed_start, stopwatch.timed_stop);

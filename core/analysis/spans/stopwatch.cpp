@@ -34,7 +34,7 @@ std::string_view name_of(Confidence confidence) {
 std::string Location::text() const {
   if (line != 0) return fmt::format("{}:{}", file_name(file), line);
   if (function.empty()) return "an unknown place";
-  return fmt::format("{}+{:#x}", function, offset);
+  return offset == 0 ? function : fmt::format("{}+{:#x}", function, offset);
 }
 
 }  // namespace truelap::spans

@@ -37,6 +37,15 @@ TEST_F(PythonSamples, GiveTheLineAndWhatTheThreadDidThere) {
   }
 }
 
+TEST_F(OnDouble, NativeCodeIsSampledOnlyOnRequest) {
+  EXPECT_TRUE(record("-- recorded_target host_work").trace().samples.empty());
+  const Outcome run = record("--sample-native -- recorded_target host_work");
+  EXPECT_EQ(run.status, 0) << run.err;
+  const blame::Charge first = first_charge(run);
+  EXPECT_EQ(first.line.source, "crunch();");
+  EXPECT_THAT(first.inner.source, testing::StartsWith("for (volatile int step"));
+}
+
 TEST_F(PythonSamples, CanBeTurnedOffWhileCallsKeepTheirLines) {
   const Outcome run = record(std::string("--no-sampling -- python3") + stalls + "blocked");
   EXPECT_TRUE(run.trace().samples.empty());

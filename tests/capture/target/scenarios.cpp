@@ -263,6 +263,20 @@ void stray_reads() {
   }
 }
 
+[[gnu::noinline]] void crunch() {
+  for (volatile int step = 0; step < 5'000'000;) step = step + 1;
+}
+
+/// Two statements between its CUDA calls, so that only samples can tell which is slow.
+void host_work() {
+  const Gpu gpu;
+  for (int step = 0; step < 20; ++step) {
+    gpu.spin_and_wait(1);
+    say(step);
+    crunch();
+  }
+}
+
 void own_cupti() {
   const Gpu gpu;
   gpu.spin_and_wait(4);
@@ -298,6 +312,7 @@ int main(int argc, char** argv) try {
       {"own_cupti", own_cupti},
       {"launches", launches},
       {"stray_reads", stray_reads},
+      {"host_work", host_work},
       {"forks", [] { fork_beside_the_loader(std::stoi(argument)); }},
       {"small_stack", [] { read_on_a_small_stack(std::stoi(argument)); }}};
   argument = argc > 2 ? argv[2] : "";

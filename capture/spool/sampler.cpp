@@ -1,13 +1,14 @@
-#include "capture/spool/python_sampler.h"
+#include "capture/spool/sampler.h"
 
 #include <pthread.h>
 
 #include <cerrno>
 #include <cstdlib>
 
+#include "capture/spool/native_sample.h"
 #include "capture/spool/remote_python.h"
 
-namespace truelap::spool::python {
+namespace truelap::spool {
 namespace {
 
 constexpr auto relaxed = std::memory_order_relaxed;
@@ -22,7 +23,8 @@ struct Sampled {
 };
 /// Threads beyond these are not sampled until others end.
 constinit std::array<Sampled, 32> threads{};
-constinit RemotePython interpreter{};
+constinit python::RemotePython interpreter{};
+constinit std::atomic<bool> is_sampling = false;
 
 /// Nothing once the thread has ended.
 std::optional<std::int64_t> cpu_time_of(std::int32_t tid) {
@@ -36,7 +38,7 @@ std::optional<std::int64_t> cpu_time_of(std::int32_t tid) {
 void sample(Sampled& thread, ThreadLog& log) {
   const std::int32_t tid = thread.tid.load(relaxed);
   const char* state = thread.state.load(relaxed);
-  if (tid == 0 || !state) return;
+  if (tid == 0) return;
   const std::optional<std::int64_t> cpu = cpu_time_of(tid);
   if (!cpu) {
     thread.state = nullptr;
@@ -44,6 +46,8 @@ void sample(Sampled& thread, ThreadLog& log) {
     thread.tid = 0;
     return;
   }
+  if (!python::layout) return ask_for_sample(tid);
+  if (!state) return;
   const std::int64_t time = now();
   const std::uint32_t level = interpreter.stack_of(state, log);
   if (level == 0) return;
@@ -58,7 +62,7 @@ void sample(Sampled& thread, ThreadLog& log) {
 void* run_sampler(void*) {
   pthread_setname_np(pthread_self(), "truelap-sample");
   char probe = 0;
-  if (!copy_from(process.folder, &probe, 1)) {
+  if (python::layout && !python::copy_from(process.folder, &probe, 1)) {
     note(records::Topic::sampling_refused, errno);
     return nullptr;
   }
@@ -80,11 +84,17 @@ void* run_sampler(void*) {
 }  // namespace
 
 void start_sampling() {
-  if (layout && !std::getenv(records::no_sampling_variable)) start_thread(run_sampler);
+  if (std::getenv(records::no_sampling_variable)) return;
+  if (!python::layout) {
+    if (!std::getenv(records::native_sampling_variable)) return;
+    if (!prepare_native_samples()) return note(records::Topic::sampling_refused);
+  }
+  is_sampling = start_thread(run_sampler);
 }
 
 void sample_this_thread(std::int32_t tid) {
-  const char* state = thread_state();
+  if (!is_sampling.load(relaxed)) return;
+  const char* state = python::thread_state();
   for (Sampled& thread : threads) {
     if (thread.tid.load(relaxed) != tid) continue;
     // A native thread gets a new state each time that it enters Python.
@@ -100,4 +110,4 @@ void sample_this_thread(std::int32_t tid) {
   }
 }
 
-}  // namespace truelap::spool::python
+}  // namespace truelap::spool
