@@ -185,9 +185,10 @@ std::int64_t time_of_day(const char* datetime) {
 
 char* subtract_datetimes(const char* stop, const char* start) {
   if (both_are(datetime_type, stop, start)) {
-    const std::int64_t latest = spans[CLOCK_REALTIME].last.load(relaxed) / 1000 * 1000;
+    constexpr std::int64_t microsecond = 1000;
+    const std::int64_t latest = spans[CLOCK_REALTIME].last.load(relaxed) % records::time_zone_step;
     log_subtraction(Operands::time_of_day, time_of_day(stop), time_of_day(start),
-                    time_of_day(stop) == latest % records::time_zone_step);
+                    std::abs(time_of_day(stop) - latest) < microsecond);
   }
   return next_datetime.load(relaxed)(stop, start);
 }

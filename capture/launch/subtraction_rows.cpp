@@ -16,6 +16,15 @@ std::int64_t as_operand(Operands operands, Duration value) {
   return ns(value) / 1000 * 1000 % records::time_zone_step;
 }
 
+/// The same where Python may round the other way: time.clock_gettime() adds the two parts, and from 3.15 a
+/// datetime takes the nearest microsecond.
+std::int64_t as_other_operand(Operands operands, Duration value) {
+  if (operands == Operands::nanoseconds) return ns(value);
+  if (operands == Operands::time_of_day)
+    return as_operand(operands, std::chrono::round<std::chrono::microseconds>(value));
+  return std::bit_cast<std::int64_t>(static_cast<double>(value / 1s) + static_cast<double>(ns(value % 1s)) * 1e-9);
+}
+
 /// Reads by the number that Python made of them, and then by time.
 class ReadsByOperand {
  public:
@@ -25,20 +34,17 @@ class ReadsByOperand {
       if (operands == Operands::time_of_day && trace.clocks[read.clock].kind != ClockKind::settable) continue;
       const std::int64_t operand = as_operand(operands, read.value);
       entries_.push_back({operand, read.time, id});
-      // time.clock_gettime() adds the two parts, which may round the other way.
-      const double sum =
-          static_cast<double>(read.value / 1s) + static_cast<double>(ns(read.value % 1s)) * 1e-9;
-      if (operands == Operands::seconds && std::bit_cast<std::int64_t>(sum) != operand)
-        sums_.push_back({std::bit_cast<std::int64_t>(sum), read.time, id});
+      if (const std::int64_t other = as_other_operand(operands, read.value); other != operand)
+        others_.push_back({other, read.time, id});
     }
     std::sort(entries_.begin(), entries_.end());
-    std::sort(sums_.begin(), sums_.end());
+    std::sort(others_.begin(), others_.end());
   }
 
   /// Two reads close together can still give one number, as a datetime. The program then holds the later, as
   /// a rule.
   ClockReadId last_before(std::int64_t operand, Time time, ClockReadId limit = no_id) const {
-    for (const std::vector<Entry>* among : {&entries_, &sums_}) {
+    for (const std::vector<Entry>* among : {&entries_, &others_}) {
       const auto after = std::lower_bound(among->begin(), among->end(), Entry{operand, time, limit});
       if (after != among->begin() && after[-1].operand == operand) return after[-1].id;
     }
@@ -55,7 +61,7 @@ class ReadsByOperand {
   };
 
   std::vector<Entry> entries_;
-  std::vector<Entry> sums_;  ///< Second, since one read's sum may be its neighbour's usual number.
+  std::vector<Entry> others_;  ///< Second, since one read's may be its neighbour's usual number.
 };
 
 }  // namespace

@@ -41,7 +41,7 @@ class Data {
   Data(Items items);
   Data(Members members);
   template <class Known>
-  Data(const std::optional<Known>& known) : Data(known ? Data(*known) : Data()) {}
+  Data(const std::optional<Known>& known);
 
   const Value& value() const { return value_; }
 
@@ -67,6 +67,8 @@ inline Data::Data(std::string_view text) : value_(std::string(text)) {}
 inline Data::Data(const char* text) : value_(std::string(text)) {}
 inline Data::Data(Items items) : value_(std::move(items)) {}
 inline Data::Data(Members members) : value_(std::move(members)) {}
+template <class Known>
+Data::Data(const std::optional<Known>& known) : Data(known ? Data(*known) : Data()) {}
 
 inline Data null_unless(bool is_known, Data value) {
   return is_known ? std::move(value) : Data();
