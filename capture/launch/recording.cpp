@@ -90,6 +90,11 @@ Trace start_of(const RecordOptions& options, const PlannedRun& run, const Machin
         "There is no NVIDIA driver here (libcuda.so.1 does not load), so nothing ran on a GPU. Install the "
         "driver, or record on a machine that has one; in a container, start it with access to the GPU.");
   }
+  if (options.sample_native) {
+    add_notice(start, "native-samples",
+               "Threads were sampled by a signal, which ends sleeps and polls early. Time in those is too "
+               "short here.");
+  }
   if (options.step_aside) {
     add_notice(
         start, "stepped-aside",

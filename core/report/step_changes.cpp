@@ -5,10 +5,10 @@
 namespace truelap::report {
 namespace {
 
-const blame::Breakdown* typical_step(const Report& report) {
+const blame::Profile* profile_with_steps(const Report& report) {
   if (!report.profile || report.profile->processes.empty() || report.profile->processes.front().steps == 0)
     return nullptr;
-  return &report.profile->processes.front().typical;
+  return &report.profile->processes.front();
 }
 
 std::string key_of(const blame::Charge& charge) {
@@ -22,11 +22,15 @@ std::string key_of(const blame::Charge& charge) {
 }  // namespace
 
 std::optional<StepChanges> step_changes(const Report& a, const Report& b) {
-  const blame::Breakdown *before = typical_step(a), *after = typical_step(b);
+  const blame::Profile *before = profile_with_steps(a), *after = profile_with_steps(b);
   if (before == nullptr || after == nullptr) return std::nullopt;
   std::map<std::pair<std::string, std::string>, StepPart> parts;
-  for (const auto& [step, side] : {std::pair(before, &StepPart::a), std::pair(after, &StepPart::b)}) {
-    for (const blame::Charge& charge : step->charges) {
+  for (const auto& [profile, side] : {std::pair(before, &StepPart::a), std::pair(after, &StepPart::b)}) {
+    const blame::Breakdown* step = &profile->typical;
+    std::vector<blame::Charge> charges = step->charges;
+    for (const blame::Charge& charge : profile->slow ? profile->slow->charges : std::vector<blame::Charge>{})
+      charges.emplace_back(charge).idle = profile->spread_over_steps(charge.idle);
+    for (const blame::Charge& charge : charges) {
       StepPart& part = parts[{key_of(charge), ""}];
       part = {charge.line, "", charge.cause, part.a, part.b};
       part.*side += charge.idle;
@@ -41,7 +45,10 @@ std::optional<StepChanges> step_changes(const Report& a, const Report& b) {
       }
     }
   }
-  StepChanges changes{before->length, after->length};
+  const auto length_of = [](const blame::Profile& one) {
+    return one.typical.length + (one.slow ? one.spread_over_steps(one.slow->length) : 0ns);
+  };
+  StepChanges changes{length_of(*before), length_of(*after)};
   for (auto& [key, part] : parts) changes.parts.push_back(std::move(part));
   std::ranges::stable_sort(changes.parts, std::greater(),
                            [](const StepPart& part) { return std::chrono::abs(part.b - part.a); });

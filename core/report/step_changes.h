@@ -19,8 +19,8 @@ struct StepChanges {
   std::vector<StepPart> parts;  ///< Largest change first.
 };
 
-/// Lines up the typical steps of the first profiles; nothing unless both have steps. Lines match by their
-/// text, so they may move.
+/// Lines up the typical steps of the first profiles, each with its share of the slow ones; nothing unless
+/// both have steps. Lines match by their text, so they may move.
 std::optional<StepChanges> step_changes(const Report& a, const Report& b);
 
 }  // namespace truelap::report

@@ -152,7 +152,7 @@ bool is_news(const Profile& profile) {
 Document profile_document(const Trace& trace, const blame::RunProfile& run, const ProfileOptions& options) {
   const Profile& first = run.processes.front();
   Document document{"Truelap profile",
-                    wording::headline_of(first),
+                    wording::headline_of(trace, run),
                     {},
                     {{"schema", json_schema}},
                     profile_records(trace, run)};
@@ -167,10 +167,7 @@ Document profile_document(const Trace& trace, const blame::RunProfile& run, cons
                                                    wording::headline_of(profile)
                                              : wording::describe_run(trace)};
     add_answer(section.blocks, profile, most_in_profile);
-    if (profile.warm_up_steps > 0)
-      add_sentence(section.blocks,
-                   fmt::format("Left out: {} of warm-up, in {}.", format_duration(profile.warm_up),
-                               counted(profile.warm_up_steps, "step", "steps")));
+    add_sentence(section.blocks, wording::left_out_in_words(profile));
     add_usages(section.blocks, profile, options);
     document.blocks.emplace_back(std::move(section));
   }
@@ -188,11 +185,12 @@ Document profile_document(const Trace& trace, const blame::RunProfile& run, cons
 void add_profile(Document& document, const Report& report, const Options& /*options*/) {
   if (!report.profile || report.profile->processes.empty()) return;
   const RunReport& run = report.runs[report.profiled_run];
-  const Profile& first = report.profile->processes.front();
+  const Profile& worst = report.profile->least_busy();
   document.data.push_back({"profile", profile_data(run.trace(), *report.profile)});
-  if (!is_news(first) && (!run.order.empty() || first.steps == 0)) return;
-  Section section{wording::headline_of(first)};
-  add_answer(section.blocks, first, most_in_report);
+  if (!is_news(worst) && (!run.order.empty() || worst.steps == 0)) return;
+  Section section{wording::headline_of(run.trace(), *report.profile)};
+  add_answer(section.blocks, worst, most_in_report);
+  if (run.order.empty() && worst.outside) add_sentence(section.blocks, wording::left_out_in_words(worst));
   add_lateness(section.blocks, run.trace(), *report.profile);
   section.blocks.emplace_back(Paragraph{"truelap profile has the rest.", "", true});
   document.blocks.insert(run.order.empty() ? document.blocks.begin() : document.blocks.end(),

@@ -53,25 +53,30 @@ Members process_data(const Trace& trace, const blame::Profile& profile) {
     if (profile.ledger[info.term] != 0ns)
       terms.push_back({std::string(info.name), profile.ledger[info.term]});
   }
-  return {{"headline", wording::headline_of(profile)},
-          {"pid", trace.processes[profile.process].pid},
-          {"rank", trace.processes[profile.process].rank},
-          {"start_ns", profile.interval.start},
-          {"end_ns", profile.interval.end},
-          {"steps", Members{{"count", profile.steps},
-                            {"warm_up", profile.warm_up_steps},
-                            {"warm_up_ns", profile.warm_up},
-                            {"typical_ns", typical.length},
-                            {"busy_ns", typical.busy},
-                            {"queued_gaps_ns", typical.queued},
-                            {"tracer_ns", typical.tracer},
-                            {"unexplained_ns", typical.unexplained},
-                            {"terms", std::move(terms)}}},
-          {"charges", items_of(typical.charges, charge_data)},
-          {"slow", slow_data(profile)},
-          {"lines", items_of(typical.usages.lines, usage_data)},
-          {"kernels", items_of(typical.usages.kernels, usage_data)},
-          {"copies", items_of(typical.usages.copies, usage_data)}};
+  return {
+      {"headline", wording::headline_of(profile)},
+      {"pid", trace.processes[profile.process].pid},
+      {"rank", trace.processes[profile.process].rank},
+      {"start_ns", profile.interval.start},
+      {"end_ns", profile.interval.end},
+      {"steps", Members{{"count", profile.steps},
+                        {"warm_up", profile.warm_up_steps},
+                        {"warm_up_ns", profile.warm_up},
+                        {"typical_ns", typical.length},
+                        {"busy_ns", typical.busy},
+                        {"queued_gaps_ns", typical.queued},
+                        {"tracer_ns", typical.tracer},
+                        {"unexplained_ns", typical.unexplained},
+                        {"terms", std::move(terms)}}},
+      {"charges", items_of(typical.charges, charge_data)},
+      {"slow", slow_data(profile)},
+      {"outside", !profile.outside ? Data()
+                                   : Members{{"length_ns", profile.outside->length},
+                                             {"busy_ns", profile.outside->busy},
+                                             {"charges", items_of(profile.outside->charges, charge_data)}}},
+      {"lines", items_of(typical.usages.lines, usage_data)},
+      {"kernels", items_of(typical.usages.kernels, usage_data)},
+      {"copies", items_of(typical.usages.copies, usage_data)}};
 }
 
 }  // namespace
@@ -121,8 +126,11 @@ Records profile_records(const Trace& trace, const blame::RunProfile& run) {
           row("busy", {}, "", profile.typical.busy, 0);
           for (const blame::Charge& one : profile.typical.charges)
             row("charge", one.line, name_of(one.cause), one.idle, one.calls, one.predicted);
-          for (const blame::Charge& one : profile.slow.value_or(blame::Breakdown{}).charges)
-            row("slow-charge", one.line, name_of(one.cause), one.idle, one.calls);
+          if (profile.slow) {
+            const double rate = 1.0 * profile.slow->count / (profile.steps - profile.warm_up_steps);
+            for (const blame::Charge& one : profile.slow->charges)
+              row("slow-charge", one.line, name_of(one.cause), profile.spread_over_steps(one.idle), rate);
+          }
           const blame::Usages& usages = profile.typical.usages;
           for (const auto& [kind, some] :
                {std::pair("line", &usages.lines), {"kernel", &usages.kernels}, {"copy", &usages.copies}}) {

@@ -50,7 +50,7 @@ void add_step_changes(Document& document, const report::StepChanges& changes) {
   if (table.rows.empty()) return;
   table.rows.push_back({change_cell(rest_b - rest_a), rest_a, rest_b, "", "all else, less what overlaps"});
   table.rows.push_back({change_cell(changes.b - changes.a), changes.a, changes.b, "", "the whole step"});
-  document.blocks.emplace_back(Section{"The typical step, in the first run of each", {std::move(table)}});
+  document.blocks.emplace_back(Section{"The mean step, in the first run of each", {std::move(table)}});
 }
 
 }  // namespace truelap::sections

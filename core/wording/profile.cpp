@@ -11,9 +11,11 @@ namespace {
 
 /// It shares a line with a time, a place and a reason.
 constexpr std::size_t longest_quote = 60;
+/// Slow steps that cost the GPU fewer points of its share are left out of the headline.
+constexpr double least_points_lost = 5;
 
 std::string about(double count, std::string_view one, std::string_view many) {
-  return std::llround(count) < 1 ? fmt::format("{:.2g} {}", count, many)
+  return std::llround(count) < 1 ? fmt::format("occasional {}", many)
                                  : counted(std::llround(count), one, many);
 }
 
@@ -29,6 +31,12 @@ std::string further_in(const blame::Charge& charge) {
   if (charge.library_line && !text.empty() && !charge.library.ends_with("." + charge.library_line->function))
     text += fmt::format(" ({}, {})", charge.library_line->function, charge.library_line->text());
   return charge.inner.at ? text + ", most of all at " + quote_of(charge.inner) : text;
+}
+
+std::string main_charge_in_words(const blame::Charge& charge, Duration most) {
+  const char* preposition = charge.line.after ? ", " : ", at ";
+  return fmt::format("For {} of that{}, {}.", format_duration(std::min(charge.idle, most)),
+                     charge.line.at ? preposition + quote_of(charge.line) : "", reason_of(charge, false));
 }
 
 }  // namespace
@@ -56,23 +64,49 @@ std::string headline_of(const blame::Profile& profile) {
   const blame::Breakdown& typical = profile.typical;
   const std::string span =
       profile.steps > 0
-          ? fmt::format("Step: {} x{}.", format_duration(typical.length), grouped(typical.count))
+          ? fmt::format("Step: {} x{}.", format_duration(typical.length), grouped(profile.steps))
           : fmt::format("From {} to {}: {}.", format_duration(profile.interval.start.time_since_epoch()),
                         format_duration(profile.interval.end.time_since_epoch()),
                         format_duration(typical.length));
-  const double share =
-      100.0 * ns(typical.busy + typical.queued) / std::max<std::int64_t>(1, ns(typical.length));
-  return fmt::format("{} The GPU works for {:.0f}% of it{}.", span, share,
-                     profile.is_busy() ? ", so the host does not hold it up" : "");
+  std::string verdict;
+  if (100 * (profile.busy_share() - profile.busy_share(true)) >= least_points_lost) {
+    verdict = fmt::format(", but for {:.0f}% with the slow steps", 100 * profile.busy_share(true));
+  } else if (profile.is_busy() && profile.is_busy(true)) {
+    verdict = ", so the host does not hold it up";
+    if (profile.outside) verdict += ". Most of the run lies outside these steps";
+  }
+  return fmt::format("{} The GPU works for {:.0f}% of it{}.", span, 100 * profile.busy_share(), verdict);
+}
+
+std::string headline_of(const Trace& trace, const blame::RunProfile& run) {
+  if (run.processes.size() == 1) return headline_of(run.processes.front());
+  return fmt::format("Of {} processes, {} is the least busy. {}", run.processes.size(),
+                     name_of_process(trace, run.least_busy().process), headline_of(run.least_busy()));
+}
+
+std::string left_out_in_words(const blame::Profile& profile) {
+  if (!profile.outside) {
+    return profile.warm_up_steps == 0
+               ? ""
+               : fmt::format("Left out: {} of warm-up, in {}.", format_duration(profile.warm_up),
+                             counted(profile.warm_up_steps, "step", "steps"));
+  }
+  const blame::Breakdown& rest = *profile.outside;
+  const std::string opening =
+      fmt::format("Left out: {} of warm-up and other work, in which the GPU works for {}.",
+                  format_duration(rest.length), format_duration(rest.busy + rest.queued));
+  if (rest.charges.empty()) return opening;
+  return opening + " " + main_charge_in_words(rest.charges.front(), rest.length);
 }
 
 std::string reason_of(const blame::Charge& charge, bool is_step) {
-  const std::string each = is_step ? " a step" : "";
+  const std::string each = is_step && std::llround(charge.calls) > 0 ? " a step" : "";
   switch (charge.cause) {
     case blame::Cause::launches:
-      return fmt::format("launch-bound: the host takes longer to make {}{} than the GPU to run them{}",
-                         about(charge.calls, "launch", "launches"), each,
-                         charge.line.at ? ", most of all here" : "");
+      return fmt::format(
+          "launch-bound: the host takes longer to make {}{} than the GPU to run them{}",
+          std::llround(charge.calls) < 1 ? "its launches" : about(charge.calls, "launch", "launches"), each,
+          charge.line.at ? ", most of all here" : "");
     case blame::Cause::wait:
       return fmt::format("{}{} {} the queue",
                          charge.is_hidden ? about(charge.calls, "hidden wait", "hidden waits")
@@ -83,7 +117,9 @@ std::string reason_of(const blame::Charge& charge, bool is_step) {
                  ? "the thread is blocked on the DataLoader's workers"
                  : "the DataLoader builds the batch on this thread" + further_in(charge);
     case blame::Cause::collective: return "the thread waits for the other ranks" + further_in(charge);
-    case blame::Cause::blocked: return "the thread is blocked" + further_in(charge);
+    case blame::Cause::blocked:
+      return "the thread is blocked" + further_in(charge) +
+             (charge.may_await_gil ? ", perhaps on the GIL" : "");
     case blame::Cause::gc: return "Python's garbage collector runs";
     case blame::Cause::pageable_copy:
       return fmt::format("{}{} {} {:.3g} MB through pageable memory while no kernel runs",
@@ -106,6 +142,8 @@ std::string reason_of(const blame::Charge& charge, bool is_step) {
 }
 
 std::string_view advice_for(const blame::Charge& charge) {
+  if (charge.may_await_gil)
+    return "See whether another thread runs Python meanwhile, and move that to a process.";
   switch (charge.cause) {
     case blame::Cause::launches: return "Fuse the kernels, or replay them as a CUDA graph.";
     case blame::Cause::wait:
@@ -142,9 +180,7 @@ std::string slow_steps_in_words(const blame::Profile& profile) {
                        line.empty() ? "" : ", most of all from " + line);
   }
   if (slow.charges.empty()) return opening + ".";
-  const blame::Charge& charge = slow.charges.front();
-  return fmt::format("{}. For {} of that{}, {}.", opening, format_duration(std::min(idle, slow.length)),
-                     charge.line.at ? ", at " + quote_of(charge.line) : "", reason_of(charge, false));
+  return opening + ". " + main_charge_in_words(slow.charges.front(), slow.length);
 }
 
 std::string lateness_in_words(const Trace& trace, const blame::Collective& collective) {

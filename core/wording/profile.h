@@ -14,6 +14,10 @@ std::string name_of_process(const Trace& trace, ProcessId process);
 
 /// "Step: 41.20 ms x300. The GPU works for 58% of it."
 std::string headline_of(const blame::Profile& profile);
+/// The same of the least busy process.
+std::string headline_of(const Trace& trace, const blame::RunProfile& run);
+/// What lies outside the steps that count; empty if nothing much does.
+std::string left_out_in_words(const blame::Profile& profile);
 /// "24 hidden waits a step drain the queue"
 std::string reason_of(const blame::Charge& charge, bool is_step);
 /// Empty if there is nothing to say beyond the line.

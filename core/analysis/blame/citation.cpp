@@ -30,12 +30,17 @@ std::uint32_t only_line_between(const Trace& trace, const std::string& path, std
         // Any other block hides what runs beyond it.
         if (step < 0 && !text->starts_with("for") && !text->starts_with("while") && !text->starts_with("do"))
           return 0;
+        // Its own bracket aside, a loop's head runs something only if it has a call.
+        if (step < 0 && std::ranges::count(*text, '(') > 1) statements.insert(line);
         break;
       }
       if (is_statement(*text)) statements.insert(line);
     }
   }
-  return statements.size() == 1 ? *statements.begin() : 0;
+  // With no call in it, the time more likely goes to something unwritten, such as a destructor.
+  if (statements.size() != 1 || text_of(trace, path, *statements.begin())->find('(') == std::string::npos)
+    return 0;
+  return *statements.begin();
 }
 
 }  // namespace

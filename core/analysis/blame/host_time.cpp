@@ -166,9 +166,13 @@ void HostTime::walk_gap(CallId before, CallId after, Interval gap,
     const Time until =
         sample + 1 == end ? gap.end : time(sample[0]) + (time(sample[1]) - time(sample[0])) / 2;
     Piece piece = piece_of_sample(*sample, bracket, {std::exchange(gap.start, until), until});
-    // As in the ledger, what leads up to loading code is taken for compiling it.
-    if (piece.cause == Cause::host && trace_.kind_of_call(after) == ApiKind::module_load)
-      piece.cause = Cause::setup;
+    // What leads up to loading code is taken for compiling it, unless it is at another of the user's lines.
+    if (piece.cause == Cause::host && trace_.kind_of_call(after) == ApiKind::module_load) {
+      const std::span<const FrameId> frames = sites_.user_frames(trace_.samples[*sample].site);
+      if (trace_.calls[after].thread != driver_ || sites_.user_frames(bracket.second).empty() ||
+          shared_lines(sites_, frames, bracket.second) == frames.size())
+        piece.cause = Cause::setup;
+    }
     visit(piece);
   }
   if (first != end) return;

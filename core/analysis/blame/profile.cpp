@@ -73,10 +73,27 @@ class Profiler {
     profile.ledger = ledger_of(*statistics::quantile(by_length, 50).second);
     if (!profile.is_busy()) predict(profile.typical, culprits, all);
     add_slow_steps(profile, all, charges, std::ssize(typical));
+    profile.outside = outside_of({profile.interval.start + profile.warm_up, profile.interval.end});
     return profile;
   }
 
  private:
+  std::optional<Breakdown> outside_of(Interval steps) const {
+    const work::OwnWork all = work_.totals({0, work_.size()});
+    if (all.extent.length() < 2 * steps.length()) return std::nullopt;
+    Charges charges;
+    for (const Interval part :
+         {Interval{all.extent.start, steps.start}, Interval{steps.end, all.extent.end}}) {
+      const Trace& trace = spans_.trace();
+      if (!part.empty() && work::first_call_from(trace, part.end) - work::first_call_from(trace, part.start) <
+                               most_charged_calls)
+        add_charges(charges, spans_, host_, team_, {&part, 1}, part.start);
+    }
+    if (charges.length - charges.busy - charges.queued < steps.length()) return std::nullopt;
+    // One window, so that its figures are totals; an empty one, since no kernels are listed for it.
+    return breakdown_of(charges, std::array<Interval, 1>{}).first;
+  }
+
   ledgers::Ledger ledger_of(const Step& step) const {
     const ledgers::Books books{&team_, std::make_shared<const std::vector<ledgers::Segment>>(
                                            ledgers::host_activity(*spans_.index, team_.threads))};
@@ -110,6 +127,8 @@ class Profiler {
       charge.library_line = spans_.sites->location_of(largest(tally.by_innermost).first);
     if (tally.sampled_ns > 0) charge.is_running = 2 * tally.cpu_ns >= tally.sampled_ns;
     if (charge.cause == Cause::host && charge.is_running == false) charge.cause = Cause::blocked;
+    charge.may_await_gil = charge.cause == Cause::blocked && !tally.calls.empty() && charge.library.empty() &&
+                           line != no_id && spans_.trace().frames[line].kind == FrameKind::python;
     const auto calls = [&](auto is_wanted) {
       double count = 0;
       for (const auto& [kind, some] : tally.calls)

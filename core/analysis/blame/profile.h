@@ -19,6 +19,7 @@ struct Charge {
   std::optional<bool> is_running;  ///< Whether the thread mostly used the CPU, if it was sampled.
   double calls = 0;                ///< Of its cause's kind.
   bool is_hidden = false;          ///< Its waits come with copies, as when a value is fetched.
+  bool may_await_gil = false;      ///< Python is blocked on a line that only calls CUDA.
   double bytes = 0;
   std::optional<Duration> predicted;  ///< The step without it.
 };
@@ -48,13 +49,33 @@ struct Profile {
   std::optional<Breakdown> slow;
   std::size_t slow_period = 0;
 
+  /// The run's work before and after the warm steps, if the GPU is idle there for longer than they all take.
+  std::optional<Breakdown> outside;
+
+  /// What the slow steps add to each step, on average, of a time that one of them has.
+  Duration spread_over_steps(Duration of_slow_step) const {
+    return !slow ? 0ns
+                 : of_slow_step * static_cast<std::int64_t>(slow->count) /
+                       static_cast<std::int64_t>(steps - warm_up_steps);
+  }
+  /// The share of the typical step, or of the mean one, in which the GPU works.
+  double busy_share(bool with_slow_steps = false) const {
+    const bool adds = with_slow_steps && slow;
+    return 1.0 * ns(typical.busy + typical.queued + (adds ? spread_over_steps(slow->busy) : 0ns)) /
+           ns(std::max(1ns, typical.length + (adds ? spread_over_steps(slow->length) : 0ns)));
+  }
   /// So much so that there is nothing to gain on the host.
-  bool is_busy() const { return typical.busy + typical.queued >= 0.95 * typical.length; }
+  bool is_busy(bool with_slow_steps = false) const { return busy_share(with_slow_steps) >= 0.95; }
 };
 
 struct RunProfile {
   std::vector<Profile> processes;  ///< Those with GPU work, by rank.
   std::vector<Collective> collectives;
+
+  /// There must be a process.
+  const Profile& least_busy() const {
+    return *std::ranges::min_element(processes, {}, [](const Profile& one) { return one.busy_share(true); });
+  }
 };
 
 /// Of the steps, or else of all from the first operation to the last; with `range`, of that. Without `range`,

@@ -6,6 +6,7 @@
 #include <set>
 #include <unordered_map>
 
+#include <utility>
 #include "core/statistics/quantile.h"
 
 namespace truelap::steps {
@@ -34,6 +35,9 @@ constexpr double least_share_of_all = 0.25;
 /// A step is slow from this multiple of the median, and by more than a busy machine's jitter.
 constexpr double slow_factor = 1.5;
 constexpr Duration jitter = 200us;
+
+/// Warm-up is over within this many steps, or a tenth of them. A longer stall is the program's own.
+constexpr std::size_t most_warm_up_steps = 10;
 
 struct Rhythm {
   std::vector<std::uint32_t> starts;  ///< Positions in the order of submission.
@@ -65,11 +69,25 @@ class StepFinder {
 
   std::vector<Step> find() const {
     std::vector<Rhythm> all = rhythms();
+    const std::optional<Rhythm> chosen = choose(all, size_);
+    if (!chosen) return {};
+    // A warm-up can launch more than the loop that it prepares for.
+    const std::uint32_t end = chosen->starts.back();
+    std::erase_if(all, [&](const Rhythm& one) {
+      return one.starts.front() < end || !work_.is_kernel(work_[one.starts.front()]);
+    });
+    const std::optional<Rhythm> later = choose(all, size_ - end);
+    return with_periods_joined(later && time_in(*later) > 2 * time_in(*chosen) ? *later : *chosen);
+  }
+
+ private:
+  /// Among those of a stretch of `operations`.
+  std::optional<Rhythm> choose(std::vector<Rhythm> all, std::uint32_t operations) const {
     std::uint32_t most = 0;
     for (const Rhythm& one : all) most = std::max(most, one.explained);
     std::erase_if(
         all, [most](const Rhythm& one) { return one.explained == 0 || one.explained < least_share * most; });
-    if (all.empty() || most < least_share_of_all * size_) return {};
+    if (all.empty() || most < least_share_of_all * operations) return std::nullopt;
     std::ranges::stable_sort(all, std::greater(), [](const Rhythm& one) { return one.starts.size(); });
     const Rhythm* chosen = &all.front();
     for (const Rhythm& outer : all) {
@@ -80,10 +98,33 @@ class StepFinder {
                            (ratio <= most_inner_rounds + 0.5 || is_detail(*chosen, outer, ratio));
       if (ratio < same_loop ? outer.explained > chosen->explained : is_step) chosen = &outer;
     }
-    return steps_of(*chosen);
+    return *chosen;
   }
 
- private:
+  Duration time_in(const Rhythm& rhythm) const {
+    return work_[rhythm.starts.back()].start - work_[rhythm.starts.front()].start;
+  }
+
+  /// One launch in a short inner loop leaves no other kernel to mark the step, but the pause after that loop
+  /// does.
+  std::vector<Step> with_periods_joined(Rhythm rhythm) const {
+    std::vector<Step> steps = steps_of(rhythm);
+    const std::size_t period = period_of_slow_steps(steps);
+    if (rhythm.usual.end - rhythm.usual.first > 1 || period == 0 || period > most_inner_rounds) return steps;
+    // A round that waits for its launch is a step in itself.
+    const Step& usual = *std::ranges::find(steps, Pace::typical, &Step::pace);
+    for (CallId call = usual.first_call; call < usual.end_call; ++call) {
+      if (waits(trace_.kind_of_call(call))) return steps;
+    }
+    const auto slow =
+        static_cast<std::size_t>(std::ranges::find(steps, Pace::slow, &Step::pace) - steps.begin());
+    const std::vector<std::uint32_t> all = std::exchange(rhythm.starts, {});
+    for (std::size_t at = (slow + 1) % period; at < all.size(); at += period)
+      rhythm.starts.push_back(all[at]);
+    std::vector<Step> joined = steps_of(rhythm);
+    return joined.empty() ? steps : joined;
+  }
+
   SiteId site_at(std::uint32_t position) const {
     return sites_.canonical(trace_.calls[work_[position].call].site);
   }
@@ -171,13 +212,14 @@ class StepFinder {
     lengths.reserve(steps.size());
     for (const Step& step : steps) lengths.push_back(step.interval.length());
     const Duration median = statistics::quantile(lengths, 50);
-    bool is_warm = false;
     for (Step& step : steps) {
       const Duration length = step.interval.length();
-      const bool is_slow = length > slow_factor * median && length > median + jitter;
-      is_warm |= !is_slow;
-      step.pace = !is_warm ? Pace::warm_up : is_slow ? Pace::slow : Pace::typical;
+      if (length > slow_factor * median && length > median + jitter) step.pace = Pace::slow;
     }
+    const auto early =
+        static_cast<std::size_t>(std::ranges::find(steps, Pace::typical, &Step::pace) - steps.begin());
+    const bool is_warm_up = early <= std::max(most_warm_up_steps, steps.size() / most_warm_up_steps);
+    for (Step& step : std::span(steps).first(is_warm_up ? early : 1)) step.pace = Pace::warm_up;
     set_odd_ones_apart(steps, median);
     return steps;
   }

@@ -85,6 +85,71 @@ TEST(Steps, WarmUpIsLeftOutAndWithNoLoopTheWholeRunIsProfiled) {
   EXPECT_THAT(whole.typical.busy, IsAbout(10ms));
 }
 
+TEST(Steps, AreThoseOfTheLoopAndNotOfItsLongerWarmUp) {
+  SyntheticProgram program("train.py");
+  for (int round = 0; round < 60; ++round) launch_at(program, 5, 1ms);
+  for (int step = 0; step < 20; ++step) {
+    launch_at(program, 10, 5ms);
+    program.spend(50ms, 11);
+  }
+  EXPECT_EQ(profiled(program).typical.charges.at(0).line.at.value_or(Location{}).line, 11);
+}
+
+TEST(Steps, APauseAfterAFewLaunchesOfOneLineEndsOne) {
+  SyntheticProgram program("train.py");
+  for (int step = 0; step < 12; ++step) {
+    for (int round = 0; round < 4; ++round) launch_at(program, 10, 1ms);
+    program.spend(16ms, 11);
+  }
+  const blame::Profile profile = profiled(program);
+  EXPECT_THAT(profile.typical.busy, IsAbout(4ms));
+  EXPECT_THAT(profile.typical.charges.at(0).idle, IsAbout(12ms));
+}
+
+TEST(Steps, AStallThatLastsIsNoWarmUpAndCountsAgainstABusyStep) {
+  SyntheticProgram program("train.py");
+  for (int step = 0; step < 61; ++step) {
+    three_kernels(program, 10);
+    if (step < 25) program.spend(30ms, 14);
+  }
+  const blame::Profile profile = profiled(program);
+  EXPECT_EQ(profile.warm_up_steps, 1);
+  EXPECT_EQ(profile.slow.value_or(blame::Breakdown{}).charges.at(0).line.at.value_or(Location{}).line, 14);
+  EXPECT_TRUE(profile.is_busy());
+  EXPECT_NEAR(profile.busy_share(true), 3.0 * 59 / (30 * 24 + 3 * 35), 0.01);
+}
+
+TEST(Steps, MostOfARunThatLiesOutsideThemIsAccountedFor) {
+  SyntheticProgram program("train.py");
+  launch_at(program, 3, 1ms, "first");
+  program.spend(900ms, 4);
+  for (int step = 0; step < 20; ++step) three_kernels(program, 10);
+  const blame::Charge first = profiled(program).outside.value_or(blame::Breakdown{}).charges.at(0);
+  EXPECT_EQ(first.line.at.value_or(Location{}).line, 4);
+  EXPECT_THAT(first.idle, IsAbout(899ms));
+}
+
+TEST(Charges, InNativeCodeNameALineOnlyIfItIsTheOneCallBetweenTwoOthers) {
+  const auto line_in = [](const char* head, const char* last) {
+    SyntheticProgram program;
+    for (const char* text : {head, "launch();", "wait();", last, "}"})
+      program.draft().source_lines.push_back(
+          {"", static_cast<std::uint32_t>(program.draft().source_lines.size() + 1), text});
+    for (int step = 0; step < 8; ++step) {
+      launch_at(program, 2, 1ms);
+      wait_at(program, 3);
+      program.sleep(9ms);
+    }
+    for (SourceLine& line : program.draft().source_lines) line.path = program.draft().frames.at(0).file;
+    const blame::Citation cited = profiled(program).typical.charges.at(0).line;
+    return cited.after ? 0 : cited.at.value_or(Location{}).line;
+  };
+  EXPECT_EQ(line_in("while (more) {", "prepare();"), 4);
+  EXPECT_EQ(line_in("while (next_batch()) {", ""), 1);
+  EXPECT_EQ(line_in("while (next_batch()) {", "i++;"), 0);
+  EXPECT_EQ(line_in("while (more) {", "i++;"), 0);
+}
+
 TEST(Charges, AWaitIsChargedWithTheIdleTimeThatItCausesAndNotTheTimeThatItBlocks) {
   const auto play = [](bool waits) {
     SyntheticProgram program("train.py");
