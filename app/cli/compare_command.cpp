@@ -5,6 +5,7 @@
 #include "app/cli/analysis_options.h"
 #include "app/cli/format_option.h"
 #include "app/cli/progress_bar.h"
+#include "core/analysis/findings/catalogue.h"
 #include "core/import/open_file.h"
 #include "core/sections/sections.h"
 
@@ -16,7 +17,7 @@ struct CompareArguments {
   std::string b;
   runs::CompareOptions options;
   Format format = Format::text;
-  std::string fail_on = "wrong";
+  gate::CheckOptions check;
   std::string suppressions;
   spans::Overrides analysis;
 };
@@ -41,8 +42,31 @@ CLI::Option* add_threshold_option(CLI::App& parser, runs::CompareOptions& option
       ->type_name("PERCENT");
 }
 
+void add_fail_on_option(CLI::App& parser, gate::CheckOptions& options) {
+  const auto set = [&options](const std::vector<std::string>& names) {
+    options.fail_on.reset();
+    for (const std::string& name : names) {
+      const findings::Entry* entry = findings::entry_named(name);
+      if (name == "mixed" || name == "wrong") {
+        options.fail_on = name == "mixed" ? Verdict::mixed : options.fail_on.value_or(Verdict::wrong);
+      } else if (entry != nullptr && entry->detect != nullptr) {
+        options.failing_findings.push_back(name);
+      } else {
+        throw CLI::ValidationError(
+            "--fail-on", printable(name) + " is not wrong, mixed or the id of a finding of one run");
+      }
+    }
+  };
+  parser
+      .add_option_function<std::vector<std::string>>(
+          "--fail-on", set, "Fail on this verdict and worse, and on these findings (default: wrong)")
+      ->type_name("{wrong,mixed} or FINDING,...")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
 int run_check(const CompareArguments& arguments, bool has_baseline, bool has_suppressions) {
-  gate::CheckOptions options{.fail_on = arguments.fail_on == "mixed" ? Verdict::mixed : Verdict::wrong};
+  gate::CheckOptions options = arguments.check;
   if (has_suppressions) options.suppressions = gate::read_suppressions(arguments.suppressions);
   const report::Report report = read_side(arguments.b, arguments.analysis);
   std::optional<runs::Comparison> comparison;
@@ -88,8 +112,7 @@ Command check_command(CLI::App& app) {
   CLI::App* parser =
       app.add_subcommand("check", "Fail on wrong stopwatches, and on regressions from a baseline");
   parser->add_option("FILE", arguments->b, "The capture to check")->required()->type_name("");
-  parser->add_option("--fail-on", arguments->fail_on, "Fail on this verdict and worse (default: wrong)")
-      ->check(CLI::IsMember({"wrong", "mixed"}));
+  add_fail_on_option(*parser, arguments->check);
   CLI::Option* baseline =
       parser->add_option("--baseline", arguments->a, "Also fail on what is slower than here")
           ->type_name("FILE");

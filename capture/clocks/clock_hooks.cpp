@@ -49,6 +49,8 @@ template <class Read, class ValueOf>
 [[gnu::noinline]] auto logged_read(Caller caller, ClockFunction function, clockid_t clock, Read read,
                                    ValueOf value_of) {
   if (!spool::recording()) return read();
+  const auto intervene = spool::process.before_clock_read.load(std::memory_order_acquire);
+  const spool::Visit visit = intervene ? intervene() : spool::Visit{};
   decltype(read()) result{};
   std::int64_t time = 0;
   const auto take_value = [&] {
@@ -77,6 +79,7 @@ template <class Read, class ValueOf>
   if (!stops) take_value();
   if (site == 0) return result;
   log->note_clock_read();
+  log->note_visit(site, visit);
   if (const Value value = value_of(result)) {
     if (is_for_python) expect_subtraction(clock, *value);
     log->append_polled(spool::key_of(spool::Key::poll, std::uint64_t{site} << 16 | clock, log->task()),

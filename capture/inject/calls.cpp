@@ -5,6 +5,7 @@
 
 #include <unistd.h>
 #include "capture/inject/driver_functions.h"
+#include "capture/inject/experiment.h"
 #include "capture/inject/flusher.h"
 #include "capture/inject/graphs.h"
 #include "capture/inject/libraries.h"
@@ -39,8 +40,7 @@ Value argument(const CUpti_CallbackData& call, int offset) {
 }
 
 StreamArgument stream_of(const DriverFunction& function, const CUpti_CallbackData& call) {
-  StreamArgument result{.context = call.context,
-                        .may_ask_driver = open_captures.load(std::memory_order_relaxed) <= 0};
+  StreamArgument result{.context = call.context, .may_ask_driver = !is_any_stream_capturing()};
   if (function.stream != DriverFunction::no_argument)
     result.stream = argument<CUstream>(call, function.stream);
   if (function.effect == Effect::stream_in_config) {
@@ -86,6 +86,19 @@ std::uint32_t site_of_call(spool::ThreadLog& log, CallKind kind) {
   return needs_native ? log.site() : python::site(log, 0);
 }
 
+void log_memory(spool::ThreadLog& log, records::MemoryKind kind, const CUpti_CallbackData& call,
+                std::int64_t time) {
+  records::Memory record{.kind = kind, .time = time};
+  if (kind == records::MemoryKind::freed) {
+    record.address = argument<std::uint64_t>(call, 0);
+  } else if (kind != records::MemoryKind::unsized) {
+    const auto* address = argument<const std::uint64_t*>(call, 0);
+    record.address = address ? *address : 0;
+    record.bytes = argument<std::uint64_t>(call, 8);
+  }
+  log.append(record);
+}
+
 void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti_CallbackData& call,
               CUresult result, std::int64_t end) {
   const CallKind kind = function.kind;
@@ -129,6 +142,8 @@ void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti
       outstanding.submitted(call.correlationId, kind == CallKind::launch);
     if (kind == CallKind::device_wait || kind == CallKind::stream_wait) outstanding.waited();
   }
+  if (function.memory && result == CUDA_SUCCESS)
+    log_memory(log, *function.memory, call, kind == CallKind::free ? record.start : end);
   if (kind == CallKind::event_elapsed) {
     records::Elapsed elapsed{.start = argument<std::uint64_t>(call, 8),
                              .stop = argument<std::uint64_t>(call, 16)};
@@ -180,9 +195,12 @@ void apply_effect(Effect effect, const CUpti_CallbackData& call, CUresult result
 void enter_call(const DriverFunction& function, const CUpti_CallbackData& call) {
   *call.correlationData = 0;
   if (function.effect >= Effect::creates_event || !spool::recording()) return;
-  {
-    const spool::CurrentLog log;
-    entry_site = log ? site_of_call(*log, function.kind) : 0;
+  if (const spool::CurrentLog log; log) {
+    entry_site = site_of_call(*log, function.kind);
+    if (experiment::is_on())
+      log->note_visit(entry_site, experiment::before_call(*log, function, stream_of(function, call)));
+  } else {
+    entry_site = 0;
   }
   *call.correlationData = spool::now();
 }
@@ -193,6 +211,7 @@ void leave_call(const DriverFunction& function, const CUpti_CallbackData& call) 
     const std::int64_t end = spool::now();
     if (const spool::CurrentLog log; log) log_call(*log, function, call, result, end);
   }
+  if (experiment::is_on() && function.kind == CallKind::event_record) experiment::after_event_record();
   if (function.effect != Effect::none) apply_effect(function.effect, call, result);
   const bool waited = function.kind == CallKind::device_wait || function.kind == CallKind::stream_wait ||
                       function.kind == CallKind::event_wait || function.kind == CallKind::copy;
@@ -262,6 +281,10 @@ bool follow_calls(std::int64_t start) {
     }
   }
   return true;
+}
+
+bool is_any_stream_capturing() {
+  return open_captures.load(std::memory_order_relaxed) > 0;
 }
 
 void stop_following_calls() {

@@ -9,6 +9,7 @@ namespace truelap::inject {
 bool follow_calls(std::int64_t start);
 
 void stop_following_calls();
+bool is_any_stream_capturing();
 
 /// `name` must live as long as the process.
 std::uint32_t api_id(spool::ThreadLog& log, const char* name, records::CallKind kind);

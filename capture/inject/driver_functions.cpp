@@ -22,6 +22,15 @@ constexpr DriverFunction with_effect(const char* name, Effect effect, records::C
   return {.name = name, .kind = kind, .effect = effect};
 }
 
+using Memory = records::MemoryKind;
+
+constexpr DriverFunction on_memory(const char* name, Memory memory, int stream = no_stream) {
+  return {.name = name,
+          .kind = memory == Memory::freed ? Kind::free : Kind::allocate,
+          .stream = stream,
+          .memory = memory};
+}
+
 // A name with a version matches that version only, and must come before the same name without one.
 constexpr DriverFunction followed[] = {
     ON_STREAM(cuLaunchKernel, launch),
@@ -77,26 +86,29 @@ constexpr DriverFunction followed[] = {
     {"cuMemPrefetchAsync", Kind::stream_hold, 24},
     {"cuWaitExternalSemaphoresAsync", Kind::stream_hold, 24},
 
-    {"cuMemAlloc", Kind::allocate},
-    {"cuMemAllocPitch", Kind::allocate},
-    {"cuMemAllocManaged", Kind::allocate},
+    on_memory("cuMemAlloc_v2", Memory::device),
+    on_memory("cuMemAlloc", Memory::unsized),
+    on_memory("cuMemAllocPitch", Memory::unsized),
+    on_memory("cuMemAllocManaged", Memory::managed),
+    on_memory("cuMemAllocHost_v2", Memory::pinned),
     {"cuMemAllocHost", Kind::allocate},
-    {"cuMemHostAlloc", Kind::allocate},
+    on_memory("cuMemHostAlloc", Memory::pinned),
     {"cuMemHostRegister", Kind::allocate},
     {"cuMemCreate", Kind::allocate},
-    {"cuMemMap", Kind::allocate},
+    on_memory("cuMemMap", Memory::unsized),
     {"cuMemSetAccess", Kind::allocate},
-    {"cuArrayCreate", Kind::allocate},
-    {"cuArray3DCreate", Kind::allocate},
-    ON_STREAM(cuMemAllocAsync, allocate),
-    ON_STREAM(cuMemAllocFromPoolAsync, allocate),
+    on_memory("cuArrayCreate", Memory::unsized),
+    on_memory("cuArray3DCreate", Memory::unsized),
+    on_memory("cuMemAllocAsync", Memory::device, offsetof(cuMemAllocAsync_params, hStream)),
+    on_memory("cuMemAllocFromPoolAsync", Memory::device, offsetof(cuMemAllocFromPoolAsync_params, hStream)),
+    on_memory("cuMemFree_v2", Memory::freed),
     {"cuMemFree", Kind::free},
-    {"cuMemFreeHost", Kind::free},
+    on_memory("cuMemFreeHost", Memory::freed),
     {"cuMemHostUnregister", Kind::free},
     {"cuMemRelease", Kind::free},
     {"cuMemUnmap", Kind::free},
     {"cuArrayDestroy", Kind::free},
-    ON_STREAM(cuMemFreeAsync, free),
+    on_memory("cuMemFreeAsync", Memory::freed, offsetof(cuMemFreeAsync_params, hStream)),
 
     {"cuCtxCreate", Kind::context_setup},
     {"cuDevicePrimaryCtxRetain", Kind::context_setup},
@@ -125,6 +137,13 @@ constexpr DriverFunction followed[] = {
     with_effect("cuProfilerStop", Effect::stops_profiler),
 };
 #undef ON_STREAM
+
+static_assert(offsetof(cuMemAlloc_v2_params, bytesize) == 8 &&
+              offsetof(cuMemAllocManaged_params, bytesize) == 8 &&
+              offsetof(cuMemAllocHost_v2_params, bytesize) == 8 &&
+              offsetof(cuMemHostAlloc_params, bytesize) == 8 &&
+              offsetof(cuMemAllocAsync_params, bytesize) == 8 &&
+              offsetof(cuMemAllocFromPoolAsync_params, bytesize) == 8);
 
 #if CUDA_VERSION >= 13000
 static_assert(offsetof(cuMemcpyBatchAsync_v2_params, hStream) == 56 &&

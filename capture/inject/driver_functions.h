@@ -34,6 +34,9 @@ struct DriverFunction {
   int handle = no_argument;
   Effect effect = Effect::none;
   bool per_thread = false;  ///< The null stream means the thread's own.
+  /// If it allocates or frees. A sized allocation's arguments begin with where the address goes, and the
+  /// size.
+  std::optional<records::MemoryKind> memory;
 };
 
 /// Looks a function up by CUPTI's name for it, whatever its version and default stream.

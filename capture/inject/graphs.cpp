@@ -8,19 +8,26 @@
 namespace truelap::inject {
 namespace {
 
-void log_recorded_events(spool::ThreadLog& log, std::uint64_t instance, CUgraph graph, std::size_t count) {
+void log_nodes(spool::ThreadLog& log, std::uint64_t instance, CUgraph graph, std::size_t count) {
   const std::unique_ptr<CUgraphNode, decltype(&std::free)> nodes(
       static_cast<CUgraphNode*>(std::calloc(count, sizeof(void*))), std::free);
   if (!nodes || cuda.cuGraphGetNodes(graph, nodes.get(), &count) != CUDA_SUCCESS) return;
+  std::uint32_t kernels = 0;
+  bool has_inner_graph = false;
   for (std::size_t index = 0; index < count; ++index) {
     CUgraphNodeType type = CU_GRAPH_NODE_TYPE_EMPTY;
     CUevent event = nullptr;
-    if (cuda.cuGraphNodeGetType(nodes.get()[index], &type) == CUDA_SUCCESS &&
-        type == CU_GRAPH_NODE_TYPE_EVENT_RECORD &&
+    cuda.cuGraphNodeGetType(nodes.get()[index], &type);
+    kernels += type == CU_GRAPH_NODE_TYPE_KERNEL;
+    // By number: conditional nodes are newer than the oldest headers that build the recorder.
+    constexpr int conditional = 13;
+    has_inner_graph |= type == CU_GRAPH_NODE_TYPE_GRAPH || static_cast<int>(type) == conditional;
+    if (type == CU_GRAPH_NODE_TYPE_EVENT_RECORD && spool::process.control->graph_nodes &&
         cuda.cuGraphEventRecordNodeGetEvent(nodes.get()[index], &event) == CUDA_SUCCESS) {
       log.append(records::GraphEvent{.graph = instance, .event = reinterpret_cast<std::uintptr_t>(event)});
     }
   }
+  if (!has_inner_graph) log.append(records::GraphKernels{.count = kernels, .graph = instance});
 }
 
 }  // namespace
@@ -33,7 +40,7 @@ void describe_graph(spool::ThreadLog& log, CUgraphExec instance, CUgraph graph) 
   log.append(records::Created{.object = nodes == 0 ? records::Object::empty_graph : records::Object::graph,
                               .time = spool::now(),
                               .handle = handle});
-  if (nodes > 0 && spool::process.control->graph_nodes) log_recorded_events(log, handle, graph, nodes);
+  if (nodes > 0) log_nodes(log, handle, graph, nodes);
 }
 
 }  // namespace truelap::inject

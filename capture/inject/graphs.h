@@ -6,7 +6,7 @@
 
 namespace truelap::inject {
 
-/// Logs whether a newly instantiated graph is empty, and which events it records.
+/// Logs whether a newly instantiated graph is empty, how many kernels it has, and which events it records.
 void describe_graph(spool::ThreadLog& log, CUgraphExec instance, CUgraph graph);
 
 }  // namespace truelap::inject

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "capture/inject/calls.h"
+#include "capture/inject/experiment.h"
 #include "capture/inject/flusher.h"
 #include "capture/inject/libraries.h"
 #include "capture/spool/sampler.h"
@@ -31,6 +32,7 @@ void mark_process() {
 }
 
 void release_cupti() {
+  spool::process.before_clock_read = nullptr;
   stop_tracing();
   stop_following_calls();
 }
@@ -41,8 +43,12 @@ void attach() {
   spool::note(records::Topic::attached, rank_of_process());
   spool::process.is_fresh_from_fork = false;
   mark_process();
+  // A script may have set it after it started.
+  if (const char* blocking = std::getenv("CUDA_LAUNCH_BLOCKING"))
+    spool::note(records::Topic::launch_blocking, 0, blocking);
   if (spool::process.cupti_taken || !load_libraries() || !follow_calls(start)) return;
   spool::process.release_cupti = release_cupti;
+  experiment::prepare();
   if (spool::process.control->trace_gpu && start_tracing()) {
     spool::process.before_exit = flush_for_exit;
     std::atexit(flush_for_exit);

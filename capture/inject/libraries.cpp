@@ -24,12 +24,6 @@ void* open_cupti() {
   return *control.cupti ? dlopen(control.cupti, RTLD_LAZY | RTLD_LOCAL) : nullptr;
 }
 
-template <class Function>
-bool bind(Function& function, void* library, const char* name) {
-  function = reinterpret_cast<Function>(dlsym(library, name));
-  return function != nullptr;
-}
-
 }  // namespace
 
 bool load_libraries() {

@@ -5,6 +5,7 @@
 
 #include <cupti.h>
 
+#include <dlfcn.h>
 #include <cstdint>
 #include "core/records/records.h"
 
@@ -55,6 +56,12 @@ struct Libraries {
 extern Libraries cuda;
 
 constexpr std::uint32_t cupti_12_8 = 26;
+
+template <class Function>
+bool bind(Function& function, void* library, const char* name) {
+  function = reinterpret_cast<Function>(dlsym(library, name));
+  return function != nullptr;
+}
 
 /// Fills `cuda`, or says in the log why it cannot.
 bool load_libraries();

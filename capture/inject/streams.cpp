@@ -21,6 +21,21 @@ void describe_current_device(spool::ThreadLog& log, std::uint32_t number) {
   char name[256] = {};
   cuda.cuDeviceGetName(name, sizeof name - 1, device);
   log.append(record, name);
+
+  const auto attribute = [device](CUdevice_attribute which) {
+    int value = 0;
+    cuda.cuDeviceGetAttribute(&value, which, device);
+    return value;
+  };
+  log.append(records::Card{.device = number,
+                           .memory_khz = attribute(CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE),
+                           .bus_bits = attribute(CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH),
+                           .l2_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE),
+                           .compute_capability = static_cast<std::int16_t>(
+                               10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                               attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
+                           .is_on_pcie = attribute(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED) == 0 &&
+                                         attribute(CU_DEVICE_ATTRIBUTE_INTEGRATED) == 0});
 }
 
 /// Asking for the clock rate can take a millisecond, so only the first thread to use a device does.

@@ -72,13 +72,12 @@ CheckupItem trial_item(std::string id, bool works, const Trace& run) {
 }
 
 void add_trials(std::vector<CheckupItem>& items, const std::vector<std::string>& probe) {
-  const bool has_counters = exists(recorder_folder() / counters_library);
+  const bool has_counters = has_counters_library();
   Spool spool({});
   SignalRelay signals;
   const auto quiet = [](const std::string&) {};
-  const Capture capture = record({.command = probe, .counters = {.wanted = has_counters, .launches = 1}},
-                                 spool, signals, {quiet, quiet})
-                              .capture;
+  const RecordOptions options{.command = probe, .counters = {.wanted = has_counters, .launches = 1}};
+  const Capture capture = record(options, planner_for(options), spool, signals, {quiet, quiet}).capture;
   spool.keep(false);
   items.push_back(trial_item("tracing", !capture.runs.front()->operations.empty(), *capture.runs.front()));
   items.push_back(has_counters

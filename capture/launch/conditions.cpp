@@ -115,6 +115,7 @@ void add_conditions(const SampledConditions& sampled, Trace& draft,
     if (!device.nominal_clock_hz && found->gpu.top_sm_mhz > 0) {
       device.nominal_clock_hz = std::int64_t{1'000'000} * found->gpu.top_sm_mhz;
     }
+    if (device.link_bytes_per_second) device.link_bytes_per_second = found->gpu.link_bytes_per_second;
     const Strangers strangers(draft, id, found->samples);
     for (const Sample& sample : found->samples) {
       Condition row = sample.state;

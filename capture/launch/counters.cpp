@@ -103,6 +103,10 @@ class CounterTotals {
 
 }  // namespace
 
+bool has_counters_library() {
+  return std::filesystem::exists(recorder_folder() / counters_library);
+}
+
 void inject_counters(Environment& environment, const CounterOptions& options,
                      const std::filesystem::path& folder, const std::string& cupti) {
   environment["CUDA_INJECTION64_PATH"] = recorder_folder() / counters_library;

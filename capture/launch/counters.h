@@ -22,6 +22,9 @@ struct CounterOptions {
   std::uint32_t launches = 3;  ///< Of each kernel and launch shape.
 };
 
+/// It is built only with the CUDA Toolkit 12.6 or later.
+bool has_counters_library();
+
 /// Makes a target load the counters library, which writes into `folder`.
 void inject_counters(Environment& environment, const CounterOptions& options,
                      const std::filesystem::path& folder, const std::string& cupti);

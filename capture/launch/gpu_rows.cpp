@@ -103,6 +103,10 @@ class GpuRowReader {
     const CallId call = process_.call_of(record.correlation);
     if (call == no_id && (record.provisional || is_within_pause(span))) return;
     const Operation operation{span.start, span.end, call, stream_of(record), work_at(work)};
+    if (draft_.works[operation.work].kind == WorkKind::graph) {
+      if (const auto first = process_.graph_kernels.find(call); first != process_.graph_kernels.end())
+        draft_.works[operation.work].graph_kernels = first->second;
+    }
     if (!record.provisional) {
       draft_.operations.push_back(operation);
       return;

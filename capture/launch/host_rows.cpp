@@ -1,6 +1,7 @@
 #include <ctime>
 #include <utility>
 
+#include <set>
 #include "capture/launch/spooled_process.h"
 #include "capture/launch/subtraction_rows.h"
 
@@ -109,6 +110,11 @@ class HostRowReader {
           subtractions_.add_seen(seen, process_.time(seen.time), sites_.resolve(seen.site).site);
         },
         [this](const records::Sample& sample) { add_own_sample(sample); },
+        [this](const records::Fingerprint& print) {
+          if (const SiteId site = sites_.resolve(print.site).site; site != no_id)
+            builder_.draft().fingerprints.push_back(
+                {site, print.value, static_cast<std::uint8_t>(print.roles)});
+        },
         [this](const records::Task& task) {
           task_ = tasks_.try_emplace(task.task, tasks_.size()).first->second;
         },
@@ -164,6 +170,9 @@ class HostRowReader {
     const ApiKind kind = draft.apis[api].kind;
     if (kind == ApiKind::graph_launch) {
       if (events_.is(records::Object::empty_graph, record.handle, call.start)) call.flags |= call_flag::empty;
+      if (const auto* graph = events_.life(record.handle, call.start);
+          graph && launched_.insert(graph).second)
+        process_.graph_kernels[draft.calls.size()] = graph->kernels;
       if (process_.has_stamps)
         process_.graph_events[draft.calls.size()] = events_.recorded_by(record.handle, call.start);
     } else {
@@ -226,6 +235,7 @@ class HostRowReader {
   std::map<std::pair<records::ClockFunction, std::uint16_t>, std::optional<ClockId>> clocks_;
   std::map<std::pair<std::uint32_t, ClockId>, std::uint32_t> readers_;
   std::unordered_map<std::uint64_t, TaskId> tasks_{{0, 0}};
+  std::set<const SpooledProcess::Life*> launched_;
   TaskId task_ = 0;
   TaskId noted_task_ = 0;
   ThreadId thread_ = no_id;

@@ -76,7 +76,8 @@ bool for_each_record(const Log& log, Visitors... visitors) {
           log_detail::visit_one_of<r::Call, r::Operation, r::ClockRead, r::Elapsed, r::Range, r::Overhead,
                                    r::Created, r::Stamp, r::Work, r::Module, r::Stack, r::PythonFrame, r::Api,
                                    r::Device, r::Stream, r::Note, r::GraphEvent, r::Subtraction, r::Task,
-                                   r::Sample, r::Level, r::Code>(bytes, visit);
+                                   r::Sample, r::Level, r::Code, r::Card, r::Memory, r::GraphKernels,
+                                   r::Fingerprint>(bytes, visit);
       if (size == 0) return false;
       bytes.remove_prefix(size);
     }

@@ -133,6 +133,27 @@ void add_missing_work(const SpooledProcess& process, Trace& draft, bool log_is_w
       fmt::format("The GPU work of {} is missing: {}.", counted(missing.calls, "call", "calls"), cause));
 }
 
+void add_experiment_troubles(const SpooledProcess& process, Trace& draft) {
+  // In the order of Trouble.
+  constexpr std::array<std::pair<const char*, const char*>, 5> troubles{{
+      {"experiment-failed", "The intervention could not be made: "},
+      {"experiment-released",
+       "The GPU did not finish, as when a kernel spins until the host lets go, so the wait was given up and "
+       "no more were made."},
+      {"experiment-released",
+       "A held stream was released by a timeout, since the span was not queued in time."},
+      {"experiment-skipped", "A held stream was released early, since the program waits inside the span."},
+      {"experiment-skipped", "The intervention was skipped while a stream was being captured."},
+  }};
+  for (const SpooledProcess::Note& note : process.notes) {
+    if (note.topic != records::Topic::experiment_trouble ||
+        static_cast<std::size_t>(note.value) >= troubles.size())
+      continue;
+    const auto [id, text] = troubles[note.value];
+    add_notice(draft, id, note.text.empty() ? text : text + note.text + ".");
+  }
+}
+
 /// Returns whether CUPTI failed.
 bool add_recorder_troubles(const SpooledProcess& process, Trace& draft) {
   using records::Topic;
@@ -218,6 +239,7 @@ void add_losses(const SpooledProcess& process, Trace& draft) {
         draft, "disk-full",
         "The spool could not be written to the end. Free some space, or put it elsewhere with --spool.");
   }
+  add_experiment_troubles(process, draft);
   if (!add_recorder_troubles(process, draft) && process.control.trace_gpu) {
     add_missing_work(process, draft, log_is_whole);
   }

@@ -68,6 +68,13 @@ std::vector<Nvml::Gpu> Nvml::gpus() const {
     unsigned mhz = 0;
     if (call("nvmlDeviceGetMaxClockInfo", gpu.handle, nvml_sm_clock, &mhz) == nvml_success)
       gpu.top_sm_mhz = mhz;
+    // Of one lane, by generation, in MB/s.
+    constexpr std::array<std::int64_t, 7> lane_rates{0, 250, 500, 985, 1969, 3938, 7563};
+    unsigned generation = 0, lanes = 0;
+    call("nvmlDeviceGetMaxPcieLinkGeneration", gpu.handle, &generation);
+    call("nvmlDeviceGetMaxPcieLinkWidth", gpu.handle, &lanes);
+    if (generation < lane_rates.size())
+      gpu.link_bytes_per_second = lane_rates[generation] * lanes * 1'000'000;
     found.push_back(std::move(gpu));
   }
   return found;

@@ -19,6 +19,7 @@ class Nvml {
     std::string uuid;  ///< "GPU-5f1c…"
     std::string name;
     int top_sm_mhz = -1;
+    std::int64_t link_bytes_per_second = 0;  ///< Of its PCIe link at best, one way; zero if unknown.
   };
 
   /// Throws Error if the library is absent or does not start.

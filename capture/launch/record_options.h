@@ -35,6 +35,9 @@ struct PlannedRun {
   RunKind kind = RunKind::traced;
   std::vector<std::string> command;
   std::optional<SweepPoint> sweep;
+  Experiment experiment = Experiment::none;
+  std::vector<Fingerprint> targets;  ///< Where it intervenes.
+  Duration patience{};               ///< After which it gives up a wait.
 };
 
 /// Repeats go round all sweep values and both kinds of run, so that drift affects them alike. Throws Error.

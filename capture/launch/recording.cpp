@@ -35,7 +35,7 @@ Machine inspect_machine(const RecordOptions& options) {
                     "build Truelap again.",
                     (machine.libraries / inject_library).string()));
   }
-  if (options.counters.wanted && !std::filesystem::exists(machine.libraries / counters_library)) {
+  if (options.counters.wanted && !has_counters_library()) {
     throw Error("--counters needs Truelap built with the CUDA Toolkit 12.6 or later.");
   }
   if (!options.cupti.empty()) {
@@ -81,7 +81,8 @@ Trace start_of(const RecordOptions& options, const PlannedRun& run, const Machin
                 .environment = variables_to_store(machine.environment),
                 .unix_ns_at_zero = ns(std::chrono::system_clock::now().time_since_epoch()),
                 .sweep = run.sweep,
-                .sought_subtractions = !options.no_python_patch};
+                .sought_subtractions = !options.no_python_patch,
+                .experiment = run.experiment};
   if (const std::optional<int> version = machine.cuda_version) {
     start.info.cuda_version = fmt::format("{}.{}", *version / 1000, *version % 1000 / 10);
   } else {
@@ -104,15 +105,25 @@ Trace start_of(const RecordOptions& options, const PlannedRun& run, const Machin
   return start;
 }
 
-Environment environment_for(const RecordOptions& options, RunKind kind, const Machine& machine,
+std::string experiment_of(const PlannedRun& run) {
+  static_assert(static_cast<int>(records::Intervention::hold) == static_cast<int>(Experiment::hold) &&
+                records::starts_span == Fingerprint::starts && records::stops_span == Fingerprint::stops);
+  std::string text = fmt::format("{:x} {:x}", static_cast<int>(run.experiment), ns(run.patience));
+  for (const Fingerprint& target : run.targets) text += fmt::format(" {:x} {:x}", target.value, target.roles);
+  return text;
+}
+
+Environment environment_for(const RecordOptions& options, const PlannedRun& run, const Machine& machine,
                             const RunSpool& spool) {
   Environment environment = machine.environment;
-  if (kind == RunKind::counters) {
+  if (run.kind == RunKind::counters) {
     inject_counters(environment, options.counters, spool.folder(), machine.cupti);
     return environment;
   }
   environment[records::spool_variable] = spool.folder();
   preload_clock_hooks(environment, machine.libraries);
+  environment.erase(records::experiment_variable);
+  if (run.experiment != Experiment::none) environment[records::experiment_variable] = experiment_of(run);
   if (options.no_python_patch) environment[records::no_patch_variable] = "1";
   if (options.sample_native) environment[records::native_sampling_variable] = "1";
   if (options.no_sampling) environment[records::no_sampling_variable] = "1";
@@ -149,14 +160,20 @@ bool wait_for_children(const RunSpool& spool, OutputRelay& output, SignalRelay& 
 
 }  // namespace
 
-Recording record(const RecordOptions& options, Spool& spool, SignalRelay& signals,
+Planner planner_for(const RecordOptions& options) {
+  return [options](const Recording& so_far) {
+    return so_far.capture.runs.empty() ? plan_runs(options) : std::vector<PlannedRun>{};
+  };
+}
+
+Recording record(const RecordOptions& options, const Planner& planner, Spool& spool, SignalRelay& signals,
                  const RecordListener& listener) {
-  const std::vector<PlannedRun> plan = plan_runs(options);
+  std::vector<PlannedRun> plan = planner({});
   const Machine machine = inspect_machine(options);
   ModuleFiles modules;
   Recording recording;
-  for (const PlannedRun& run : plan) {
-    const std::size_t number = recording.capture.runs.size() + 1;
+  for (std::size_t number = 1; number <= plan.size(); ++number) {
+    const PlannedRun run = plan[number - 1];
     listener.step(fmt::format("run {} of {}", number, plan.size()));
     const records::Control control = control_for(options, run, machine);
     RunSpool run_spool(spool.path() / std::to_string(number), control, start_of(options, run, machine));
@@ -164,8 +181,7 @@ Recording record(const RecordOptions& options, Spool& spool, SignalRelay& signal
       run_spool.add_output(is_stderr, bytes);
     };
     OutputRelay output(options.keep_output ? OutputRelay::Keep(keep) : nullptr);
-    const pid_t target =
-        start_target(run.command, environment_for(options, run.kind, machine, run_spool), output);
+    const pid_t target = start_target(run.command, environment_for(options, run, machine, run_spool), output);
     spool.keep(true);
     ConditionSampler sampler(spool_stamp);
 
@@ -191,6 +207,7 @@ Recording record(const RecordOptions& options, Spool& spool, SignalRelay& signal
     }
     recording.capture.runs.push_back(std::move(builder).finish());
     if (signals.stop_signal() != 0) break;
+    if (number == plan.size()) std::ranges::move(planner(recording), std::back_inserter(plan));
   }
   return recording;
 }

@@ -19,9 +19,15 @@ struct RecordListener {
   std::function<void(const std::string&)> wait;  ///< Why nothing seems to happen.
 };
 
-/// Runs the target as often as the options ask, or until a signal says to stop. The spool is marked to be
+/// Gives the runs to make next, from those so far; none to end the recording.
+using Planner = std::function<std::vector<PlannedRun>(const Recording& so_far)>;
+
+/// Plans all at once what the options ask for.
+Planner planner_for(const RecordOptions& options);
+
+/// Runs the target as often as the planner asks, or until a signal says to stop. The spool is marked to be
 /// kept once it holds a run. Throws Error, or LaunchError if the first run does not start.
-Recording record(const RecordOptions& options, Spool& spool, SignalRelay& signals,
+Recording record(const RecordOptions& options, const Planner& planner, Spool& spool, SignalRelay& signals,
                  const RecordListener& listener);
 
 }  // namespace truelap::launch

@@ -24,10 +24,11 @@ bool is_installed(std::string_view path) {
 
 void keep_lines(const std::string& path, std::string_view text, const std::set<std::uint32_t>& wanted,
                 Trace& draft) {
-  for (std::uint32_t number = 1; !text.empty() && !wanted.empty() && number <= *wanted.rbegin(); ++number) {
+  for (std::uint32_t number = 1; !text.empty() && !wanted.empty(); ++number) {
     std::string_view line = text.substr(0, text.find('\n'));
     text.remove_prefix(std::min(text.size(), line.size() + 1));
-    if (!wanted.contains(number)) continue;
+    // A finding names the line that sets this.
+    if (!wanted.contains(number) && line.find("CUDA_LAUNCH_BLOCKING") == line.npos) continue;
     line.remove_prefix(std::min(line.size(), line.find_first_not_of(" \t")));
     line = line.substr(0, line.find_last_not_of(" \t\r") + 1);
     draft.source_lines.push_back({path, number, shortened(std::string(line), longest_source_line)});

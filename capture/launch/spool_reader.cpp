@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "capture/launch/debug_builds.h"
 #include "capture/launch/sources.h"
 #include "capture/launch/spooled_process.h"
 #include "core/model/text.h"
@@ -21,7 +22,13 @@ void add_process(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& mo
   add_samples(process, builder);
   add_gpu_rows(process, builder);
   if (process.has_stamps) add_event_stamps(process, draft);
+  add_allocations(process, draft);
   add_losses(process, draft);
+  if (const auto* blocking = process.latest(records::Topic::launch_blocking)) {
+    std::erase_if(draft.info.environment,
+                  [](const auto& one) { return one.first == "CUDA_LAUNCH_BLOCKING"; });
+    draft.info.environment.emplace_back("CUDA_LAUNCH_BLOCKING", blocking->text);
+  }
 }
 
 void add_run_limits(const records::Control& control, Trace& draft) {
@@ -83,7 +90,10 @@ void add_logs(const records::Control& control, std::span<const std::string_view>
     if (matters || !any_cuda) add_process(process, builder, modules, next_event);
   }
   add_run_limits(control, draft);
-  if (modules.reads_files()) add_sources(draft);
+  if (modules.reads_files()) {
+    add_sources(draft);
+    mark_debug_builds(draft);
+  }
 
   const auto has_notice = [&draft](std::string_view id) {
     return std::any_of(draft.notices.begin(), draft.notices.end(),

@@ -19,6 +19,16 @@ Device device_from(const records::Device& record, std::string_view name) {
   return device;
 }
 
+void add_card(const records::Card& card, Device& device) {
+  if (card.compute_capability > 0) device.compute_capability = card.compute_capability;
+  if (card.l2_bytes > 0) device.l2_bytes = card.l2_bytes;
+  // Two transfers a clock. The bound keeps a damaged record from overflowing.
+  if (card.memory_khz > 0 && card.bus_bits > 0 && card.bus_bits <= UINT16_MAX)
+    device.memory_bytes_per_second = std::int64_t{card.memory_khz} * 1000 * 2 * card.bus_bits / 8;
+  // NVML has the speed, and fills it in.
+  if (card.is_on_pcie != 0) device.link_bytes_per_second = 0;
+}
+
 std::vector<Interval> pauses_of(const SpooledProcess& process) {
   const records::Control& control = process.control;
   const Interval wanted{control.from == 0 ? earliest_time : process.time(control.from),
@@ -87,6 +97,10 @@ void survey(SpooledProcess& process) {
           if (auto& lives = process.lives[node.graph]; !lives.empty())
             lives.back().events.push_back(node.event);
         },
+        [&](const records::GraphKernels& graph) {
+          if (auto& lives = process.lives[graph.graph]; !lives.empty()) lives.back().kernels = graph.count;
+        },
+        [&](const records::Card& card) { add_card(card, process.described_devices[card.device]); },
         [&](const records::Range&) { process.has_ranges = true; },
         [&](const records::Stamp&) { process.has_stamps = true; },
         [&](const records::Device& device, std::string_view name) {

@@ -51,6 +51,7 @@ struct SpooledProcess {
     Time from;
     records::Object object;
     std::vector<std::uint64_t> events;  ///< That a graph records.
+    std::uint32_t kernels = 0;          ///< Of a graph.
   };
 
   const records::Control& control;
@@ -75,6 +76,8 @@ struct SpooledProcess {
   std::map<std::uint32_t, DeviceId> devices;
 
   std::map<CallId, std::vector<EventId>> graph_events;  ///< That each launch records, oldest first.
+
+  std::unordered_map<CallId, std::uint32_t> graph_kernels;  ///< Of the first launch of each graph.
 
   // From `add_gpu_rows`.
   OperationId first_operation = 0;
@@ -104,6 +107,7 @@ void add_samples(SpooledProcess& process, TraceBuilder& builder);
 /// Operations and overheads.
 void add_gpu_rows(SpooledProcess& process, TraceBuilder& builder);
 
+void add_allocations(const SpooledProcess& process, Trace& draft);
 void add_event_stamps(SpooledProcess& process, Trace& draft);
 
 /// Gaps and notices for whatever the process did that the trace lacks.

@@ -19,7 +19,8 @@ enum class Key : std::uint64_t {
   poll,
   subtraction,
   code,
-  level
+  level,
+  fingerprint
 };
 
 constexpr std::uint64_t mix(std::uint64_t hash, std::uint64_t value) {

@@ -41,6 +41,7 @@ void become_child() {
   process.image = now();
   process.before_exit = nullptr;
   process.release_cupti = nullptr;
+  process.before_clock_read = nullptr;
   ThreadLog::forget_after_fork();
 }
 

@@ -13,6 +13,12 @@
 
 namespace truelap::spool {
 
+/// A site of an experiment's run.
+struct Visit {
+  std::uint64_t fingerprint = 0;  ///< Zero outside an experiment.
+  std::uint8_t roles = 0;
+};
+
 struct Process {
   records::Control* control = nullptr;                ///< Null in a process that is not being recorded.
   int (*read_clock)(clockid_t, timespec*) = nullptr;  ///< The C library's own, whatever is preloaded.
@@ -24,6 +30,9 @@ struct Process {
   std::atomic<void (*)()> before_exit = nullptr;
   /// Set by the CUDA recorder: saves what CUPTI holds and lets go of it.
   std::atomic<void (*)()> release_cupti = nullptr;
+  /// Set by the CUDA recorder in an experiment: intervenes, if the clock that is about to be read calls for
+  /// it.
+  std::atomic<Visit (*)()> before_clock_read = nullptr;
   std::atomic<bool> cupti_taken = false;
   std::atomic<bool> is_fresh_from_fork =
       false;  ///< And has not yet shown, by starting CUDA, that it can load libraries.

@@ -81,6 +81,21 @@ ThreadLog::Reader ThreadLog::reader(bool may_be_deadline) {
   return {python::site(*this, stack.id), stack.has_python_timer};
 }
 
+std::uint64_t ThreadLog::fingerprint() {
+  std::uint64_t print = key_of(Key::fingerprint);
+  if (python::minor_version() != 0 && python::is_running()) {
+    std::array<python::Running, StackCache::deepest> frames;
+    for (const python::Running& frame : std::span(frames).first(python::running(frames)))
+      print = mix(print, static_cast<std::uint64_t>(frame.offset));
+    return print;
+  }
+  constexpr std::uintptr_t page = 4096;  // Libraries move by whole pages.
+  const StackCache::Entry& stack = stacks_.find(*this, ids_);
+  for (std::uint32_t level = 0; level < stack.depth; ++level)
+    print = mix(print, stack.addresses[level] % page);
+  return print;
+}
+
 Unnoticed::Unnoticed() : errno_(errno) {
   pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state_);
 }

@@ -66,6 +66,16 @@ class TRUELAP_EXPORT ThreadLog {
   /// for its own use.
   Reader reader(bool may_be_deadline);
 
+  /// Of the caller's stack. It is the same in every run of one build, wherever its libraries are loaded.
+  std::uint64_t fingerprint();
+  void note_visit(std::uint32_t site, Visit visit) {
+    if (visit.fingerprint == 0 || site == 0) return;
+    const std::uint64_t key = key_of(Key::fingerprint, site, visit.fingerprint);
+    if (known(key) != 0) return;
+    define(key);
+    append(records::Fingerprint{.site = site, .value = visit.fingerprint, .roles = visit.roles});
+  }
+
   std::uint64_t task() const { return task_; }
   void set_task(std::uint64_t task) {
     if (std::exchange(task_, task) == task) return;

@@ -13,14 +13,15 @@ Analysis analyse(std::shared_ptr<const Trace> trace, const spans::Overrides& ove
                  const Progress& progress) {
   const auto index = std::make_shared<const work::RunIndex>(trace);
   progress(0.25);
-  numbers::OutputNumbers output = numbers::scan_output(*trace);
+  const numbers::OutputNumbers output = numbers::scan_output(*trace);
   const auto spans = std::make_shared<const spans::Spans>(spans::find_spans(index, output, overrides));
   const auto ledgers =
       std::make_shared<const ledgers::Ledgers>(ledgers::account_for(spans, progress.part(0.5, 0.85)));
   std::vector<PrintedNumber> printed = printed::trace_numbers(*ledgers, output);
   const verdicts::Verdicts verdicts = verdicts::judge(ledgers, output, printed);
   progress(0.9);
-  std::vector<Stopwatch> stopwatches = findings::examine(verdicts, printed);
+  std::vector<Figure> figures = figures::trace_figures(verdicts, output, printed);
+  std::vector<Stopwatch> stopwatches = findings::examine(verdicts, printed, figures);
 
   std::vector<Notice> notices = spans->notices;
   if (output.is_cut_short) {
@@ -28,13 +29,9 @@ Analysis analyse(std::shared_ptr<const Trace> trace, const spans::Overrides& ove
         {"long-output", fmt::format("Only the first {} of the output were matched to readings.",
                                     counted(numbers::most_output_numbers, "number", "numbers"))});
   }
-  return {std::move(trace),
-          std::move(output.text),
-          std::move(stopwatches),
-          verdicts.readings,
-          std::move(printed),
-          std::move(notices),
-          ledgers};
+  std::string text = numbers::joined_output(*trace);
+  return {std::move(trace),   std::move(text),    std::move(stopwatches), verdicts.readings,
+          std::move(printed), std::move(figures), std::move(notices),     ledgers};
 }
 
 ReadingId partner_of(const Analysis& analysis, ReadingId reading) {

@@ -6,6 +6,7 @@
 namespace truelap {
 
 // The words of a finished analysis. Every later layer speaks them; a stage names an earlier stage's in full.
+using figures::Figure;
 using findings::Evidence;
 using findings::Finding;
 using findings::Severity;
@@ -39,6 +40,7 @@ struct Analysis {
   std::vector<Stopwatch> stopwatches;  ///< In order of first reading.
   verdicts::Readings readings;
   std::vector<PrintedNumber> printed;
+  std::vector<Figure> figures;
   std::vector<Notice> notices;
   std::shared_ptr<const ledgers::Ledgers> ledgers;
 

@@ -153,16 +153,13 @@ class Checker {
     for (const Stopwatch& stopwatch : runs_[run]->stopwatches) {
       if (stopwatch.confidence == Confidence::low || stopwatch.owner == Owner::library) continue;
       judged_.insert(stopwatch.id);
-      const bool fails = stopwatch.verdict >= options_.fail_on;
+      check_findings(*runs_[run], stopwatch);
+      const bool fails = options_.fail_on && stopwatch.verdict >= *options_.fail_on;
       if (!fails && !(stopwatch.verdict == Verdict::unknown && doubts_count)) continue;
 
-      Problem problem{
-          .outcome = fails ? CheckOutcome::failed : CheckOutcome::cannot_tell,
-          .what = std::string(name_of(stopwatch.verdict)),
-          .id = stopwatch.id,
-          .title = stopwatch.place + "  " + stopwatch.timer +
-                   (stopwatch.lacks_lines() && !stopwatch.label.empty() ? "  [" + stopwatch.label + "]" : ""),
-          .message = wording::summary_of(*runs_[run], stopwatch)};
+      Problem problem = problem_of(stopwatch, name_of(stopwatch.verdict));
+      problem.outcome = fails ? CheckOutcome::failed : CheckOutcome::cannot_tell;
+      problem.message = wording::summary_of(*runs_[run], stopwatch);
       if (const Finding* finding =
               fails ? open_finding(*runs_[run], stopwatch, problem.suppressed) : nullptr) {
         const wording::Told told = wording::tell(*runs_[run], stopwatch, *finding);
@@ -170,12 +167,36 @@ class Checker {
         problem.fix = told.fix;
       }
       problem.suppressed |= suppressed(problem.what, *runs_[run], stopwatch);
-      if (stopwatch.kind == StopwatchKind::host && other_bearer(*runs_[run], stopwatch))
-        problem.pattern = stopwatch.place;
-      if (reported_.emplace(problem.id, problem.what, problem.suppressed).second) {
-        result_.problems.push_back(std::move(problem));
-      }
+      add(std::move(problem), *runs_[run], stopwatch);
     }
+  }
+
+  void check_findings(const Analysis& analysis, const Stopwatch& stopwatch) {
+    for (const Finding& finding : stopwatch.findings) {
+      if (std::ranges::count(options_.failing_findings, finding.id) == 0) continue;
+      Problem problem = problem_of(stopwatch, finding.id);
+      wording::Told told = wording::tell(analysis, stopwatch, finding);
+      problem.message = std::move(told.message);
+      problem.fix = std::move(told.fix);
+      problem.suppressed = suppressed(finding.id, analysis, stopwatch);
+      add(std::move(problem), analysis, stopwatch);
+    }
+  }
+
+  static Problem problem_of(const Stopwatch& stopwatch, std::string_view what) {
+    return {
+        .what = std::string(what),
+        .id = stopwatch.id,
+        .title = stopwatch.place + "  " + stopwatch.timer +
+                 (stopwatch.lacks_lines() && !stopwatch.label.empty() ? "  [" + stopwatch.label + "]" : ""),
+        .at = stopwatch.stop};
+  }
+
+  void add(Problem problem, const Analysis& analysis, const Stopwatch& stopwatch) {
+    if (stopwatch.kind == StopwatchKind::host && other_bearer(analysis, stopwatch))
+      problem.pattern = stopwatch.place;
+    if (reported_.emplace(problem.id, problem.what, problem.suppressed).second)
+      result_.problems.push_back(std::move(problem));
   }
 
   void add_regression(const runs::ComparedSubject& row) {

@@ -14,19 +14,21 @@ enum class CheckOutcome : std::uint8_t { passed, cannot_tell, failed };
 std::string_view name_of(CheckOutcome outcome);
 
 struct CheckOptions {
-  Verdict fail_on = Verdict::wrong;  ///< This verdict and worse.
+  std::optional<Verdict> fail_on = Verdict::wrong;  ///< This verdict and worse.
+  std::vector<std::string> failing_findings;        ///< Whatever the verdict.
   std::vector<Suppression> suppressions;
 };
 
 struct Problem {
   CheckOutcome outcome = CheckOutcome::failed;
-  std::string what;  ///< A verdict, "regression", "incomplete" or "empty".
+  std::string what;  ///< A verdict, a finding's id, "regression", "incomplete" or "empty".
   std::string id;    ///< Of the stopwatch or kernel; empty for the capture as a whole.
   std::string title;
   std::string message;
   std::string fix;
   bool suppressed = false;
   std::string pattern;  ///< What a suppression must name, if the id will not do.
+  Location at;          ///< The stopwatch's stop.
 };
 
 struct CheckResult {

@@ -141,6 +141,11 @@ void RankMerger::add(const Trace& rank, Duration shift) {
     clocks.apply(row.clock);
     sites.apply(row.site);
   });
+  append_rows(all.allocations, rank.allocations, [&](Allocation& row) {
+    row.start += shift;
+    if (row.end != latest_time) row.end += shift;
+    processes.apply(row.process);
+  });
   append_rows(all.overheads, rank.overheads, [&](Overhead& row) {
     move_span(row);
     threads.apply(row.thread);

@@ -49,6 +49,11 @@ struct Device {
   std::string uuid;
   std::optional<int> sm_count;
   std::optional<std::int64_t> nominal_clock_hz;
+  std::optional<int> compute_capability;  ///< 90 for 9.0.
+  std::optional<std::int64_t> l2_bytes;
+  std::optional<std::int64_t> memory_bytes_per_second;  ///< The peak of its DRAM.
+  std::optional<std::int64_t>
+      link_bytes_per_second;  ///< The peak to or from the host, one way; 0 for PCIe of unknown speed.
   bool operator==(const Device&) const = default;
 };
 
@@ -83,6 +88,8 @@ struct Work {
   std::uint32_t registers = 0;
   std::uint64_t bytes = 0;  ///< Moved by a copy or memset; shared memory per block for a kernel.
   HostMemory memory = HostMemory::unknown;
+  std::uint32_t graph_kernels = 0;  ///< Zero if unknown.
+  bool is_debug_build = false;      ///< A kernel that is known to have been built with -G.
   auto operator<=>(const Work&) const = default;
 };
 
@@ -154,6 +161,17 @@ constexpr std::string_view signal_handler = "<signal>";
 struct Site {
   std::vector<FrameId> frames;
   auto operator<=>(const Site&) const = default;
+};
+
+/// What tells a site from the others in every run of one build, and what an experiment did there.
+struct Fingerprint {
+  static constexpr std::uint8_t starts = 1, stops = 2;
+
+  SiteId site = 0;
+  std::uint64_t value = 0;
+  std::uint8_t roles = 0;
+
+  bool operator==(const Fingerprint&) const = default;
 };
 
 /// A line of the program's own that a report may cite, without its indentation.

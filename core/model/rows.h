@@ -152,6 +152,21 @@ struct Range {
 };
 using Ranges = ColumnTable<Range, &Range::start, &Range::end, &Range::thread, &Range::name>;
 
+/// `unsized` is device memory whose size and end were not recorded, such as an array.
+enum class MemoryKind : std::uint8_t { device, managed, pinned, unsized };
+
+struct Allocation {
+  Time start{};
+  Time end{};  ///< `latest_time` if it was never freed.
+  ProcessId process = 0;
+  MemoryKind kind = MemoryKind::device;
+  std::uint64_t bytes = 0;
+
+  Interval interval() const { return {start, end}; }
+};
+using Allocations = ColumnTable<Allocation, &Allocation::start, &Allocation::end, &Allocation::process,
+                                &Allocation::kind, &Allocation::bytes>;
+
 /// One sample of a GPU's state. A negative field is unavailable.
 struct Condition {
   Time time{};

@@ -19,10 +19,23 @@ enum class RunKind : std::uint8_t {
   counters,       ///< Recorded with hardware counters, which distort its readings.
   imported,       ///< Another profiler's timeline: no clock reads, and no values of event readings.
   summary,        ///< Another profiler's table: kernel summaries only.
+  experiment,     ///< As `readings_only`, but changed on purpose.
 };
 
+constexpr bool is_untraced(RunKind kind) {
+  return kind == RunKind::readings_only || kind == RunKind::experiment;
+}
+
+/// What `truelap verify` did to a run. `untraced` changes nothing, and is what the others are held against.
+enum class Experiment : std::uint8_t { none, untraced, wait, cold, hold };
+
+constexpr std::string_view name_of(Experiment experiment) {
+  constexpr std::array names{"none", "untraced", "wait", "cold", "hold"};
+  return names[static_cast<std::size_t>(experiment)];
+}
+
 constexpr std::string_view name_of(RunKind kind) {
-  constexpr std::array names{"traced", "readings-only", "counters", "imported", "summary"};
+  constexpr std::array names{"traced", "readings-only", "counters", "imported", "summary", "experiment"};
   return names[static_cast<std::size_t>(kind)];
 }
 
@@ -49,6 +62,7 @@ struct RunInfo {
   std::optional<SweepPoint> sweep;
   std::optional<int> cupti_version;  ///< As cuptiGetVersion gives it: 26 is 12.8, and 130000 is 13.0.
   bool sought_subtractions = false;  ///< The recorder looked for them.
+  Experiment experiment = Experiment::none;
   bool operator==(const RunInfo&) const = default;
 };
 

@@ -60,6 +60,21 @@ std::string grouped(std::uint64_t count) {
   return digits;
 }
 
+std::string format_figure(double value, int digits) {
+  if (!(value >= 1e-9 && value < 1e18)) return fmt::format("{:.{}g}", value, digits);
+  const int decimals = digits - 1 - static_cast<int>(std::floor(std::log10(value)));
+  if (decimals > 0) return fmt::format("{:.{}f}", value, decimals);
+  const double unit = std::pow(10, -decimals);
+  return grouped(static_cast<std::uint64_t>(std::round(value / unit) * unit));
+}
+
+std::string format_amount(double value, std::string_view unit) {
+  constexpr std::array prefixes{"", "k", "M", "G", "T", "P"};
+  std::size_t prefix = 0;
+  for (; value >= 999.5 && prefix + 1 < prefixes.size(); value /= 1000) ++prefix;
+  return fmt::format("{:.3g} {}{}", value, prefixes[prefix], unit);
+}
+
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many) {
   return fmt::format("{} {}", grouped(count), count == 1 ? one : many);
 }

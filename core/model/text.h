@@ -29,6 +29,10 @@ std::string shortened(const std::string& text, std::size_t letters);
 /// "12,000".
 std::string grouped(std::uint64_t count);
 
+/// So many significant digits, with no exponent: "132,300", "0.01508".
+std::string format_figure(double value, int digits = 4);
+/// Three digits, with a decimal prefix: "4.81 TB/s".
+std::string format_amount(double value, std::string_view unit);
 /// "1 launch", "12,000 launches".
 std::string counted(std::uint64_t count, std::string_view one, std::string_view many);
 

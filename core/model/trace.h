@@ -31,6 +31,7 @@ struct Trace {
   std::vector<SourceFile> sources;
   std::vector<SourceLine> source_lines;
   std::vector<KernelSummary> summaries;
+  std::vector<Fingerprint> fingerprints;  ///< Only in the runs of `truelap verify`.
 
   // Each table is sorted by its first column.
   Calls calls;
@@ -43,6 +44,7 @@ struct Trace {
   Samples samples;
   Overheads overheads;
   Ranges ranges;
+  Allocations allocations;
   Conditions conditions;
 
   ApiKind kind_of_call(CallId call) const { return apis[calls[call].api].kind; }

@@ -44,7 +44,8 @@ bool may_refer(std::uint32_t id, const Rows& rows) {
 }
 
 void validate_entities(const Trace& t) {
-  if (t.info.kind > RunKind::summary) throw Error("the run is of an unknown kind");
+  if (t.info.kind > RunKind::experiment || t.info.experiment > Experiment::hold)
+    throw Error("the run is of an unknown kind");
   check_rows("gaps", t.gaps, [&](const Gap& gap) {
     return gap.kind <= GapKind::paused && in_range(gap.interval) && may_refer(gap.process, t.processes);
   });
@@ -66,6 +67,8 @@ void validate_entities(const Trace& t) {
     return std::all_of(site.frames.begin(), site.frames.end(),
                        [&](FrameId id) { return refers(id, t.frames); });
   });
+  check_rows("fingerprints", t.fingerprints,
+             [&](const Fingerprint& one) { return refers(one.site, t.sites); });
   check_rows("summaries", t.summaries, [&](const KernelSummary& summary) {
     return refers(summary.work, t.works) && may_refer(summary.device, t.devices) &&
            in_range(Interval{Time{}, Time{summary.total.value_or(0ns)}});
@@ -109,6 +112,9 @@ void validate_tables(const Trace& t) {
   });
   check_table<&Range::start>("ranges", t.ranges, [&](const Range& range) {
     return in_range(range.interval()) && refers(range.thread, t.threads) && refers(range.name, t.names);
+  });
+  check_table<&Allocation::start>("allocations", t.allocations, [&](const Allocation& one) {
+    return in_range(one.interval()) && refers(one.process, t.processes) && one.kind <= MemoryKind::unsized;
   });
   check_table<&Condition::time>("conditions", t.conditions, [&](const Condition& condition) {
     return in_range(condition.time) && refers(condition.device, t.devices);

@@ -31,6 +31,10 @@ enum class Type : std::uint16_t {
   code,
   level,
   sample,
+  card,
+  memory,
+  graph_kernels,
+  fingerprint,
 };
 
 struct Tag {
@@ -187,6 +191,36 @@ struct Device {
   std::uint8_t uuid[16] = {};
 };
 
+/// Follows its Device. Zero is unknown.
+struct Card {
+  Tag tag{Type::card};
+  std::uint32_t device = 0;
+  std::int32_t memory_khz = 0;
+  std::int32_t bus_bits = 0;
+  std::int32_t l2_bytes = 0;
+  std::int16_t compute_capability = 0;
+  std::int16_t is_on_pcie = 0;  ///< And not on a coherent link, or in the host's own memory.
+};
+
+/// The model's MemoryKind, and the end of any.
+enum class MemoryKind : std::uint32_t { device, managed, pinned, unsized, freed };
+
+struct Memory {
+  Tag tag{Type::memory};
+  MemoryKind kind{};
+  std::int64_t time = 0;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// In an experiment: what names a site in every run.
+struct Fingerprint {
+  Tag tag{Type::fingerprint};
+  std::uint32_t site = 0;
+  std::uint64_t value = 0;
+  std::uint64_t roles = 0;
+};
+
 enum class StreamKind : std::uint32_t { unknown, legacy, per_thread, blocking, non_blocking };
 
 struct Stream {
@@ -235,6 +269,13 @@ struct GraphEvent {
   std::uint32_t unused = 0;
   std::uint64_t graph = 0;
   std::uint64_t event = 0;
+};
+
+/// Follows the Created of a graph.
+struct GraphKernels {
+  Tag tag{Type::graph_kernels};
+  std::uint32_t count = 0;
+  std::uint64_t graph = 0;
 };
 
 enum class WorkKind : std::uint32_t { kernel, copy, memset, graph };
@@ -299,15 +340,19 @@ enum class Topic : std::uint32_t {
   dropped,   ///< Value: how many records CUPTI dropped.
   resumed,   ///< A capture range began.
   paused,
-  cupti_missing,     ///< Tail: why it did not load.
-  cupti_failed,      ///< Tail: the call and its error.
-  cupti_taken,       ///< The program uses CUPTI itself. Tail: the function that it called.
-  unknown_python,    ///< Tail: its version.
-  sampling_refused,  ///< Value: errno, or 0 if the program has the signal.
-  cupti_version,     ///< Value: what cuptiGetVersion gave.
-  feature_missing,   ///< Tail: what, and why.
-  cupti_stopped,     ///< It met a fatal error. Tail: its message.
+  cupti_missing,       ///< Tail: why it did not load.
+  cupti_failed,        ///< Tail: the call and its error.
+  cupti_taken,         ///< The program uses CUPTI itself. Tail: the function that it called.
+  unknown_python,      ///< Tail: its version.
+  sampling_refused,    ///< Value: errno, or 0 if the program has the signal.
+  cupti_version,       ///< Value: what cuptiGetVersion gave.
+  feature_missing,     ///< Tail: what, and why.
+  cupti_stopped,       ///< It met a fatal error. Tail: its message.
+  launch_blocking,     ///< CUDA_LAUNCH_BLOCKING was set as CUDA started. Tail: its value.
+  experiment_trouble,  ///< Value: a Trouble. Tail: what failed, if anything.
 };
+
+enum class Trouble : std::uint8_t { failed, wait_timed_out, hold_timed_out, waited_while_held, capturing };
 
 struct Note {
   Tag tag{Type::note};
@@ -325,6 +370,8 @@ static_assert(is_packed<Module, 40> && is_packed<Stack, 32> && is_packed<PythonF
               is_packed<Created, 24> && is_packed<Work, 48> && is_packed<Operation, 40> &&
               is_packed<Overhead, 32> && is_packed<Stamp, 24> && is_packed<Range, 24> &&
               is_packed<Note, 24> && is_packed<GraphEvent, 24> && is_packed<Subtraction, 40> &&
-              is_packed<Task, 16> && is_packed<Code, 8> && is_packed<Level, 24> && is_packed<Sample, 32>);
+              is_packed<Task, 16> && is_packed<Code, 8> && is_packed<Level, 24> && is_packed<Sample, 32> &&
+              is_packed<Card, 24> && is_packed<Memory, 32> && is_packed<Fingerprint, 24> &&
+              is_packed<GraphKernels, 16>);
 
 }  // namespace truelap::records

@@ -3,6 +3,7 @@
 // A spool is a folder with one control file and one log per thread of the target. Both are mapped into the
 // target, so what was written survives however it ends. Times are CLOCK_MONOTONIC_RAW nanoseconds.
 
+#include <cstddef>
 #include <cstdint>
 
 namespace truelap::records {
@@ -15,6 +16,13 @@ constexpr const char* no_patch_variable = "TRUELAP_NO_PYTHON_PATCH";
 constexpr const char* no_sampling_variable = "TRUELAP_NO_SAMPLING";
 /// If this is set, the threads of a process without Python are sampled, by a signal.
 constexpr const char* native_sampling_variable = "TRUELAP_SAMPLE_NATIVE";
+/// Set in the runs of `truelap verify`: an Intervention, the nanoseconds after which a wait is given up, and
+/// then each site's fingerprint and roles. All are hexadecimal, parted by spaces.
+constexpr const char* experiment_variable = "TRUELAP_EXPERIMENT";
+/// The model's Experiment.
+enum class Intervention : std::uint8_t { none, untraced, wait, cold, hold };
+constexpr std::uint8_t starts_span = 1, stops_span = 2;
+constexpr std::size_t most_intervened_sites = 512;
 constexpr const char* control_name = "control";
 constexpr const char* log_suffix = ".log";
 /// An empty file with this prefix and a process id marks a process that started CUDA.

@@ -1,6 +1,7 @@
 #include "core/report/report.h"
 
 #include <algorithm>
+#include "core/report/counted_cache.h"
 
 namespace truelap::report {
 namespace {
@@ -17,7 +18,7 @@ ReportSummary summary_of(const std::vector<RunReport>& all) {
   for (const RunReport& run : all) {
     summary.lost_records += lost_records(run.trace());
     summary.complete &= run.trace().info.complete && lost_records(run.trace()) == 0;
-    if (run.trace().info.kind == RunKind::readings_only || has_timeline(run) != any_timeline) continue;
+    if (is_untraced(run.trace().info.kind) || has_timeline(run) != any_timeline) continue;
     Duration sum = summary.kernel_sum.value_or(0ns);
     for (const KernelRow& row : run.kernels) {
       summary.kernels += row.launches;
@@ -80,6 +81,8 @@ Report make_report(const Capture& capture, const spans::Overrides& overrides, co
   report.runs = with_modes(std::move(report.runs), report.repeats);
   for (cycles::KernelCounts& counts : cycles::kernel_counts(capture))
     report.cycles.push_back(reconcile(std::move(counts)));
+  for (RunReport& run : report.runs) add_counted_cache_findings(run.analysis, report.cycles);
+  report.experiments = runs::experiment_results(runs_of(report));
   return report;
 }
 

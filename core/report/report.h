@@ -4,6 +4,7 @@
 
 #include "core/analysis/blame/profile.h"
 #include "core/cycles/reconcile.h"
+#include "core/runs/experiments.h"
 #include "core/runs/profiled_kernels.h"
 #include "core/runs/repeats.h"
 #include "core/runs/sweep.h"
@@ -36,6 +37,7 @@ struct Report {
   std::vector<runs::Repeats> repeats;
   std::optional<runs::Sweep> sweep;
   std::vector<cycles::Reconciliation> cycles;
+  std::vector<runs::ExperimentResult> experiments;
   std::optional<blame::RunProfile> profile;
   std::size_t profiled_run = 0;
 };

@@ -20,7 +20,9 @@ std::vector<RunGroup> group_runs(const Runs& runs) {
   std::map<std::string, std::size_t> places;
   for (std::uint32_t run = 0; run < runs.size(); ++run) {
     const Trace& trace = *runs[run]->trace;
-    if (trace.info.kind == RunKind::counters || is_table(runs[run]) != only_tables) continue;
+    if (trace.info.kind == RunKind::counters || trace.info.kind == RunKind::experiment ||
+        is_table(runs[run]) != only_tables)
+      continue;
     const auto& point = trace.info.sweep;
     const auto [place, is_new] =
         places.try_emplace(point ? point->name + "=" + point->value : "", groups.size());

@@ -7,7 +7,8 @@
 
 namespace truelap::runs {
 
-/// Runs that are repeats of each other. A counters run is in no group: its timers are distorted.
+/// Runs that are repeats of each other. A counters run or an experiment is in no group: its timers are
+/// distorted.
 struct RunGroup {
   std::optional<SweepPoint> point;
   std::vector<std::uint32_t> traced;    ///< Imported runs too.

@@ -1,6 +1,7 @@
 // A section for each run: its notices, its stopwatches and its kernels.
 #include <fmt/format.h>
 
+#include "core/analysis/work/card.h"
 #include "core/sections/kernels.h"
 #include "core/sections/ledger.h"
 #include "core/sections/metrics.h"
@@ -122,7 +123,15 @@ Members run_data(const RunReport& run) {
   const Trace& trace = run.trace();
   const RunInfo& info = trace.info;
   const auto device = [](const Device& one) {
-    return Members{{"name", one.name}, {"ordinal", one.ordinal}, {"sm_count", one.sm_count}};
+    const work::Card card = work::card_of(one);
+    return Members{{"name", one.name},
+                   {"ordinal", one.ordinal},
+                   {"sm_count", one.sm_count},
+                   {"compute_capability", card.compute_capability},
+                   {"l2_bytes", card.l2_bytes},
+                   {"memory_bytes_per_second", card.memory_bytes_per_second},
+                   {"link_bytes_per_second", card.link_bytes_per_second},
+                   {"operations_per_second", card.operations_per_second}};
   };
   const auto notice = [](const Notice& one) { return Members{{"id", one.id}, {"message", one.message}}; };
   const auto clock_site = [](const spans::ClockSite& site) {
@@ -134,6 +143,7 @@ Members run_data(const RunReport& run) {
                    {"reads", some.reads}};
   };
   return {{"kind", name_of(info.kind)},
+          {"experiment", null_unless(info.experiment != Experiment::none, name_of(info.experiment))},
           {"tool", info.tool},
           {"synthetic", info.synthetic},
           {"command", items_of(info.command)},
@@ -163,6 +173,8 @@ void add_runs(Document& document, const Report& report, const Options& options) 
   for (std::size_t index = 0; index < report.runs.size(); ++index) {
     const RunReport& run = report.runs[index];
     const RunKind kind = run.trace().info.kind;
+    // What these come to stands above the runs.
+    if (run.trace().info.experiment != Experiment::none) continue;
     Section section{wording::describe_run(run.trace())};
     if (report.runs.size() > 1) {
       section.title =

@@ -6,8 +6,8 @@
 
 namespace truelap::sections {
 
-Part add_sweep, add_repeats, add_profiled, add_counters, add_runs, add_profile, add_stopwatch_data,
-    add_records;
+Part add_experiments, add_sweep, add_repeats, add_profiled, add_counters, add_runs, add_profile,
+    add_stopwatch_data, add_records;
 
 Document report_document(const Report& report, const Options& options) {
   Document document{"Truelap report", wording::headline_of(report)};
@@ -18,8 +18,8 @@ Document report_document(const Report& report, const Options& options) {
                                        {"kernel_ns", summary.kernel_sum},
                                        {"lost_records", summary.lost_records},
                                        {"complete", summary.complete}}}};
-  for (Part* add : {add_sweep, add_repeats, add_profiled, add_counters, add_runs, add_profile,
-                    add_stopwatch_data, add_records})
+  for (Part* add : {add_experiments, add_sweep, add_repeats, add_profiled, add_counters, add_runs,
+                    add_profile, add_stopwatch_data, add_records})
     add(document, report, options);
   return document;
 }

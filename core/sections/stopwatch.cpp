@@ -6,6 +6,7 @@
 
 #include "core/sections/ledger.h"
 #include "core/sections/palette.h"
+#include "core/wording/figures.h"
 #include "core/wording/findings.h"
 #include "core/wording/stopwatches.h"
 
@@ -26,6 +27,33 @@ void add_printed(Section& section, const Analysis& analysis, const Stopwatch& st
                         wording::derivation_of(analysis, *number));
   }
   section.blocks.emplace_back(Paragraph{text + "."});
+}
+
+/// One for each line of output that has any, the last of its kind; and of times, only the last that a first
+/// call bends.
+void add_figures(Section& section, const Analysis& analysis, StopwatchId id) {
+  std::map<std::pair<std::string_view, std::uint32_t>, const Figure*> by_place;
+  for (const Figure& figure : analysis.figures) {
+    if (figure.stopwatch != id || (figure.is_time && figure.flaw != figures::Flaw::first_call)) continue;
+    const Figure*& shown = by_place[{figure.is_time ? std::string_view() : figure.label,
+                                     figure.is_time ? 0 : figure.number.field}];
+    const std::vector<ReadingId>& readings = analysis.stopwatches[id].readings;
+    const bool has_typical = shown != nullptr && shown->of.series == id &&
+                             shown->of.statistic == Statistic::reading &&
+                             readings[shown->of.first] == analysis.stopwatches[id].typical;
+    if (!has_typical) shown = &figure;
+  }
+  std::vector<const Figure*> shown;
+  shown.reserve(by_place.size());
+  for (const auto& place : by_place) shown.push_back(place.second);
+  std::ranges::sort(shown, {},
+                    [](const Figure* one) { return std::pair(one->flaw == figures::Flaw::none, one); });
+  for (const Figure* figure : std::span(shown).first(std::min(shown.size(), most_printed))) {
+    section.blocks.emplace_back(Paragraph{
+        figure->flaw != figures::Flaw::none
+            ? wording::flaw_in_words(*figure)
+            : fmt::format("Printed \"{}\" is {}.", figure->text, wording::derivation_of(analysis, *figure))});
+  }
 }
 
 Link link_to(const Analysis& analysis, StopwatchId stopwatch) {
@@ -76,7 +104,10 @@ std::vector<std::vector<const PrintedNumber*>> printed_samples(const Analysis& a
     const auto [place, is_new] =
         places.try_emplace({number.stopwatch, number.label, number.statistic, number.divisor}, some.size());
     if (is_new) some.push_back(&number);
-    if (number.reading == analysis.stopwatches[number.stopwatch].typical) some[place->second] = &number;
+    // Of a running figure, the last is the result.
+    if (number.reading == analysis.stopwatches[number.stopwatch].typical ||
+        (number.first == 0 && number.end > 1))
+      some[place->second] = &number;
   }
   return samples;
 }
@@ -104,6 +135,7 @@ Section stopwatch_section(const RunReport& run, StopwatchId id,
                   Badge{std::string(name_of(stopwatch.verdict)), mood_of(stopwatch.verdict),
                         std::string(wording::meaning_of(stopwatch.verdict))}};
   add_printed(section, analysis, stopwatch, printed);
+  add_figures(section, analysis, id);
   add_findings(section, run, id, depth);
   // On a screen, only a pair that may be mistaken is worth the line.
   if (stopwatch.kind == StopwatchKind::host && stopwatch.confidence != Confidence::low &&

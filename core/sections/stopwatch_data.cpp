@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "core/wording/figures.h"
 #include "core/wording/findings.h"
 #include "core/wording/stopwatches.h"
 
@@ -106,11 +107,26 @@ Members printed_data(const Analysis& analysis, const PrintedNumber& number) {
           {"explanation", wording::derivation_of(analysis, number)}};
 }
 
+Members figure_data(const Analysis& analysis, const Figure& figure) {
+  return {{"text", figure.text},
+          {"line", figure.label},
+          {"offset", figure.number.offset},
+          {"value", static_cast<double>(figure.number.value)},
+          {"shape", figure.is_time ? "time" : name_of(figure.shape)},
+          {"support", text_or_null(name_of(figure.support))},
+          {"of", id_of(analysis, figure.of.series)},
+          {"against", id_of(analysis, figure.against ? figure.against->series : no_id)},
+          {"flaw", text_or_null(name_of(figure.flaw))},
+          {"corrected", figure.corrected},
+          {"explanation", wording::derivation_of(analysis, figure)}};
+}
+
 struct Listed {
   const RunReport* run = nullptr;
   std::size_t run_index = 0;
   StopwatchId id = 0;
   std::vector<const PrintedNumber*> printed;
+  std::vector<const Figure*> figures;
 };
 
 Members stopwatch_data(const Listed& listed, bool with_readings) {
@@ -145,7 +161,9 @@ Members stopwatch_data(const Listed& listed, bool with_readings) {
                 [&listed](const Finding& one) { return finding_data(*listed.run, listed.id, one); })},
       {"typical", reading_data(analysis, stopwatch.typical)},
       {"printed", items_of(listed.printed,
-                           [&analysis](const PrintedNumber* one) { return printed_data(analysis, *one); })}};
+                           [&analysis](const PrintedNumber* one) { return printed_data(analysis, *one); })},
+      {"figures",
+       items_of(listed.figures, [&analysis](const Figure* one) { return figure_data(analysis, *one); })}};
   if (with_readings)
     members.push_back({"readings", items_of(stopwatch.readings, [&analysis](ReadingId id) {
                          return reading_data(analysis, id);
@@ -172,6 +190,7 @@ void add_stopwatch_data(Document& document, const Report& report, const Options&
       all.push_back({&report.runs[run], run, id});
     for (const PrintedNumber& number : analysis.printed)
       all[first + number.stopwatch].printed.push_back(&number);
+    for (const Figure& figure : analysis.figures) all[first + figure.stopwatch].figures.push_back(&figure);
   }
   document.data.push_back({"stopwatches", items_of(std::move(all), [options](const Listed& listed) {
                              return stopwatch_data(listed, options.reading_data);

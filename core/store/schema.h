@@ -27,7 +27,7 @@ void fields(RunRow& run, auto& field) {
   field("driver_version", run.info.driver_version)("cuda_version", run.info.cuda_version);
   field("exit_code", run.info.exit_code)("signal", run.info.signal)("complete", run.info.complete);
   field("sought_subtractions", run.info.sought_subtractions)("cupti_version", run.info.cupti_version);
-  field("sweep_name", run.sweep_name)("sweep_value", run.sweep_value);
+  field("sweep_name", run.sweep_name)("sweep_value", run.sweep_value)("experiment", run.info.experiment);
 }
 
 void fields(std::string& text, auto& field) {
@@ -62,6 +62,9 @@ void fields(Thread& thread, auto& field) {
 void fields(Device& device, auto& field) {
   field("ordinal", device.ordinal)("name", device.name)("uuid", device.uuid);
   field("sm_count", device.sm_count)("nominal_clock_hz", device.nominal_clock_hz);
+  field("compute_capability", device.compute_capability)("l2_bytes", device.l2_bytes);
+  field("memory_bytes_per_second", device.memory_bytes_per_second);
+  field("link_bytes_per_second", device.link_bytes_per_second);
 }
 
 void fields(Stream& stream, auto& field) {
@@ -74,6 +77,7 @@ void fields(Work& work, auto& field) {
   field("grid_x", work.grid[0])("grid_y", work.grid[1])("grid_z", work.grid[2]);
   field("block_x", work.block[0])("block_y", work.block[1])("block_z", work.block[2]);
   field("registers", work.registers)("bytes", work.bytes)("host_memory", work.memory);
+  field("graph_kernels", work.graph_kernels)("is_debug_build", work.is_debug_build);
 }
 
 void fields(Api& api, auto& field) {
@@ -91,6 +95,10 @@ void fields(SourceFile& source, auto& field) {
 void fields(SourceLine& line, auto& field) {
   field("path", line.path)("number", line.number)("text", line.text);
 }
+void fields(Fingerprint& print, auto& field) {
+  field("site", print.site)("value", print.value)("roles", print.roles);
+}
+
 void fields(KernelSummary& summary, auto& field) {
   field("work", summary.work)("device", summary.device)("launches", summary.launches);
   field("total_ns", summary.total);
@@ -136,6 +144,7 @@ void for_each_plain_table(auto& table) {
   table("clocks", of_trace(&Trace::clocks));
   table("sources", of_trace(&Trace::sources));
   table("source_lines", of_trace(&Trace::source_lines));
+  table("fingerprints", of_trace(&Trace::fingerprints));
   table("summaries", of_trace(&Trace::summaries));
   table("metrics", &Trace::summaries, &KernelSummary::metrics);
   table(
@@ -186,6 +195,9 @@ void for_each_chunked_table(auto& run, auto table) {
         Named<&Overhead::kind>{"kind"});
   table("ranges", run.trace.ranges, bulk_rows_a_byte, Named<&Range::start>{"start_ns", delta},
         Named<&Range::end>{"end_ns", length}, Named<&Range::thread>{"thread"}, Named<&Range::name>{"name"});
+  table("allocations", run.trace.allocations, bulk_rows_a_byte, Named<&Allocation::start>{"start_ns", delta},
+        Named<&Allocation::end>{"end_ns", length}, Named<&Allocation::process>{"process"},
+        Named<&Allocation::kind>{"kind"}, Named<&Allocation::bytes>{"bytes"});
   table("conditions", run.trace.conditions, bulk_rows_a_byte, Named<&Condition::time>{"time_ns", delta},
         Named<&Condition::device>{"device"}, Named<&Condition::sm_mhz>{"sm_mhz", delta},
         Named<&Condition::memory_mhz>{"memory_mhz", delta},

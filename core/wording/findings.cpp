@@ -33,13 +33,17 @@ struct Styled {
   }
   std::string operator()(std::int64_t count) const {
     if (style == "error") return error_text(count);
+    if (style == "B") return format_amount(static_cast<double>(count), style);
     if (style == "throttling") return work::describe_throttling(count);
     std::string_view many = style;
     const std::string_view one = take_until(many, '|');
     return style.empty() ? std::to_string(count) : counted(count, one, many);
   }
   std::string operator()(double measure) const {
-    return style == "%" ? fmt::format("{:.0f}%", 100 * measure) : fmt::format("{:.0f}", measure);
+    if (style == "%") return fmt::format("{:.0f}%", 100 * measure);
+    if (style == ".%") return format_figure(100 * measure, 2) + "%";
+    if (style == "x") return format_figure(measure, 3);
+    return style.empty() ? fmt::format("{:.0f}", measure) : format_amount(measure, style);
   }
   std::string operator()(bool /*flag*/) const { return {}; }
   std::string operator()(const std::string& text) const {

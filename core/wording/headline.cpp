@@ -6,7 +6,9 @@
 #include <algorithm>
 #include <set>
 
+#include "core/analysis/findings/catalogue.h"
 #include "core/model/text.h"
+#include "core/wording/figures.h"
 #include "core/wording/findings.h"
 #include "core/wording/left_out.h"
 
@@ -48,6 +50,18 @@ std::string mention(const report::Report& report, std::string_view id) {
   return {};
 }
 
+/// What the program publishes matters more than the reading behind it.
+std::string flawed_figure(const report::Report& report) {
+  for (const report::RunReport& run : report.runs) {
+    // The last is likeliest to be the result.
+    const auto found =
+        std::find_if(run.analysis.figures.rbegin(), run.analysis.figures.rend(),
+                     [](const Figure& one) { return !one.is_time && one.rests_on_wrong_reading(); });
+    if (found != run.analysis.figures.rend()) return flaw_in_words(*found) + " ";
+  }
+  return {};
+}
+
 /// A mistake that leaves a timer `mixed` would be lost among the others that are.
 std::string mention_leading(const std::vector<const Stopwatch*>& worst) {
   const auto found =
@@ -62,9 +76,13 @@ std::string mention_leading(const std::vector<const Stopwatch*>& worst) {
 
 std::string headline_of(const report::Report& report) {
   const std::vector<const Stopwatch*> worst = worst_of_each(report);
-  return verdicts_in_words(worst, report.summary.kernels) + mention_leading(worst) +
-         mention(report, "unit-slip") + mention(report, "printed-zero") +
-         (report.summary.complete ? "" : " The capture is incomplete.") + mention(report, "multimodal");
+  std::string text =
+      flawed_figure(report) + verdicts_in_words(worst, report.summary.kernels) + mention_leading(worst);
+  for (const findings::Entry& entry : findings::catalogue()) {
+    if (entry.is_headline) text += mention(report, entry.id);
+  }
+  return text + (report.summary.complete ? "" : " The capture is incomplete.") +
+         mention(report, "multimodal");
 }
 
 std::string describe_run(const Trace& trace) {

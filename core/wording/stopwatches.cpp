@@ -9,8 +9,26 @@
 namespace truelap::wording {
 namespace {
 
+/// "3 kernels", "1 graph of 2,000 kernels".
+std::string kernels_in_words(const Analysis& analysis, const Reading& reading) {
+  const spans::Spans& spans = analysis.spans();
+  const work::Submissions& submitted = spans.submissions(reading);
+  const work::Positions own = submitted.of_calls(reading.first_call, reading.end_call);
+  std::optional<WorkId> graph;
+  for (std::uint32_t at = own.first; at < own.end; ++at) {
+    const WorkId work = submitted[at].work;
+    if (!submitted.is_kernel(submitted[at])) continue;
+    if (spans.trace().works[work].kind != WorkKind::graph || work != graph.value_or(work))
+      return counted(reading.own.kernels, "kernel", "kernels");
+    graph = work;
+  }
+  const std::uint32_t inside = graph ? spans.trace().works[*graph].graph_kernels : 0;
+  return counted(reading.own.kernels, "graph", "graphs") +
+         (inside > 0 ? " of " + counted(inside, "kernel", "kernels") : "");
+}
+
 /// "2.004 ms in 1 kernel + 7.000 µs launch": the largest terms, in the ledger's order.
-std::string sum_of_terms(const Reading& reading) {
+std::string sum_of_terms(const Analysis& analysis, const Reading& reading) {
   constexpr std::size_t most_named = 4;   // More do not fit a line.
   constexpr int negligible_parts = 2000;  // Such a term would not change the largest's four digits.
   std::vector<Duration> sizes;
@@ -29,7 +47,7 @@ std::string sum_of_terms(const Reading& reading) {
     const Duration size = reading.ledger[info.term];
     // The kernels are what the reader came for, however short.
     if (std::chrono::abs(size) < least && (info.term != Term::kernels || size == 0ns)) continue;
-    add(size, info.term == Term::kernels  ? "in " + counted(reading.own.kernels, "kernel", "kernels")
+    add(size, info.term == Term::kernels  ? "in " + kernels_in_words(analysis, reading)
               : info.term == Term::copies ? "in " + counted(reading.own.copies, "copy", "copies")
                                           : std::string(info.name));
     rest -= size;
@@ -48,6 +66,7 @@ std::string why_unknown(const Stopwatch& stopwatch, bool was_read) {
           "It is not clear that the program subtracts these two reads. If it does, say so with --pair {},{}.",
           stopwatch.start.text(), stopwatch.stop.text());
     case untraced: return "This run traced no GPU work, so there is nothing to hold it against.";
+    case profiled: return "Another profiler had taken over, so its GPU work was not seen.";
     case unplaced:
       return was_read ? "Its events were recorded inside a graph, or while recording was off. For a graph, "
                         "record with --graph-nodes."
@@ -88,7 +107,7 @@ std::string typical_in_words(const Analysis& analysis, const Stopwatch& stopwatc
     return fmt::format("{}, but the work that it launched took {}.", opening,
                        format_duration(reading.own.busy));
   }
-  std::string text = fmt::format("{} = {}.", opening, sum_of_terms(reading));
+  std::string text = fmt::format("{} = {}.", opening, sum_of_terms(analysis, reading));
   if (reading.missed > verdicts::tolerance_of(analysis.calibration(), reading))
     text += fmt::format(" Another {} of its work ran outside it.", format_duration(reading.missed));
   if (stopwatch.is_interleaved)
@@ -131,17 +150,18 @@ std::string_view meaning_of(Verdict verdict) {
   return meanings[static_cast<std::size_t>(verdict)];
 }
 
+std::string readings_in_words(std::size_t count, Statistic statistic, std::size_t first, std::size_t end) {
+  if (statistic == Statistic::reading || end - first == 1)
+    return count == 1 ? "this reading" : fmt::format("reading {} of {}", first + 1, count);
+  if (end - first == count)
+    return fmt::format("the {} of the {}", name_of(statistic), counted(count, "reading", "readings"));
+  return fmt::format("the {} of readings {} to {}", name_of(statistic), first + 1, end);
+}
+
 std::string derivation_of(const Analysis& analysis, const PrintedNumber& number) {
-  const std::size_t count = analysis.stopwatches[number.stopwatch].readings.size();
-  std::string text;
-  if (number.statistic == Statistic::reading) {
-    text = count == 1 ? "this reading" : fmt::format("reading {} of {}", number.first + 1, count);
-  } else if (number.end - number.first == count) {
-    text = fmt::format("the {} of the {}", name_of(number.statistic), counted(count, "reading", "readings"));
-  } else {
-    text =
-        fmt::format("the {} of readings {} to {}", name_of(number.statistic), number.first + 1, number.end);
-  }
+  std::string text = readings_in_words(analysis.stopwatches[number.stopwatch].readings.size(),
+                                       number.statistic, number.first, number.end);
+  if (number.thousands != 0) text += number.thousands > 0 ? " x 1,000" : " / 1,000";
   if (number.divisor == 1) return text;
   return fmt::format("{} / {} {}", text, grouped(number.divisor),
                      number.is_per_launch ? "launches" : "iterations");

@@ -18,5 +18,7 @@ std::string pairing_in_words(const Stopwatch& stopwatch);
 
 /// "the mean of the 20 readings / 100 launches"
 std::string derivation_of(const Analysis& analysis, const PrintedNumber& number);
+/// "the mean of the 20 readings"
+std::string readings_in_words(std::size_t count, Statistic statistic, std::size_t first, std::size_t end);
 
 }  // namespace truelap::wording

@@ -17,6 +17,7 @@ fi
 for name in "$@"; do
   case $name in
     reader) options=(-g -gencode "arch=compute_80,code=sm_80") ;; # Built for another GPU.
+    tiles) options=(-g -G -arch=native) ;;
     template_returns_vector | rates_without_lines) options=(-arch=native) ;;
     *) options=(-g -arch=native -Xcompiler -fopenmp) ;;
   esac

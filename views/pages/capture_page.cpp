@@ -52,6 +52,7 @@ QString run_title(const RunInfo& info, std::size_t index, std::size_t count) {
   std::string title = fmt::format("Run {} of {}", index + 1, count);
   if (info.sweep) title += fmt::format(", {}={}", info.sweep->name, info.sweep->value);
   if (info.kind == RunKind::readings_only) title += ", untraced";
+  if (info.kind == RunKind::experiment) title += ", experiment: " + std::string(name_of(info.experiment));
   if (info.kind == RunKind::counters) title += ", counters";
   if (info.kind == RunKind::imported || info.kind == RunKind::summary) title += ", " + info.tool;
   if (!info.complete) title += ", incomplete";

@@ -29,9 +29,8 @@ class KernelsPanel : public Panel {
   QString refresh() override {
     const report::RunReport& run = *session().run_report();
     if (run.kernels.empty()) {
-      return run.trace().info.kind == RunKind::readings_only
-                 ? "This run was recorded without tracing the GPU."
-                 : "No kernel ran in this run.";
+      return is_untraced(run.trace().info.kind) ? "This run was recorded without tracing the GPU."
+                                                : "No kernel ran in this run.";
     }
     hint_->setVisible(!run.trace().operations.empty());
     table_->set_data(

@@ -1,1 +1,1 @@
-truelap_library(truelap_findings PUBLIC truelap_verdicts)
+truelap_library(truelap_findings PUBLIC truelap_figures)

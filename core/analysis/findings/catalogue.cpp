@@ -9,7 +9,8 @@ Detector find_kernel_fault, find_invalid_reading, find_nothing_ran, find_stopped
     find_queue_full, find_cpu_clock, find_clock_stepped, find_unit_slip, find_absorbed_backlog,
     find_foreign_work, find_first_call, find_allocation, find_gpu_idle, find_recording_cost, find_resolution,
     find_float_precision, find_per_iteration, find_shared_gpu, find_sm_clock, find_submit_time,
-    find_printed_zero, find_slow_readings;
+    find_printed_zero, find_slow_readings, find_above_peak, find_warm_cache, find_changing_work,
+    find_debug_build, find_slow_path, find_profiler_active, find_recompiles, find_too_few_samples;
 
 std::span<const Entry> catalogue() {
   using enum Severity;
@@ -134,12 +135,104 @@ std::span<const Entry> catalogue() {
       {"too_large", "large."},
       {"!too_large", "small."}},
      {{"too_large", "Label it {unit:unit}, or divide it by {factor}."},
-      {"", "Label it {unit:unit}, or multiply it by {factor}."}}},
+      {"", "Label it {unit:unit}, or multiply it by {factor}."}},
+     true},
 
     {"printed-zero", note, "A time is printed as 0", "timers.md#printed-zero", find_printed_zero,
      "printed reading last_digit",
      {{"", "The printed \"{printed}\" keeps no digit of the reading, {reading}: it counts in steps of {last_digit}."}},
-     {{"", "Keep the reads and their difference in a floating-point or finer unit, and print more digits."}}},
+     {{"", "Keep the reads and their difference in a floating-point or finer unit, and print more digits."}},
+     true},
+
+    {"above-peak", note, "A printed rate is beyond the hardware", "figures.md#above-peak", find_above_peak,
+     "printed limit peak factor reason l2_bytes",
+     {{"limit=memory", "The printed \"{printed}\" is {factor:x} times the peak of this card's memory, {peak:B/s}."},
+      {"limit=link", "The printed \"{printed}\" is {factor:x} times what its link to the host carries, {peak:B/s}."},
+      {"limit=arithmetic", "The printed \"{printed}\" is {factor:x} times this card's peak in any dense type, "
+                           "{peak:OP/s}."},
+      {"reason=wrong-reading", " It rests on a wrong reading."},
+      {"reason=cache", " All the program's memory fits in the L2 cache, {l2_bytes:B}, so it is the cache's rate."},
+      {"reason=cache-or-count", " Most likely the data is read again from a cache, or fewer bytes move than it counts."},
+      {"reason=overcounted", " Less work is done than it counts, as when the compiler drops an unused result."}},
+     {{"reason=wrong-reading", "Mend the stopwatch first."},
+      {"reason=overcounted", "Check the count, and that each result is used."},
+      {"", "Go through several times as much memory as L2 holds ({l2_bytes:B}). truelap verify counts the bytes "
+           "that reach DRAM."},
+      {"", "Go through several times as much memory as L2 holds. truelap verify counts the bytes that reach DRAM."}},
+     true},
+
+    {"warm-cache", note, "A printed bandwidth may be the cache's", "figures.md#warm-cache", find_warm_cache,
+     "printed live_bytes l2_bytes dram_share",
+     {{"", "The printed \"{printed}\" may be the L2 cache's rate and not the memory's: the program has only "
+           "{live_bytes:B} on the GPU, and the cache holds {l2_bytes:B}."},
+      {"", "The printed \"{printed}\" is the L2 cache's rate and not the memory's: the counters show that "
+           "{dram_share:%} of its bytes reach DRAM."}},
+     {{"dram_share", "Go through several times as much memory as L2 holds."},
+      {"", "Go through several times as much memory as L2 holds, or get the cold figure from truelap verify."}},
+     true},
+
+    {"changing-work", note, "The work changes after its first launch", "figures.md#changing-work",
+     find_changing_work, "kernel first later",
+     {{"", "The first launch of {kernel:short} ran for {first}, and the later ones for {later}, at the same clock. "
+           "It may be changing its own input, as an in-place sort does."}},
+     {{"", "Restore the input before each round, outside the span. If the first launch has other arguments, it is "
+           "right."}},
+     true},
+
+    {"debug-build", note, "The kernels are a debug build", "figures.md#debug-build", find_debug_build, "kernel",
+     {{"", "It times {kernel:short} as built with -G, which turns optimisation off and often makes a kernel ten "
+           "times slower or more."}},
+     {{"", "Build without -G. For source lines in a profiler, use -lineinfo."}},
+     true},
+
+    {"slow-path", cause, "The work takes a slow path", "figures.md#slow-path", find_slow_path,
+     "reason line is_set launches idle copying rate reading steady extra bytes",
+     {{"reason=blocking is_set", "CUDA_LAUNCH_BLOCKING=1"},
+      {"reason=blocking is_set", ", set at {line},"},
+      {"reason=blocking is_set", " makes each of its {launches:launch|launches} wait for its kernel."},
+      {"reason=blocking !is_set", "Each of its {launches:launch|launches} waits for its kernel, as under "
+                                  "CUDA_LAUNCH_BLOCKING=1."},
+      {"", " The GPU sits idle for {idle} between them."},
+      {"reason=pageable", "The asynchronous copies"},
+      {"reason=pageable", " at {line}"},
+      {"", " use pageable memory, so they block the host, overlap little and reach only {rate:B/s}: {copying} of "
+           "the reading."},
+      {"", "The first launch of the graph also uploads it, which took about {extra}: that reading is {reading}"},
+      {"", ", against {steady} later"},
+      {"reason=graph-upload", "."},
+      {"reason=migrating", "These are the first kernels since {bytes:B} of managed memory was allocated, and nothing "
+                           "prefetched it, so they may be waiting for its pages."},
+      {"reason=mapped", "The program has {bytes:B} of pinned host memory and copies none of it, so the kernels may "
+                        "be reading it over the link."}},
+     {{"reason=blocking", "Unset CUDA_LAUNCH_BLOCKING, which is for debugging."},
+      {"reason=pageable", "Put the host's side in {pinned_memory}."},
+      {"reason=graph-upload python", "Launch the graph once {before_start}, untimed."},
+      {"reason=graph-upload", "Call cudaGraphUpload() {before_start}, or leave the first reading out."},
+      {"reason=migrating", "Prefetch it to the GPU {before_start}, or run the work once untimed."},
+      {"", "Copy the data to the GPU {before_start}. If reading the host's memory is the point, it is right."}},
+     true},
+
+    {"profiler-active", note, "Another profiler was running", "figures.md#profiler-active", find_profiler_active,
+     "reading before",
+     {{"", "{when}it read {reading} under the program's own profiler, which slows every launch."},
+      {"", " Before that began, it read {before}."}},
+     {{"", "Take times in a run without that profiler."}},
+     true},
+
+    {"too-few-samples", note, "A printed comparison is within the noise", "figures.md#too-few-samples",
+     find_too_few_samples, "printed difference noise samples",
+     {{"", "The printed \"{printed}\" rests on a difference of {difference:.%}, but with "
+           "{samples:reading|readings} chance alone gives up to {noise:.%}."}},
+     {{"", "Take more readings of each side, in turn, or make each span longer."}},
+     true},
+
+    {"recompiles", cause, "It compiles on every call", "figures.md#recompiles", find_recompiles,
+     "setup work line after_line collecting",
+     {{"", "Every reading compiles or loads code: {setup}, against {work} of GPU work"},
+      {"!after_line", ", at {line}"},
+      {"", ". No warm-up can help."}},
+     {{"", "{compile_once}."}},
+     true},
 
     {"absorbed-backlog", cause, "It waited for earlier work", "timers.md#absorbed-backlog",
      find_absorbed_backlog, "backlog kernel line left_by left_by_itself",

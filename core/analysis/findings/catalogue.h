@@ -25,6 +25,7 @@ struct Entry {
   std::string_view facts;       ///< The names of all that it may have, parted by spaces.
   std::vector<Clause> message;  ///< Every clause that applies, in turn.
   std::vector<Clause> fix;      ///< The first that applies. Empty if there is nothing to mend.
+  bool is_headline = false;     ///< It spoils a number whatever the verdict, so the headline names it.
 };
 
 /// In the order in which findings of equal weight are listed.

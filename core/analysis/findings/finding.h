@@ -31,6 +31,7 @@ struct Evidence {
   OperationId operation = no_id;
   spans::StopwatchId related = no_id;  ///< The other half of one mistake.
   std::uint32_t printed = no_id;       ///< Among the run's printed numbers.
+  std::uint32_t figure = no_id;        ///< Among its figures.
 };
 
 struct Finding {
@@ -43,6 +44,7 @@ struct Finding {
   Evidence evidence;
   std::uint32_t group = no_id;  ///< Of the stopwatch's, if the finding is about that one.
   bool leads = false;           ///< A mistake that comes before any other cause, however small it is.
+  std::string_view supersedes;  ///< The id of a finding that would say less of the same thing.
 
   template <class Value>
   Finding& with(std::string_view name, Value value) {

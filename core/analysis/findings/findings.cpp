@@ -82,13 +82,16 @@ std::vector<std::uint32_t> groups_to_examine(const verdicts::Stopwatch& stopwatc
 }  // namespace
 
 std::vector<Stopwatch> examine(const verdicts::Verdicts& verdicts,
-                               const std::vector<printed::PrintedNumber>& printed) {
+                               const std::vector<printed::PrintedNumber>& printed,
+                               const std::vector<figures::Figure>& figures) {
   const spans::Spans& spans = *verdicts.ledgers->spans;
   const Trace& trace = spans.trace();
   const std::vector<Duration> host_steps = host_clock_steps(trace);
   const Duration gpu_step = event_step(spans);
   std::vector<std::vector<std::uint32_t>> own_printed(verdicts.stopwatches.size());
   for (std::uint32_t id = 0; id < printed.size(); ++id) own_printed[printed[id].stopwatch].push_back(id);
+  std::vector<std::vector<std::uint32_t>> own_figures(verdicts.stopwatches.size());
+  for (std::uint32_t id = 0; id < figures.size(); ++id) own_figures[figures[id].stopwatch].push_back(id);
   const work::ConditionIndex conditions(trace);
   const Dialects dialects(spans);
   const std::vector<blame::HostTime> hosts = blame::host_times(spans);
@@ -105,15 +108,17 @@ std::vector<Stopwatch> examine(const verdicts::Verdicts& verdicts,
         return group != no_id && is_of_some &&
                std::ranges::count(part.readings, stopwatch.readings[printed[id].end - 1]) == 0;
       });
-      add_findings(
-          {verdicts.readings, *verdicts.ledgers, spans, trace, conditions, hosts, part,
-           signs_in(verdicts.readings, part),
-           part.kind == StopwatchKind::host ? host_steps[part.clock] : gpu_step, printed, std::move(numbers)},
-          group, found);
+      add_findings({verdicts.readings, *verdicts.ledgers, spans, trace, conditions, hosts, part,
+                    signs_in(verdicts.readings, part),
+                    part.kind == StopwatchKind::host ? host_steps[part.clock] : gpu_step, printed,
+                    std::move(numbers), figures, own_figures[examined.size() - 1]},
+                   group, found);
     };
     if (stopwatch.groups.empty()) examine_part(stopwatch, no_id);
     for (const std::uint32_t group : groups_to_examine(stopwatch))
       examine_part(narrowed_to(stopwatch.groups[group], stopwatch), group);
+    for (const Finding& finding : std::vector(found))
+      std::erase_if(found, [&finding](const Finding& other) { return other.id == finding.supersedes; });
     for (Finding& finding : found) {
       if (finding.group != no_id && stopwatch.groups[finding.group].verdict > stopwatch.verdict)
         finding.severity = Severity::note;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/analysis/figures/figures.h"
 #include "core/analysis/findings/dialect.h"
 #include "core/analysis/findings/finding.h"
 #include "core/analysis/printed/printed_numbers.h"
@@ -21,6 +22,7 @@ struct Stopwatch : verdicts::Stopwatch {
 
 /// Runs the catalogue's detectors on every stopwatch that has a verdict.
 std::vector<Stopwatch> examine(const verdicts::Verdicts& verdicts,
-                               const std::vector<printed::PrintedNumber>& printed);
+                               const std::vector<printed::PrintedNumber>& printed,
+                               const std::vector<figures::Figure>& figures);
 
 }  // namespace truelap::findings

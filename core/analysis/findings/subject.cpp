@@ -110,6 +110,54 @@ Finding Subject::about_printed(std::uint32_t number) const {
   return finding.with("printed", shown.text);
 }
 
+Finding Subject::about_typical(Duration size) const {
+  return {.size = size,
+          .readings = static_cast<std::uint32_t>(stopwatch.readings.size()),
+          .evidence = {.reading = stopwatch.typical}};
+}
+
+Finding Subject::about_figure(std::uint32_t figure) const {
+  const figures::Figure& shown = all_figures[figure];
+  Finding finding = about_typical(0ns);
+  finding.basis = Basis::inferred;
+  finding.evidence.figure = figure;
+  if (shown.of.series == shown.stopwatch && !shown.against)
+    finding.evidence.reading = spans.stopwatches[shown.stopwatch].readings[shown.of.end - 1];
+  return finding.with("printed", shown.text);
+}
+
+std::optional<Finding> Subject::about_fastest(numbers::Quantity quantity) const {
+  std::uint32_t fastest = no_id;
+  for (const std::uint32_t id : figures) {
+    const std::optional<double> rate = all_figures[id].per_second(quantity);
+    if (!rate || (fastest != no_id && rate <= all_figures[fastest].per_second(quantity))) continue;
+    // A benchmark of the caches says so.
+    const std::string line = lower_case(all_figures[id].label);
+    const auto says = [&line](const char* word) { return line.find(word) != std::string::npos; };
+    if (std::ranges::none_of(std::array{"cache", "l1", "l2", "shared", "smem", "register"}, says))
+      fastest = id;
+  }
+  return fastest == no_id ? std::nullopt : std::optional(about_figure(fastest));
+}
+
+std::optional<bool> Subject::fits_in_cache(const spans::Reading& reading) const {
+  const work::LiveMemory live = memory_during(reading);
+  const std::optional<std::int64_t> cache = card_of(reading).l2_bytes;
+  if (!cache || !live.is_known || live.device + live.managed == 0) return std::nullopt;
+  return live.device + live.managed <= static_cast<double>(*cache);
+}
+
+OperationId Subject::main_kernel(const spans::Reading& reading) const {
+  const work::Submissions& submitted = spans.submissions(reading);
+  const work::Positions own = submitted.of_calls(reading.first_call, reading.end_call);
+  const WorkId longest = submitted.longest_work(own);
+  for (std::uint32_t at = own.end;
+       longest != no_id && is_kernel_time(trace.works[longest].kind) && at-- > own.first;) {
+    if (submitted[at].work == longest) return submitted.id(at);
+  }
+  return no_id;
+}
+
 OperationId Subject::most_missed_operation(const spans::Reading& reading) const {
   const work::Submissions& submitted = spans.submissions(reading);
   OperationId most_missed = no_id;

@@ -2,11 +2,15 @@
 
 #include <initializer_list>
 
+#include <cmath>
 #include "core/analysis/blame/citation.h"
+#include "core/analysis/figures/figures.h"
 #include "core/analysis/findings/finding.h"
 #include "core/analysis/printed/printed_numbers.h"
 #include "core/analysis/verdicts/rules.h"
+#include "core/analysis/work/card.h"
 #include "core/analysis/work/conditions.h"
+#include "core/analysis/work/memory.h"
 
 namespace truelap::findings {
 
@@ -18,6 +22,9 @@ using spans::StopwatchKind;
 using verdicts::Reading;
 using verdicts::Verdict;
 using work::CallList;
+
+/// Something is a cause of a reading from one part of it in this many.
+constexpr int cause_parts = 10;
 
 /// What any reading of a stopwatch has. It spares most detectors a pass over a million readings.
 struct Signs {
@@ -43,6 +50,8 @@ struct Subject {
   Duration step{};  ///< The timer's, as far as the run shows it; zero if it does not.
   const std::vector<printed::PrintedNumber>& all_printed;
   std::vector<std::uint32_t> printed;  ///< Its own among those.
+  const std::vector<figures::Figure>& all_figures;
+  const std::vector<std::uint32_t>& figures;
 
   /// Starts a finding from the readings for which `size_in` gives the size of a cause. `most` is its severity
   /// if it explains the verdict. A few odd readings make a note; unless `most` is a fault, only if they move
@@ -69,6 +78,11 @@ struct Subject {
 
   /// Starts a note on one of its printed numbers.
   Finding about_printed(std::uint32_t number) const;
+  Finding about_figure(std::uint32_t figure) const;
+  /// The same for the highest rate that it prints of the card's memory or arithmetic, if there is one.
+  std::optional<Finding> about_fastest(numbers::Quantity quantity) const;
+  /// Starts a note on all its readings.
+  Finding about_typical(Duration size) const;
 
   Reading reading(const Finding& finding) const { return readings[finding.evidence.reading]; }
   Reading typical() const { return readings[stopwatch.typical]; }
@@ -81,6 +95,25 @@ struct Subject {
   work::GpuState state_during(const spans::Reading& reading) const {
     return conditions.during(device_of(trace, reading), reading.window);
   }
+  work::Card card_of(const spans::Reading& reading) const {
+    const DeviceId device = device_of(trace, reading);
+    return device == no_id ? work::Card{} : work::card_of(trace.devices[device]);
+  }
+  work::LiveMemory memory_during(const spans::Reading& reading) const {
+    return work::live_memory(trace, trace.threads[reading.thread].process, reading.window);
+  }
+  /// Whether all that its kernels could touch fits in L2, if that is known.
+  std::optional<bool> fits_in_cache(const spans::Reading& reading) const;
+  /// Its own; of a very long reading, the first.
+  template <class Visit>
+  void for_each_operation(const spans::Reading& reading, Visit visit) const {
+    constexpr std::uint32_t enough = 10'000;
+    const work::Submissions& submitted = spans.submissions(reading);
+    const work::Positions own = submitted.of_calls(reading.first_call, reading.end_call);
+    for (std::uint32_t at = own.first; at < own.end && at - own.first < enough; ++at) visit(submitted[at]);
+  }
+  /// The last launch of the kernel or graph that takes most of its time, or no_id.
+  OperationId main_kernel(const spans::Reading& reading) const;
   /// The own operation with the most time outside a reading that missed some.
   OperationId most_missed_operation(const spans::Reading& reading) const;
   /// Of these terms; in a very long reading, near its start.

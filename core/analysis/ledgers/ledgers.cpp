@@ -79,7 +79,7 @@ class Accountant {
                          ? has(work::CallList::faults)
                          : reading.failed && index_.calls().first(work::CallList::faults, team.threads, 0,
                                                                   reading.asked + 1) != no_id;
-    if (trace.info.kind == RunKind::readings_only || has(work::CallList::missing) || symptoms.paused ||
+    if (is_untraced(trace.info.kind) || has(work::CallList::missing) || symptoms.paused ||
         !lost_[process].touching(span).empty()) {
       reading.ledger_basis = Basis::unavailable;
     }

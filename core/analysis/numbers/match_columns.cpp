@@ -2,56 +2,11 @@
 #include <map>
 
 #include <algorithm>
-#include <climits>
+#include "core/analysis/numbers/layouts.h"
 #include "core/analysis/numbers/matching.h"
 
 namespace truelap::numbers {
 namespace {
-
-using Column = std::vector<std::uint32_t>;
-
-/// How the rows of a column might follow from a series.
-struct Layout {
-  Statistic statistic = Statistic::reading;
-  std::size_t first_row = 0;    ///< Earlier rows come from elsewhere.
-  std::size_t first_value = 0;  ///< Earlier values are warm-up.
-  std::size_t stride = 1;       ///< From one row's first value to the next's.
-  std::size_t left_out = 0;     ///< Of each stride, as its own warm-up.
-  Formula opening;              ///< That of the first row.
-
-  Formula at(std::span<const Series> all, std::size_t row) const {
-    const std::size_t first = first_value + (row - first_row) * stride;
-    return formula_of(all, opening.series, statistic, first,
-                      first + (statistic == Statistic::reading ? 1 : stride - left_out));
-  }
-};
-
-std::vector<Layout> layouts_of(std::span<const Series> all, std::size_t rows) {
-  std::vector<Layout> layouts;
-  for (std::uint32_t series = 0; series < all.size(); ++series) {
-    const auto add = [&](Layout layout) {
-      layout.opening.series = series;
-      layout.opening = layout.at(all, layout.first_row);
-      layouts.push_back(layout);
-    };
-    const std::size_t values = all[series].values.size();
-    if (values >= rows) add({.first_value = values - rows});
-    // The first lap of a loop starts at another site than the rest.
-    if (values + 1 == rows && values > 1) add({.first_row = 1});
-    if (values < 2 * rows) continue;
-    if (const std::size_t stride = (values - 1) / (rows - 1); stride > 1) add({.stride = stride});
-    if (values % rows != 0) continue;
-    const std::size_t stride = values / rows;
-    if (stride != (values - 1) / (rows - 1)) add({.stride = stride});
-    add({.first_value = stride - 1, .stride = stride});
-    for (const Statistic statistic :
-         {Statistic::mean, Statistic::sum, Statistic::median, Statistic::minimum}) {
-      add({.statistic = statistic, .stride = stride});
-      if (stride > 2) add({.statistic = statistic, .first_value = 1, .stride = stride, .left_out = 1});
-    }
-  }
-  return layouts;
-}
 
 constexpr std::uint64_t own_launches = 0;  ///< As a divisor: each reading's own count.
 
@@ -144,13 +99,10 @@ class Variants {
   std::vector<Variant> variants_;
 };
 
-using Columns = std::map<std::pair<std::uint32_t, std::uint32_t>, Column>;  ///< By kind of line, and field.
-
-void add_matches(const OutputNumbers& output, std::span<const Series> series, Columns columns,
-                 std::map<std::size_t, Variants>& by_rows, std::vector<Match>& matches) {
-  std::erase_if(columns, [](const auto& column) { return column.second.size() < 2; });
-
-  for (const auto& [place, column] : columns) {
+void add_matches(const OutputNumbers& output, std::span<const Series> series,
+                 const std::vector<Column>& columns, std::map<std::size_t, Variants>& by_rows,
+                 std::vector<Match>& matches) {
+  for (const Column& column : columns) {
     const Variants& variants = by_rows.try_emplace(column.size(), series, column.size()).first->second;
     constexpr double total_risk = 0.01;  // Of a false match in any column.
     const double limit = total_risk / (time_units.size() * (variants.size() + 1) * columns.size());
@@ -162,42 +114,15 @@ void add_matches(const OutputNumbers& output, std::span<const Series> series, Co
   }
 }
 
-/// A line without its name: from its first number on, or from some words before that.
-std::string_view without_name(std::string_view line, int words) {
-  std::size_t start = std::min(line.find('#'), line.size());
-  for (; words > 0 && start > 0; --words) {
-    const std::size_t end = line.find_last_not_of(" \t", start - 1);
-    start = end == line.npos ? 0 : line.find_last_of(" \t", end) + 1;
-  }
-  return line.substr(start);
-}
-
 }  // namespace
 
 std::vector<Match> match_columns(const OutputNumbers& output, std::span<const Series> series) {
   std::map<std::size_t, Variants> by_rows;
   std::vector<Match> matches;
-  // Lines that are the same come first, then those that differ in a name: "naive took 3 ms", "tiled: 2 ms".
-  for (const int words : {INT_MAX, 1, 0}) {
-    std::map<std::string_view, std::uint32_t> kinds;
-    std::vector<std::uint32_t> kind_of_line;
-    kind_of_line.reserve(output.lines.size());
-    for (const std::string& line : output.lines)
-      kind_of_line.push_back(kinds.try_emplace(without_name(line, words), kinds.size()).first->second);
+  for (const int words : words_that_count) {
     std::vector<bool> is_matched(output.numbers.size());
     for (const Match& match : matches) is_matched[match.number] = true;
-    Columns columns;
-    for (std::uint32_t index = 0; index < output.numbers.size(); ++index) {
-      if (!is_matched[index])
-        columns[{kind_of_line[output.numbers[index].line], output.numbers[index].field}].push_back(index);
-    }
-    std::erase_if(columns, [&](const auto& column) {
-      const auto is_other_line = [&](std::uint32_t index) {
-        return output.numbers[index].line != output.numbers[column.second.front()].line;
-      };
-      return words != INT_MAX && std::ranges::none_of(column.second, is_other_line);
-    });
-    add_matches(output, series, std::move(columns), by_rows, matches);
+    add_matches(output, series, columns_of(output, output.numbers, is_matched, words), by_rows, matches);
   }
   return matches;
 }

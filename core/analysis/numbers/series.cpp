@@ -14,6 +14,11 @@ std::string_view name_of(Statistic statistic) {
   return names[static_cast<std::size_t>(statistic)];
 }
 
+void Series::add_up() {
+  totals.assign(1, 0);
+  for (const Duration value : values) totals.push_back(totals.back() + static_cast<double>(ns(value)));
+}
+
 Formula Formula::divided_by(std::uint64_t count) const {
   return {series, statistic, first, end, count, nanoseconds / count, slack / count};
 }
@@ -34,7 +39,11 @@ Formula formula_of(std::span<const Series> all, std::uint32_t series, Statistic 
     value = statistics::quantile<statistics::Between::interpolated>(sorted, 50);
     slack += value - ns(statistics::quantile(sorted, 50));
   } else {
-    for (const Duration one : values) value += ns(one);
+    const std::vector<double>& totals = all[series].totals;
+    value = totals.empty()
+                ? std::accumulate(values.begin(), values.end(), std::chrono::duration<double, std::nano>{})
+                      .count()
+                : totals[end] - totals[first];
     float_error *= std::sqrt(count);
     slack *= std::sqrt(count);
     if (statistic == Statistic::mean) {

@@ -17,6 +17,10 @@ struct Series {
   std::vector<std::uint32_t> launches;  ///< For each value; empty if not known.
   std::vector<std::uint64_t> divisors;  ///< Launch and loop counts above 1.
   Duration slack{1};                    ///< How far the program's own arithmetic may move one value.
+  std::vector<double> totals;           ///< Of the first 0, 1, 2 and so on, if they have been added up.
+
+  /// Makes each sum and mean O(1), which running ones need.
+  void add_up();
 };
 
 /// A figure that a program might work out from a Series.

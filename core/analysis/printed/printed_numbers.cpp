@@ -15,7 +15,7 @@ using numbers::Series;
 /// From one unit of time to the next.
 constexpr int unit_ratio = 1000;
 
-Series series_of(const ledgers::Ledgers& ledgers, const spans::Stopwatch& stopwatch) {
+Series series_of_one(const ledgers::Ledgers& ledgers, const spans::Stopwatch& stopwatch) {
   const spans::Spans& spans = *ledgers.spans;
   Series series;
   std::vector<std::pair<Duration, spans::ReadingId>> by_value;
@@ -35,6 +35,7 @@ Series series_of(const ledgers::Ledgers& ledgers, const spans::Stopwatch& stopwa
   }
   if (stopwatch.kind == spans::StopwatchKind::host)
     series.slack = numbers::slack_of(spans.trace().clocks[stopwatch.clock].kind);
+  series.add_up();
   return series;
 }
 
@@ -47,10 +48,11 @@ bool is_per_thousand(const std::string& line, const Series& series, const Formul
 }
 
 /// Its line has a count of 1,000, so it may well be a time for that many.
-bool names_a_thousand(const numbers::OutputNumbers& output, std::uint32_t index) {
-  for (std::size_t at = index - output.numbers[index].field; at < output.numbers.size(); ++at) {
-    if (at > index && output.numbers[at].field == 0) break;
-    if (output.numbers[at].value == unit_ratio) return true;
+bool names_a_thousand(const numbers::OutputNumbers& output, const numbers::OutputNumber& number) {
+  const auto own = std::ranges::lower_bound(output.all, number.offset, {}, &numbers::OutputNumber::offset);
+  for (auto other = own - own->field; other != output.all.end() && (other <= own || other->field > 0);
+       ++other) {
+    if (other->value == unit_ratio) return true;
   }
   return false;
 }
@@ -83,17 +85,23 @@ void add_next_rows(const numbers::OutputNumbers& output, std::span<const Series>
 
 }  // namespace
 
-std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
-                                         const numbers::OutputNumbers& output) {
-  if (output.numbers.empty()) return {};
+std::vector<Series> series_of(const ledgers::Ledgers& ledgers) {
   const spans::Spans& spans = *ledgers.spans;
   std::vector<Series> series;
   for (const spans::Stopwatch& stopwatch : spans.stopwatches) {
     const bool was_read = stopwatch.kind == spans::StopwatchKind::host ||
                           spans.readings[stopwatch.readings.front()].asked != no_id;
-    series.push_back(was_read && stopwatch.owner == spans::Owner::user ? series_of(ledgers, stopwatch)
+    series.push_back(was_read && stopwatch.owner == spans::Owner::user ? series_of_one(ledgers, stopwatch)
                                                                        : Series{});
   }
+  return series;
+}
+
+std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
+                                         const numbers::OutputNumbers& output) {
+  if (output.numbers.empty()) return {};
+  const spans::Spans& spans = *ledgers.spans;
+  const std::vector<Series> series = series_of(ledgers);
   std::vector<numbers::Match> matches = match_numbers(output, series);
   add_next_rows(output, series, matches);
   std::vector<PrintedNumber> printed;
@@ -108,10 +116,12 @@ std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
     const Formula& formula = match.formula;
     const std::vector<spans::ReadingId>& readings = spans.stopwatches[formula.series].readings;
     const spans::Reading& last = spans.readings[readings[formula.end - 1]];
+    const bool is_for_a_thousand =
+        number.unit && match.unit != number.unit && names_a_thousand(output, number);
     printed.push_back(
         {.offset = number.offset,
          .length = number.length,
-         .text = output.text.substr(number.offset, number.length),
+         .text = text_of(output, number),
          .label = output.lines[number.line],
          .value = Duration{std::llround(number.value * ns(match.unit))},
          .stopwatch = formula.series,
@@ -123,8 +133,10 @@ std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
          .is_per_launch =
              formula.divisor > 1 && spans.count_calls(work::CallList::launches, last) == formula.divisor,
          .unit = match.unit,
-         .stated_unit = match.unit != number.unit && names_a_thousand(output, match.number) ? std::nullopt
-                                                                                            : number.unit});
+         .stated_unit = is_for_a_thousand ? std::nullopt : number.unit,
+         .thousands = !is_for_a_thousand         ? 0
+                      : match.unit < number.unit ? 1
+                                                 : -1});
   }
   return printed;
 }

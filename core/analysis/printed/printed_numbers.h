@@ -21,7 +21,13 @@ struct PrintedNumber {
   bool is_per_launch = false;
   Duration unit{};  ///< The unit that it is really in.
   std::optional<Duration> stated_unit;
+  /// 1 or -1 if it is in the unit that it states, but for 1,000 times as much or a thousandth, as its line
+  /// says.
+  int thousands = 0;
 };
+
+/// For each stopwatch, the readings that the program got. A library's has none.
+std::vector<numbers::Series> series_of(const ledgers::Ledgers& ledgers);
 
 /// The numbers of the output that one stopwatch explains, and no other, in order.
 std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,

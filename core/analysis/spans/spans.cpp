@@ -19,6 +19,11 @@ using work::CallList;
 
 bool touches_gpu(const Draft& draft, const Stopwatch& stopwatch) {
   if (stopwatch.kind == StopwatchKind::event) return true;
+  // No call is seen from then on, so any timer might.
+  if (stopwatch.pairing != Pairing::inferred &&
+      draft.readings[stopwatch.readings.back()].window.end >
+          other_profiler_from(draft.index.trace()).value_or(latest_time))
+    return true;
   return std::any_of(stopwatch.readings.begin(), stopwatch.readings.end(), [&](ReadingId id) {
     const Reading& reading = draft.readings[id];
     const auto has = [&](CallList list) {
@@ -149,6 +154,16 @@ Spans find_spans(std::shared_ptr<const work::RunIndex> index, const numbers::Out
           host_only_timers,
           std::move(draft.notices),
           std::move(set_aside)};
+}
+
+std::optional<Time> other_profiler_from(const Trace& trace) {
+  if (std::ranges::count(trace.notices, "cupti-taken", &Notice::id) == 0) return std::nullopt;
+  Time from = earliest_time;
+  for (const Gap& gap : trace.gaps) {
+    if (gap.kind == GapKind::lost && gap.interval.end == latest_time)
+      from = std::max(from, gap.interval.start);
+  }
+  return from;
 }
 
 DeviceId device_of(const Trace& trace, const Reading& reading) {

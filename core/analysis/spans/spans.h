@@ -66,6 +66,9 @@ struct Spans {
 Spans find_spans(std::shared_ptr<const work::RunIndex> index, const numbers::OutputNumbers& output,
                  const Overrides& overrides);
 
+/// When the program's own profiler took CUPTI from the recorder, if one did.
+std::optional<Time> other_profiler_from(const Trace& trace);
+
 /// The GPU that a reading's first submission went to, or no_id.
 DeviceId device_of(const Trace& trace, const Reading& reading);
 

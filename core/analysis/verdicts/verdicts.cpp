@@ -167,7 +167,10 @@ class StopwatchJudge {
   Doubt doubt_of(const Stopwatch& judged) const {
     const ledgers::Reading typical = readings_[judged.typical];
     if (judged.confidence == spans::Confidence::low) return Doubt::pairing;
-    if (spans_.trace().info.kind == RunKind::readings_only) return Doubt::untraced;
+    if (is_untraced(spans_.trace().info.kind)) return Doubt::untraced;
+    if (!typical.has_ledger() &&
+        typical.window.end > spans::other_profiler_from(spans_.trace()).value_or(latest_time))
+      return Doubt::profiled;
     if (typical.window_basis == spans::Basis::unavailable) return Doubt::unplaced;
     if (typical.symptoms.paused) return Doubt::paused;
     if (judgements_[judged.typical].verdict == Verdict::unknown && typical.has_ledger()) return Doubt::misfit;

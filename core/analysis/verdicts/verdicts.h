@@ -20,6 +20,7 @@ enum class Doubt : std::uint8_t {
   none,
   pairing,         ///< The program may not subtract these two.
   untraced,        ///< The run has no operations.
+  profiled,        ///< Another profiler had taken CUPTI.
   unplaced,        ///< Its events have no place on the timeline.
   paused,          ///< Recording was off.
   misfit,          ///< It does not fit the calls and operations round it.

@@ -13,6 +13,7 @@ struct CUstream_st {
   unsigned flags = 0;
   std::int64_t busy_until = 0;
   CUgraph capture = nullptr;
+  int holds = 0;
 };
 
 namespace truelap::test_double {

@@ -75,7 +75,7 @@ CUresult reported(const char* name, const Parameters& parameters, Body body) {
 
 void run(CUstream_st& stream, CUpti_ActivityKind kind, std::int64_t length, std::uint64_t bytes = 0) {
   std::unique_lock lock(gpu);
-  const std::int64_t start = std::max(now() + launch_latency, stream.busy_until);
+  const std::int64_t start = std::max(stream.holds > 0 ? 0 : now() + launch_latency, stream.busy_until);
   stream.busy_until = start + length;
   lock.unlock();
   if (const auto report = tool.on_operation.load()) {
@@ -95,9 +95,12 @@ void wait_until(std::int64_t time) {
   }
 }
 
-CUresult launch(CUstream_st& stream, unsigned threads, void** arguments) {
+/// A kernel with many blocks empties the cache, and the next one then takes twice as long.
+CUresult launch(CUstream_st& stream, unsigned blocks, unsigned threads, void** arguments) {
+  static std::atomic<bool> is_cold = false;
   if (threads > 1024) return CUDA_ERROR_INVALID_VALUE;
-  const std::int64_t length = *static_cast<const std::int64_t*>(arguments[0]);
+  const std::int64_t length =
+      *static_cast<const std::int64_t*>(arguments[0]) * (is_cold.exchange(blocks > 4096) ? 2 : 1);
   if (stream.capture) {
     stream.capture->kernels.push_back(length);
   } else {
@@ -140,7 +143,7 @@ CUresult cuInit(unsigned) {
 CUresult cuDriverGetVersion(int* version) { return answer(version, 13000); }
 CUresult cuCtxGetDevice(CUdevice* device) { return answer(device, 0); }
 CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
-CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute, CUdevice) { return answer(value, 4); }
+
 CUresult cuDeviceGetUuid_v2(CUuuid* uuid, CUdevice) { return answer(uuid, CUuuid{{1, 2}}); }
 CUresult cuModuleGetFunction(CUfunction* function, CUmodule, const char*) { return answer(function, nullptr); }
 CUresult cuStreamCreate(CUstream* stream, unsigned flags) { return answer(stream, new_stream(flags)); }
@@ -151,12 +154,40 @@ CUresult cuGraphCreate(CUgraph* graph, unsigned) { return answer(graph, new CUgr
 CUresult cuGraphGetNodes(CUgraph graph, CUgraphNode*, size_t* count) { return answer(count, graph->kernels.size()); }
 CUresult cuProfilerStart() { return reported(__func__, 0, [] {}); }
 CUresult cuProfilerStop() { return reported(__func__, 0, [] {}); }
-CUresult cuMemAlloc_v2(CUdeviceptr*, size_t) { return reported(__func__, 0, [] {}); }
-CUresult cuMemFree_v2(CUdeviceptr) { return reported(__func__, 0, [] {}); }
+
+CUresult cuMemFree_v2(CUdeviceptr address) { return reported(__func__, address, [] {}); }
 CUresult cuModuleLoadData(CUmodule*, const void*) { return reported(__func__, 0, [] {}); }
 CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice) { return reported(__func__, 0, [] {}); }
 CUresult cuEventDestroy_v2(CUevent event) { return answer(event, {}); }
 // clang-format on
+
+CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice) {
+  switch (which) {
+    case CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE: return answer(value, 1'000'000);
+    case CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH: return answer(value, 4000);
+    case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return answer(value, 8 << 20);
+    default: return answer(value, 4);
+  }
+}
+
+CUresult cuMemAlloc_v2(CUdeviceptr* address, size_t bytes) {
+  static std::atomic<CUdeviceptr> last = 0;
+  return reported(__func__, cuMemAlloc_v2_params{address, bytes}, [&] { *address = ++last; });
+}
+
+/// What follows in the stream runs back to back, as if it had all been queued before the function returned.
+CUresult cuLaunchHostFunc(CUstream handle, CUhostFn function, void* data) {
+  CUstream_st& stream = stream_of(handle);
+  const std::lock_guard holding(gpu);
+  stream.busy_until = std::max(now(), stream.busy_until);
+  ++stream.holds;
+  std::thread([&stream, function, data] {
+    function(data);
+    const std::lock_guard lock(gpu);
+    --stream.holds;
+  }).detach();
+  return CUDA_SUCCESS;
+}
 
 CUresult cuStreamGetFlags(CUstream stream, unsigned* flags) {
   if (stream->capture) std::abort();  // With the real driver, such queries invalidate the capture.
@@ -173,15 +204,16 @@ CUresult cuStreamIsCapturing(CUstream stream, CUstreamCaptureStatus* status) {
                 stream_of(stream).capture ? CU_STREAM_CAPTURE_STATUS_ACTIVE : CU_STREAM_CAPTURE_STATUS_NONE);
 }
 
-CUresult cuLaunchKernel(CUfunction, unsigned, unsigned, unsigned, unsigned threads, unsigned, unsigned,
+CUresult cuLaunchKernel(CUfunction, unsigned blocks, unsigned, unsigned, unsigned threads, unsigned, unsigned,
                         unsigned, CUstream stream, void** arguments, void**) {
   return reported(__func__, cuLaunchKernel_params{.hStream = stream},
-                  [&] { return launch(stream_of(stream), threads, arguments); });
+                  [&] { return launch(stream_of(stream), blocks, threads, arguments); });
 }
 
 CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig* config, CUfunction, void** arguments, void**) {
-  return reported(__func__, cuLaunchKernelEx_ptsz_params{.config = config},
-                  [&] { return launch(stream_of(config->hStream, true), config->blockDimX, arguments); });
+  return reported(__func__, cuLaunchKernelEx_ptsz_params{.config = config}, [&] {
+    return launch(stream_of(config->hStream, true), config->gridDimX, config->blockDimX, arguments);
+  });
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr, unsigned char, size_t bytes, CUstream stream) {
@@ -214,8 +246,11 @@ CUresult cuEventCreate(CUevent* event, unsigned flags) {
 }
 
 CUresult cuEventRecord(CUevent event, CUstream stream) {
-  return reported(__func__, cuEventRecord_params{event, stream},
-                  [&] { event->time = std::max(now() + launch_latency / 2, end_of(stream_of(stream))); });
+  return reported(__func__, cuEventRecord_params{event, stream}, [&] {
+    const CUstream_st& in = stream_of(stream);
+    const std::lock_guard lock(gpu);
+    event->time = std::max(in.holds > 0 ? 0 : now() + launch_latency / 2, in.busy_until);
+  });
 }
 
 CUresult cuEventSynchronize(CUevent event) {

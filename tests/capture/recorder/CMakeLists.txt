@@ -1,4 +1,4 @@
-truelap_test(capture_tests truelap_record_harness truelap_analysis)
+truelap_test(capture_tests truelap_record_harness truelap_report truelap_launch)
 add_dependencies(capture_tests double_nvml)
 if(TARGET truelap_counters)
   add_dependencies(capture_tests truelap_counters)

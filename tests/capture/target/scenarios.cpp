@@ -21,6 +21,7 @@
 
 #include "tests/capture/target/gpu.h"
 #include "tests/capture/target/hazards.h"
+#include "tests/capture/target/mistakes.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig*, CUfunction, void**, void**);
@@ -313,6 +314,7 @@ int main(int argc, char** argv) try {
       {"launches", launches},
       {"stray_reads", stray_reads},
       {"host_work", host_work},
+      {"mistake", [] { make_mistake(argument); }},
       {"forks", [] { fork_beside_the_loader(std::stoi(argument)); }},
       {"small_stack", [] { read_on_a_small_stack(std::stoi(argument)); }}};
   argument = argc > 2 ? argv[2] : "";

@@ -11,7 +11,7 @@ namespace {
 
 gate::CheckOutcome outcome_of(const RunRecipe& recipe, const std::string& rules = {},
                               Verdict fail_on = Verdict::wrong) {
-  return gate::check(SyntheticRuns().add(recipe), {}, {fail_on, gate::parse_suppressions(rules, "rules")})
+  return gate::check(SyntheticRuns().add(recipe), {}, {fail_on, {}, gate::parse_suppressions(rules, "rules")})
       .outcome;
 }
 

@@ -1,0 +1,1 @@
+truelap_library(truelap_figures PUBLIC truelap_verdicts)
