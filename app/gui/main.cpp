@@ -20,6 +20,7 @@ struct Request {
   QString chart;
   QString output;
   double scale = 2;
+  QSize size;
   QString stopwatch;
   QString text;  ///< Help or the version: print it and leave.
 };
@@ -43,6 +44,8 @@ Request parse(QStringList arguments) {
         "CHART"},
        {{"o", "output"}, "Where the chart goes: a .png, .svg or .pdf file.", "FILE"},
        {"scale", "Image pixels to a chart's pixel, for PNG (default 2).", "FACTOR", "2"},
+       {"size", "The chart's width, or WIDTHxHEIGHT, in pixels (default 1100).", "SIZE",
+        QString::number(views::figure_width)},
        {"stopwatch", "The stopwatch to chart, by its id or its place in the report (default: the worst).",
         "ID"}});
   if (!parser.parse(arguments)) throw Error(parser.errorText().toStdString() + " Try --help.");
@@ -55,6 +58,7 @@ Request parse(QStringList arguments) {
   request.chart = parser.value("export");
   request.output = parser.value("output");
   request.stopwatch = parser.value("stopwatch");
+  request.size = views::parse_figure_size(parser.value("size"));
   request.scale = parser.value("scale").toDouble();
   if (!(request.scale > 0)) throw Error("--scale takes a number above zero, such as 2.");
   if (parser.isSet("export") || parser.isSet("output") || parser.isSet("stopwatch")) {
@@ -85,7 +89,7 @@ void export_chart(const Request& request) {
   session.show_capture(gui::read_capture(request.file));
   session.show_verdicts(judge(session.capture()->capture, {}));
   if (!request.stopwatch.isEmpty()) select_named_stopwatch(session, request.stopwatch.toStdString());
-  views::save_figure(page.figure(request.chart), request.output, request.scale);
+  views::save_figure(resized(page.figure(request.chart), request.size), request.output, request.scale);
 }
 
 int run(int argc, char** argv) {

@@ -15,15 +15,21 @@ namespace {
 constexpr double linear_margin = 0.08, logarithmic_margin = 0.06;
 /// Over a smaller ratio, round steps label a logarithmic axis better than powers do.
 constexpr double least_ratio_for_powers = 8;
-/// Names are short, and each column wants its own.
-constexpr int most_named_ticks = 24;
+/// The room that a tick is given, which short names can share.
+constexpr std::size_t letters_a_tick = 13;
 
 Scale scale_over(const Plot& plot, const Axis& axis, std::vector<double> Series::*values) {
+  if (axis.shown) return {axis.shown->first, axis.shown->second, axis.logarithmic};
   double low = std::numeric_limits<double>::max();
   double high = std::numeric_limits<double>::lowest();
   for (const Series& series : plot.series) {
-    for (const double value : series.*values) {
-      if (axis.logarithmic && value <= 0) continue;
+    for (std::size_t at = 0; at < (series.*values).size(); ++at) {
+      const double value = (series.*values)[at];
+      const std::optional<std::pair<double, double>>& part = plot.x.shown;
+      const bool is_aside =
+          part && (series.x[at + (series.shape == Series::bins && at + 1 < series.x.size())] < part->first ||
+                   series.x[at] > part->second);
+      if (is_aside || (axis.logarithmic && value <= 0)) continue;
       low = std::min(low, value);
       high = std::max(high, value);
     }
@@ -62,7 +68,10 @@ Scale with_ticks(Scale scale, const Axis& axis, int most) {
     }
     return scale;
   }
-  if (!axis.names.empty()) most = most_named_ticks;
+  if (!axis.names.empty()) {
+    const std::size_t longest = std::ranges::max(axis.names, {}, &std::string::size).size();
+    most = std::max(1, static_cast<int>(most * letters_a_tick / (longest + 2)));
+  }
   const double least = std::max((scale.high - scale.low) / most, axis.unit == Axis::plain ? 0.0 : 1.0);
   const double decade = std::pow(10, std::floor(std::log10(least)));
   const double step = decade * (least <= decade ? 1 : least <= 2 * decade ? 2 : least <= 5 * decade ? 5 : 10);

@@ -19,6 +19,8 @@ struct Axis {
   bool from_zero = false;
   std::vector<std::string> names;  ///< If any, the labels of 0, 1, 2 and so on.
 
+  std::optional<std::pair<double, double>> shown;  ///< If only a part of it is.
+
   std::string caption() const { return logarithmic ? label + " (log scale)" : label; }
 };
 
@@ -89,6 +91,7 @@ struct Bars {
 struct Stretch {
   Interval interval;
   Tone tone;
+  std::string name;  ///< Written on it where there is room.
 };
 
 struct Lane {
@@ -102,6 +105,24 @@ struct Lanes {
   std::string title;
   Interval visible;  ///< Not empty.
   std::vector<Lane> lanes;
+  Legend legend;
+};
+
+/// Time by call stack. Each box lies within the one that holds it, a level down.
+struct Flame {
+  struct Box {
+    std::string name;
+    std::string detail;
+    Tone tone;
+    int level = 0;
+    Duration start{};
+    Duration size{};
+    std::string file;
+    std::uint32_t line = 0;
+  };
+
+  std::string title;
+  std::vector<Box> boxes;  ///< The first holds all. Empty if there is no time to show.
   Legend legend;
 };
 

@@ -9,11 +9,12 @@ namespace truelap::document {
 
 /// Something that a window can go to. Other renderers leave links out.
 struct Link {
-  enum class To : std::uint8_t { stopwatch, evidence };
+  enum class To : std::uint8_t { stopwatch, evidence, source, proof };
 
   std::string text;
   To to = To::stopwatch;
-  std::uint32_t index = 0;  ///< Of the stopwatch in its run, or of the finding in its stopwatch.
+  std::uint32_t index = 0;  ///< Of the stopwatch in its run, of the finding in its stopwatch, or the line.
+  std::string file;         ///< Of a line.
 };
 
 struct Paragraph {

@@ -19,17 +19,25 @@ enum class Mark : std::uint8_t {
   other_call,
   range,
   overhead,
+  step,
+  slow_step,
+  gap,
+  sample,
   host_reading,
   event_reading,
   range_reading,
 };
-constexpr std::size_t mark_count = 12;
+constexpr std::size_t mark_count = 16;
 
 constexpr bool is_operation(Mark mark) {
   return mark <= Mark::copy;
 }
 constexpr bool is_call(Mark mark) {
   return mark >= Mark::submit_call && mark <= Mark::other_call;
+}
+/// Its id is among those of `ActivityLanes`.
+constexpr bool is_activity(Mark mark) {
+  return mark >= Mark::step && mark <= Mark::sample;
 }
 constexpr bool is_reading(Mark mark) {
   return mark >= Mark::host_reading;

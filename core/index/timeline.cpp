@@ -98,12 +98,26 @@ ReadingLanes::ReadingLanes(const Analysis& analysis) {
     return std::tie(starts_[first], ends_[second]) < std::tie(starts_[second], ends_[first]);
   });
   stacks_.assign(analysis.trace->threads.size() * stopwatch_kinds, Stack({starts_, ends_}));
+  const Trace& trace = *analysis.trace;
+  library_.assign(trace.threads.size(), Stack({starts_, ends_}));
+  std::vector<bool> is_timed(trace.ranges.size());
   for (const ReadingId id : order) {
     const Reading& reading = analysis.readings[id];
-    const StopwatchKind kind = analysis.stopwatches[reading.stopwatch].kind;
-    stacks_[reading.thread * stopwatch_kinds + static_cast<std::size_t>(kind)].append(id, mark_of(kind));
+    const Stopwatch& stopwatch = analysis.stopwatches[reading.stopwatch];
+    Stack& stack = stopwatch.owner == Owner::library
+                       ? library_[reading.thread]
+                       : stacks_[reading.thread * stopwatch_kinds + static_cast<std::size_t>(stopwatch.kind)];
+    stack.append(id, mark_of(stopwatch.kind));
+    if (stopwatch.kind == StopwatchKind::range) is_timed[reading.start] = true;
   }
-  for (Stack& stack : stacks_) stack.finish();
+  untimed_.assign(trace.threads.size(),
+                  Stack({trace.ranges.column<&Range::start>(), trace.ranges.column<&Range::end>()}));
+  for (std::uint32_t id = 0; id < trace.ranges.size(); ++id) {
+    if (!is_timed[id]) untimed_[trace.ranges[id].thread].append(id, Mark::range);
+  }
+  for (std::vector<Stack>* some : {&stacks_, &library_, &untimed_}) {
+    for (Stack& stack : *some) stack.finish();
+  }
 }
 
 const Stack& ReadingLanes::stack(ThreadId thread, StopwatchKind kind) const {

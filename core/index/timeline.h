@@ -34,7 +34,11 @@ class ReadingLanes {
   ReadingLanes(const ReadingLanes&) = delete;
   ReadingLanes& operator=(const ReadingLanes&) = delete;
 
+  /// Of the user's stopwatches.
   const Stack& stack(ThreadId thread, StopwatchKind kind) const;
+  const Stack& library_stack(ThreadId thread) const { return library_[thread]; }
+  /// The thread's ranges that are no readings.
+  const Stack& untimed_ranges(ThreadId thread) const { return untimed_[thread]; }
   /// A lane of just these readings.
   Lane lane_of(const std::vector<ReadingId>& readings) const;
 
@@ -42,6 +46,8 @@ class ReadingLanes {
   std::vector<Time> starts_;
   std::vector<Time> ends_;
   std::vector<Stack> stacks_;
+  std::vector<Stack> library_;
+  std::vector<Stack> untimed_;
 };
 
 Mark mark_of(StopwatchKind kind);

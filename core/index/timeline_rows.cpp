@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include <utility>
 #include "core/model/text.h"
 
 namespace truelap::index {
@@ -22,7 +23,8 @@ void add_group(RowList& rows, std::string title, const std::string& key, RowList
   }
 }
 
-void add_thread(RowList& rows, const Timeline& timeline, const ReadingLanes* readings, ThreadId id) {
+void add_thread(RowList& rows, const Timeline& timeline, const ReadingLanes* readings,
+                const ActivityLanes* activity, ThreadId id) {
   RowList members;
   const auto add = [&](RowKind kind, const char* title, const Stack& stack) {
     if (!stack.empty()) members.push_back({kind, title, title, 0, id, &stack});
@@ -32,13 +34,22 @@ void add_thread(RowList& rows, const Timeline& timeline, const ReadingLanes* rea
     add(RowKind::event_readings, "CUDA events", readings->stack(id, StopwatchKind::event));
     add(RowKind::range_readings, "Timed ranges", readings->stack(id, StopwatchKind::range));
   }
-  add(RowKind::ranges, "NVTX", timeline.ranges[id]);
+  add(RowKind::ranges, "NVTX", readings != nullptr ? readings->untimed_ranges(id) : timeline.ranges[id]);
+  if (activity != nullptr) add(RowKind::samples, "Sampled stack", activity->samples(id));
   add(RowKind::calls, "API calls", timeline.calls[id]);
   add(RowKind::overheads, "Overhead", timeline.overheads[id]);
+  if (readings != nullptr && !readings->library_stack(id).empty()) {
+    add_group(members, "Library timers", "library",
+              {{RowKind::library_readings, "Readings", "readings", 0, id, &readings->library_stack(id)}});
+    members[members.size() - 2].starts_closed = true;
+  }
   const Thread& thread = timeline.trace->threads[id];
   const bool is_main = thread.tid == timeline.trace->processes[thread.process].pid;
   const std::string name = thread.name.empty() ? "Thread" : thread.name;
-  add_group(rows, is_main ? "Main thread" : fmt::format("{} {}", name, thread.tid),
+  add_group(rows,
+            is_main          ? "Main thread"
+            : thread.tid < 0 ? name
+                             : fmt::format("{} {}", name, thread.tid),
             fmt::format("thread {}", id), std::move(members));
 }
 
@@ -78,6 +89,28 @@ void add_device(RowList& rows, const Timeline& timeline, DeviceId id, std::vecto
             std::move(members));
 }
 
+/// The ranks' rows stand together, so that they line up.
+RowList activity_rows(const Trace& trace, const ActivityLanes& activity) {
+  RowList members;
+  const bool is_alone = activity.processes().size() == 1;
+  for (const ProcessId id : activity.processes()) {
+    const Process& process = trace.processes[id];
+    const std::string who =
+        process.rank ? fmt::format("Rank {}", *process.rank) : fmt::format("{}", process.pid);
+    const std::string late = id == activity.late_process() ? " (late)" : "";
+    if (!activity.steps(id).empty())
+      members.push_back({RowKind::steps, is_alone ? "Steps" : who + " steps" + late,
+                         fmt::format("steps {}", id), 0, id, &activity.steps(id)});
+    if (!activity.gaps(id).empty())
+      members.push_back({RowKind::gaps, is_alone ? "GPU idle" : who + " idle" + late,
+                         fmt::format("gaps {}", id), 0, id, &activity.gaps(id)});
+  }
+  if (is_alone) return members;
+  RowList rows;
+  add_group(rows, "Ranks", "ranks", std::move(members));
+  return rows;
+}
+
 std::string process_title(const Process& process) {
   std::string title =
       fmt::format("{} {}", process.name.empty() ? "Process" : file_name(process.name), process.pid);
@@ -86,11 +119,12 @@ std::string process_title(const Process& process) {
 
 }  // namespace
 
-std::vector<TimelineRow> rows_of(const Timeline& timeline, const ReadingLanes* readings) {
+std::vector<TimelineRow> rows_of(const Timeline& timeline, const ReadingLanes* readings,
+                                 const ActivityLanes* activity) {
   const Trace& trace = *timeline.trace;
   std::vector<RowList> by_process(trace.processes.size());
   for (ThreadId id = 0; id < trace.threads.size(); ++id) {
-    add_thread(by_process[trace.threads[id].process], timeline, readings, id);
+    add_thread(by_process[trace.threads[id].process], timeline, readings, activity, id);
   }
   std::map<std::pair<ProcessId, DeviceId>, std::vector<StreamId>> streams;
   for (StreamId id = 0; id < trace.streams.size(); ++id) {
@@ -101,9 +135,9 @@ std::vector<TimelineRow> rows_of(const Timeline& timeline, const ReadingLanes* r
 
   const auto shown =
       std::count_if(by_process.begin(), by_process.end(), [](const RowList& list) { return !list.empty(); });
-  RowList rows;
+  RowList rows = activity == nullptr ? RowList{} : activity_rows(trace, *activity);
   for (ProcessId id = 0; id < by_process.size(); ++id) {
-    if (shown == 1 && !by_process[id].empty()) return std::move(by_process[id]);
+    if (shown == 1) std::ranges::move(std::exchange(by_process[id], {}), std::back_inserter(rows));
     add_group(rows, process_title(trace.processes[id]), fmt::format("process {}", id),
               std::move(by_process[id]));
   }

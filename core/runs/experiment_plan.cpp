@@ -12,9 +12,14 @@ constexpr std::size_t most_targets = 512;
 /// A queue holds 1,021 launches, and a span with more cannot be queued behind a held stream.
 constexpr std::uint32_t most_held_operations = 1000;
 
-bool has_any(const Stopwatch& stopwatch, std::initializer_list<std::string_view> ids) {
-  return std::ranges::any_of(stopwatch.findings,
-                             [ids](const Finding& one) { return std::ranges::count(ids, one.id) > 0; });
+Experiment experiment_for(const Finding& finding) {
+  using enum Experiment;
+  static const std::map<std::string_view, Experiment> experiments{
+      {"stopped-early", wait}, {"wrong-stream", wait}, {"absorbed-backlog", wait},
+      {"queue-full", wait},    {"warm-cache", cold},   {"above-peak", cold},
+      {"gpu-idle", hold},      {"resolution", hold},   {"recording-cost", hold}};
+  const auto found = experiments.find(finding.id);
+  return found == experiments.end() ? none : found->second;
 }
 
 bool prints_bandwidth(const Analysis& run, const Stopwatch& stopwatch) {
@@ -24,11 +29,8 @@ bool prints_bandwidth(const Analysis& run, const Stopwatch& stopwatch) {
 }
 
 bool is_called_for(Experiment experiment, const Analysis& run, const Stopwatch& stopwatch) {
-  if (experiment == Experiment::wait)
-    return has_any(stopwatch, {"stopped-early", "wrong-stream", "absorbed-backlog", "queue-full"});
-  if (experiment == Experiment::cold)
-    return has_any(stopwatch, {"warm-cache", "above-peak"}) || prints_bandwidth(run, stopwatch);
-  return has_any(stopwatch, {"gpu-idle", "resolution", "recording-cost"});
+  return std::ranges::count(stopwatch.findings, experiment, experiment_for) > 0 ||
+         (experiment == Experiment::cold && prints_bandwidth(run, stopwatch));
 }
 
 bool is_possible(Experiment experiment, const Analysis& run, const Stopwatch& stopwatch) {
@@ -94,6 +96,11 @@ std::vector<Fingerprint> targets_of(Experiment experiment, const std::vector<con
 }
 
 }  // namespace
+
+bool can_be_proved(const Trace& trace, const Finding& finding) {
+  return trace.info.kind == RunKind::traced && !trace.info.command.empty() &&
+         experiment_for(finding) != Experiment::none;
+}
 
 const Stopwatch* same_stopwatch(const Analysis& run, const Stopwatch& stopwatch) {
   const auto found = std::ranges::find(run.stopwatches, stopwatch.id, &Stopwatch::id);

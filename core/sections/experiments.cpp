@@ -73,6 +73,24 @@ Members experiment_data(const Report& report, const runs::ExperimentResult& resu
 
 }  // namespace
 
+Bars experiment_bars(const Report& report) {
+  Bars bars{"Each stopwatch before and after", {}, {{"before", tone::faint}, {"after", tone::host}}};
+  for (const runs::ExperimentResult& result : report.experiments) {
+    if (result.outcomes.empty() || (result.experiment == Experiment::untraced && !bars.bars.empty()))
+      continue;
+    const runs::Outcome& outcome = result.outcomes.front();
+    const std::string& place = report.runs[result.traced_run].analysis.stopwatches[outcome.stopwatch].place;
+    bars.bars.push_back(
+        {"Before", place, format_duration(outcome.before), "", {{"", outcome.before, tone::faint}}});
+    bars.bars.push_back({"After",
+                         place,
+                         format_duration(outcome.after),
+                         std::string(wording::title_of(result.experiment)),
+                         {{"", outcome.after, tone::host}}});
+  }
+  return bars;
+}
+
 Document experiments_document(const Report& report) {
   Document document{"Truelap experiments", wording::proof_in_words(report)};
   for (const runs::ExperimentResult& result : report.experiments)

@@ -1,6 +1,7 @@
 // Each thing keeps one colour and one name in every chart.
 #pragma once
 
+#include "core/analysis/blame/host_time.h"
 #include "core/analysis/timings.h"
 #include "core/document/tone.h"
 
@@ -22,6 +23,20 @@ constexpr document::Tone tone_of(Term term) {
       {0x6B1D45, 0xE85C9E},
   }};
   return tones[static_cast<std::size_t>(term)];
+}
+
+/// As the ledger's term for such time, where there is one.
+constexpr document::Tone tone_of(blame::Cause cause) {
+  switch (cause) {
+    case blame::Cause::launches: return tone_of(Term::launch);
+    case blame::Cause::wait: return tone_of(Term::wait);
+    case blame::Cause::pageable_copy: return tone_of(Term::copies);
+    case blame::Cause::allocation: return tone_of(Term::allocation);
+    case blame::Cause::setup: return tone_of(Term::setup);
+    case blame::Cause::gc: return tone_of(Term::backlog);
+    case blame::Cause::collective: return tone_of(Term::foreign);
+    default: return tone_of(Term::host);
+  }
 }
 
 constexpr document::Mood mood_of(Verdict verdict) {

@@ -1,6 +1,7 @@
 // `truelap profile`, and its first lines in the report.
 #include <fmt/format.h>
 
+#include "core/sections/profile.h"
 #include "core/sections/profile_data.h"
 #include "core/wording/headline.h"
 #include "core/wording/kernel_names.h"
@@ -16,11 +17,20 @@ constexpr int listed_parts = 100, advised_parts = 10;
 constexpr std::size_t most_in_report = 3, most_in_profile = 8, most_rows_on_page = 50, most_ranks_in_full = 4;
 constexpr std::size_t longest_kernel_name = 56, longest_source = 70;
 
-List charge_list(const Profile& profile, std::size_t most) {
-  List list;
+std::vector<Link> links_to(std::initializer_list<const blame::Citation*> lines) {
+  std::vector<Link> links;
+  for (const blame::Citation* line : lines) {
+    if (line->at && line->at->line != 0)
+      links.push_back({"Open " + line->at->text(), Link::To::source, line->at->line, line->at->file});
+  }
+  return links;
+}
+
+std::vector<Paragraph> charge_paragraphs(const Profile& profile, std::size_t most) {
+  std::vector<Paragraph> paragraphs;
   const Duration step = profile.typical.length;
   for (const blame::Charge& charge : profile.typical.charges) {
-    if (profile.is_busy() || list.items.size() == most || listed_parts * charge.idle < step) break;
+    if (profile.is_busy() || paragraphs.size() == most || listed_parts * charge.idle < step) break;
     std::string text = fmt::format(
         "{} idle{}: {}.", format_duration(charge.idle),
         !charge.line.at ? "" : (charge.line.after ? " " : " at ") + wording::quote_of(charge.line),
@@ -31,17 +41,25 @@ List charge_list(const Profile& profile, std::size_t most) {
       if (const std::string_view advice = wording::advice_for(charge); !advice.empty())
         text += fmt::format(" {}", advice);
     }
-    list.items.push_back(std::move(text));
+    paragraphs.push_back({.text = std::move(text), .links = links_to({&charge.line, &charge.inner})});
   }
-  return list;
+  return paragraphs;
 }
 
 void add_sentence(std::vector<Block>& blocks, std::string text) {
   if (!text.empty()) blocks.emplace_back(Paragraph{std::move(text)});
 }
 
-void add_answer(std::vector<Block>& blocks, const Profile& profile, std::size_t most) {
-  blocks.emplace_back(charge_list(profile, most));
+void add_answer(std::vector<Block>& blocks, const Profile& profile, std::size_t most,
+                Depth depth = Depth::screen) {
+  List list;
+  for (Paragraph& charge : charge_paragraphs(profile, most)) {
+    if (depth < Depth::window)
+      list.items.push_back(std::move(charge.text));
+    else
+      blocks.emplace_back(std::move(charge));
+  }
+  blocks.emplace_back(std::move(list));
   if (advised_parts * profile.typical.unexplained >= profile.typical.length) {
     add_sentence(
         blocks,
@@ -49,13 +67,18 @@ void add_answer(std::vector<Block>& blocks, const Profile& profile, std::size_t 
             "For {}, submitted work does not start: another process may have the GPU, or a stream is held.",
             format_duration(profile.typical.unexplained)));
   }
-  add_sentence(blocks, wording::slow_steps_in_words(profile));
+  if (!profile.slow) return;
+  blocks.emplace_back(Paragraph{.text = wording::slow_steps_in_words(profile),
+                                .links = profile.slow->charges.empty()
+                                             ? std::vector<Link>{}
+                                             : links_to({&profile.slow->charges[0].line})});
 }
 
 void add_lateness(std::vector<Block>& blocks, const Trace& trace, const blame::RunProfile& run) {
   for (const blame::Collective& collective : run.collectives) {
     if (std::string text = wording::lateness_in_words(trace, collective); !text.empty())
-      return add_sentence(blocks, std::move(text));
+      return void(blocks.emplace_back(
+          Paragraph{.text = std::move(text), .links = links_to({&collective.late_from})}));
   }
 }
 
@@ -148,6 +171,45 @@ bool is_news(const Profile& profile) {
 }
 
 }  // namespace
+
+Section answer_section(const Trace& trace, const blame::RunProfile& run) {
+  Section section{wording::headline_of(trace, run)};
+  add_lateness(section.blocks, trace, run);
+  add_answer(section.blocks, run.least_busy(), most_in_profile, Depth::window);
+  add_sentence(section.blocks, wording::left_out_in_words(run.least_busy()));
+  return section;
+}
+
+Section step_section(const Profile& all, std::size_t step, const Profile& own) {
+  const Duration extra = own.typical.length - all.typical.length;
+  Section section{fmt::format("Step {} takes {}: {} {} than the typical one.", step + 1,
+                              format_duration(own.typical.length), format_duration(std::chrono::abs(extra)),
+                              extra < 0ns ? "less" : "more")};
+  const auto is_news = [&](Duration size) {
+    return listed_parts * size > own.typical.length && advised_parts * size > extra;
+  };
+  Profile excess = own;
+  for (blame::Charge& charge : excess.typical.charges) {
+    for (const blame::Charge& usual : all.typical.charges)
+      charge.idle -= blame::is_same_charge(charge, usual) ? usual.idle : 0ns;
+  }
+  std::erase_if(excess.typical.charges, [&](const blame::Charge& charge) { return !is_news(charge.idle); });
+  std::ranges::stable_sort(excess.typical.charges, std::greater(), &blame::Charge::idle);
+  for (Paragraph& charge : charge_paragraphs(excess, most_in_report))
+    section.blocks.emplace_back(std::move(charge));
+  for (const blame::Usage& usage : own.typical.usages.lines) {
+    const auto usual = std::ranges::find(all.typical.usages.lines, wording::place_of(usage.line),
+                                         [](const blame::Usage& one) { return wording::place_of(one.line); });
+    const Duration more = usage.time - (usual == all.typical.usages.lines.end() ? 0ns : usual->time);
+    if (!is_news(more)) continue;
+    section.blocks.emplace_back(
+        Paragraph{.text = fmt::format("{} more GPU work{}.", format_duration(more),
+                                      usage.line.at ? " from " + wording::quote_of(usage.line) : ""),
+                  .links = links_to({&usage.line})});
+  }
+  if (section.blocks.empty()) add_sentence(section.blocks, "It has nothing that the typical step lacks.");
+  return section;
+}
 
 Document profile_document(const Trace& trace, const blame::RunProfile& run, const ProfileOptions& options) {
   const Profile& first = run.processes.front();

@@ -35,6 +35,7 @@ Document profile_document(const Trace& trace, const blame::RunProfile& run,
                           const ProfileOptions& options = {});
 /// The part of the report that `truelap verify` prints.
 Document experiments_document(const Report& report);
+Bars experiment_bars(const Report& report);
 Document comparison_document(const runs::Comparison& comparison);
 void add_step_changes(Document& document, const report::StepChanges& changes);
 Document check_document(const gate::CheckResult& result);

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "core/sections/profile_data.h"
+#include "core/sections/step_charts.h"
 #include "core/wording/kernel_names.h"
 #include "core/wording/profile.h"
 
@@ -24,12 +25,9 @@ Members part_data(const report::StepPart& part) {
 
 }  // namespace
 
-void add_step_changes(Document& document, const report::StepChanges& changes) {
+Table step_change_table(const report::StepChanges& changes) {
   constexpr std::size_t most_parts = 8, longest_name = 56;
   constexpr int least_parts = 100;  // Less than this part of a step is within the noise of any two runs.
-  document.data.push_back(
-      {"step",
-       Members{{"a_ns", changes.a}, {"b_ns", changes.b}, {"parts", items_of(changes.parts, part_data)}}});
   Table table{{{"Change", Column::time},
                {"A", Column::time},
                {"B", Column::time},
@@ -47,10 +45,19 @@ void add_step_changes(Document& document, const report::StepChanges& changes) {
     rest_a -= part.a;
     rest_b -= part.b;
   }
-  if (table.rows.empty()) return;
+
   table.rows.push_back({change_cell(rest_b - rest_a), rest_a, rest_b, "", "all else, less what overlaps"});
   table.rows.push_back({change_cell(changes.b - changes.a), changes.a, changes.b, "", "the whole step"});
-  document.blocks.emplace_back(Section{"The mean step, in the first run of each", {std::move(table)}});
+  return table;
+}
+
+void add_step_changes(Document& document, const report::StepChanges& changes) {
+  document.data.push_back(
+      {"step",
+       Members{{"a_ns", changes.a}, {"b_ns", changes.b}, {"parts", items_of(changes.parts, part_data)}}});
+  constexpr std::size_t rows_of_totals = 2;
+  if (Table table = step_change_table(changes); table.rows.size() > rows_of_totals)
+    document.blocks.emplace_back(Section{"The mean step, in the first run of each", {std::move(table)}});
 }
 
 }  // namespace truelap::sections

@@ -85,6 +85,13 @@ std::string headline_of(const report::Report& report) {
          mention(report, "multimodal");
 }
 
+std::string headline_of(const report::RunReport& run) {
+  std::vector<const Stopwatch*> all;
+  all.reserve(run.order.size());
+  for (const StopwatchId id : run.order) all.push_back(&run.analysis.stopwatches[id]);
+  return verdicts_in_words(all, run.trace().operations.size());
+}
+
 std::string describe_run(const Trace& trace) {
   std::set<std::string> devices;
   for (const Stream& stream : trace.streams) devices.insert(trace.devices[stream.device].name);

@@ -184,11 +184,7 @@ std::string slow_steps_in_words(const blame::Profile& profile) {
 }
 
 std::string lateness_in_words(const Trace& trace, const blame::Collective& collective) {
-  // Samples are a millisecond apart.
-  constexpr Duration least_lateness = 2ms;
-  if (collective.late == no_id || 2 * collective.waiting < collective.length ||
-      (!trace.samples.empty() && collective.waiting < least_lateness))
-    return {};
+  if (!collective.is_held_up) return {};
   return fmt::format(
       "Of the {} that {} spends in {}, {} is waiting for {}{}.", format_duration(collective.length),
       name_of_process(trace, collective.process),

@@ -134,10 +134,18 @@ std::string groups_in_words(const Stopwatch& stopwatch) {
 
 }  // namespace
 
+std::string place_in_words(const Stopwatch& stopwatch) {
+  const std::string backwards = fmt::format("{}-{}", stopwatch.start.text(), stopwatch.stop.line);
+  if (stopwatch.stop.line >= stopwatch.start.line || !stopwatch.place.starts_with(backwards))
+    return stopwatch.place;
+  return fmt::format("{} to the next {}{}", stopwatch.start.text(), stopwatch.stop.line,
+                     stopwatch.place.substr(backwards.size()));
+}
+
 std::string title_of(const Stopwatch& stopwatch) {
   // An offset says less than a kernel's name does.
   const bool by_label = stopwatch.lacks_lines() && !stopwatch.label.empty();
-  const std::string title = fmt::format("{}  {} x{}", by_label ? stopwatch.label : stopwatch.place,
+  const std::string title = fmt::format("{}  {} x{}", by_label ? stopwatch.label : place_in_words(stopwatch),
                                         stopwatch.timer, stopwatch.readings.size());
   return stopwatch.label.empty()
              ? title

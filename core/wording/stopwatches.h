@@ -4,6 +4,9 @@
 
 namespace truelap::wording {
 
+/// Its place, but for a stop that lies above the start: "train.py:44 to the next 43".
+std::string place_in_words(const Stopwatch& stopwatch);
+
 /// "bench.cu:41-45  CUDA events x100  [warm-up]"
 std::string title_of(const Stopwatch& stopwatch);
 

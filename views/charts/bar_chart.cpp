@@ -52,7 +52,8 @@ void paint_bars(QPainter& painter, QSize size, const document::Bars& chart, cons
   const index::Viewport scale{{Time{}, Time{longest}}, std::max(1, size.width() - left - 24)};
   const auto x_of = [&](Duration duration) { return left + scale.x_of(Time{std::min(duration, longest)}); };
   const int count = static_cast<int>(bars.size());
-  const int row_height = std::min((size.height() - scale_height - 6) / count, highest_bar_row);
+  const int row_height =
+      std::clamp((size.height() - scale_height - 6) / count, lowest_bar_row, highest_bar_row);
   const int bottom = 6 + row_height * count;
 
   painter.setFont(chart_font(11));
@@ -125,10 +126,10 @@ Figure BarChart::figure() const {
           {},
           chart_.legend,
           size,
-          [bars = chart_, size](QPaintDevice& device, const Figure::Frame& frame) {
+          [bars = chart_](QPaintDevice& device, QSize room, const Figure::Frame& frame) {
             QPainter painter(&device);
             frame(painter);
-            paint_bars(painter, size, bars, light_theme());
+            paint_bars(painter, room, bars, light_theme());
           }};
 }
 

@@ -10,8 +10,8 @@ namespace truelap::views {
 namespace {
 
 constexpr int chart_figure_height = 460;
-/// What fits the panel under the timeline in the smallest window.
-constexpr int most_x_ticks = 8, most_y_ticks = 6;
+/// The room that a tick's label needs.
+constexpr int x_tick_room = 96, y_tick_room = 36;
 constexpr const char* marks_layer = "overlay";
 
 using document::Axis;
@@ -128,18 +128,23 @@ void prepare(QCustomPlot& plot) {
   plot.axisRect()->setMinimumMargins({10, 6, 24, 6});
 }
 
-void fill_plot(QCustomPlot& plot, const document::Plot& chart, const Theme& colours) {
+void fill_plot(QCustomPlot& plot, const document::Plot& chart, const Theme& colours, QSize size) {
   plot.clearPlottables();
   plot.clearItems();
   plot.legend->simplify();
   plot.setBackground(colours.surface);
   plot.legend->setFont(chart_font(11));
   plot.legend->setTextColor(colours.text);
-  const bool long_names =
-      std::ranges::any_of(chart.series, [](const Series& series) { return series.name.size() > 18; });
-  plot.legend->setWrap(long_names ? 3 : 6);
-  dress_axis(*plot.xAxis, chart.x, x_scale(chart, most_x_ticks), colours);
-  dress_axis(*plot.yAxis, chart.y, y_scale(chart, most_y_ticks), colours);
+  constexpr int entry_room = 44, legend_indent = 70, labels_height = 70;
+  int widest = 1;
+  for (const Series& series : chart.series)
+    widest =
+        std::max(widest, QFontMetrics(chart_font(11)).horizontalAdvance(plain(series.name)) + entry_room);
+  plot.legend->setWrap(std::max(1, (size.width() - legend_indent) / widest));
+  dress_axis(*plot.xAxis, chart.x,
+             x_scale(chart, std::clamp((size.width() - legend_indent) / x_tick_room, 2, 10)), colours);
+  dress_axis(*plot.yAxis, chart.y,
+             y_scale(chart, std::clamp((size.height() - labels_height) / y_tick_room, 3, 8)), colours);
   for (const Series& series : chart.series) add_series(plot, series, colours);
   // Left to itself the legend spreads its entries over the whole width.
   for (int item = 0; item < plot.legend->itemCount(); ++item) {
@@ -151,7 +156,9 @@ void fill_plot(QCustomPlot& plot, const document::Plot& chart, const Theme& colo
   }
   if (plot.legend->columnCount() > 0) plot.legend->setColumnStretchFactor(plot.legend->columnCount() - 1, 1);
   int place = 0;
-  for (const Rule& rule : chart.rules) add_rule(plot, rule, place++, colours);
+  for (const Rule& rule : chart.rules) {
+    if (plot.xAxis->range().contains(rule.x)) add_rule(plot, rule, place++, colours);
+  }
 }
 
 }  // namespace
@@ -169,6 +176,14 @@ ChartView::ChartView(const QString& name) : plot_(new QCustomPlot) {
     const double second = std::abs(pixel - from) < 3 ? first : plot_->xAxis->pixelToCoord(pixel);
     return std::pair(std::min(first, second), std::max(first, second));
   };
+  setToolTip("The wheel zooms, and a double click shows all");
+  connect(plot_, &QCustomPlot::mouseWheel, this, [this](QWheelEvent* event) {
+    zoom(std::pow(0.75, event->angleDelta().y() / 120.0), plot_->xAxis->pixelToCoord(event->position().x()));
+  });
+  connect(plot_, &QCustomPlot::mouseDoubleClick, this, [this] {
+    chart_.x.shown.reset();
+    redraw();
+  });
   connect(plot_, &QCustomPlot::mousePress, this, [this](QMouseEvent* event) {
     if (on_range_ && event->button() == Qt::LeftButton) pressed_at_ = event->pos().x();
   });
@@ -192,8 +207,34 @@ void ChartView::set_chart(document::Plot chart) {
   band_.reset();
   cursor_.reset();
   setAccessibleDescription(plain(chart_.title));
-  fill_plot(*plot_, chart_, theme());
+  redraw();
+}
+
+void ChartView::redraw() {
+  fill_plot(*plot_, chart_, theme(), size());
+  redraw_marks();
   plot_->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void ChartView::resizeEvent(QResizeEvent* /*event*/) {
+  redraw();
+}
+
+void ChartView::zoom(double factor, double anchor) {
+  document::Plot whole{.x = chart_.x, .series = std::move(chart_.series)};
+  whole.x.shown.reset();
+  const document::Scale limits = x_scale(whole, 2);
+  chart_.series = std::move(whole.series);
+  const QCPRange now = plot_->xAxis->range();
+  const auto moved = [&](double end) {
+    return limits.logarithmic ? anchor * std::pow(end / anchor, factor) : anchor + (end - anchor) * factor;
+  };
+  const std::pair part(std::max(limits.low, moved(now.lower)), std::min(limits.high, moved(now.upper)));
+  // Times are whole nanoseconds, and steps whole numbers.
+  if (part.second - part.first < (chart_.x.unit == Axis::plain ? 1e-6 * (limits.high - limits.low) : 2))
+    return;
+  chart_.x.shown = part == std::pair(limits.low, limits.high) ? std::nullopt : std::optional(part);
+  redraw();
 }
 
 void ChartView::set_cursor(std::optional<double> x) {
@@ -237,14 +278,14 @@ Figure ChartView::figure() const {
           {},
           {},
           size,
-          [chart = chart_, size](QPaintDevice& device, const Figure::Frame& frame) {
+          [chart = chart_](QPaintDevice& device, QSize room, const Figure::Frame& frame) {
             QCustomPlot plot;
             prepare(plot);
-            fill_plot(plot, chart, light_theme());
+            fill_plot(plot, chart, light_theme(), room);
             QCPPainter painter(&device);
             painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
             frame(painter);
-            plot.toPainter(&painter, size.width(), size.height());
+            plot.toPainter(&painter, room.width(), room.height());
           }};
 }
 

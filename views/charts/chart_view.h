@@ -27,7 +27,14 @@ class ChartView : public QWidget {
   /// Where `x` lies in this widget.
   double pixel_of(double x) const;
 
+  /// Below one zooms in, about an x.
+  void zoom(double factor, double anchor);
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
+  void redraw();
   void redraw_marks();
 
   QCustomPlot* plot_;

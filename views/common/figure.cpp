@@ -23,7 +23,7 @@ QSize page_of(const Figure& figure) {
 }
 
 void paint_page(const Figure& figure, QPaintDevice& device) {
-  figure.paint(device, [&figure](QPainter& painter) {
+  figure.paint(device, figure.size, [&figure](QPainter& painter) {
     const Theme& colours = light_theme();
     const int width = figure.size.width();
     painter.fillRect(QRect({}, page_of(figure)), colours.surface);
@@ -62,6 +62,24 @@ void write_pdf(const Figure& figure, QBuffer& buffer) {
 }
 
 }  // namespace
+
+QSize parse_figure_size(const QString& text) {
+  constexpr int narrowest = 400, lowest = 120, largest = 8000;
+  const QStringList sides = text.toLower().split('x');
+  const QSize size(sides.front().toInt(), sides.value(1).toInt());
+  if (sides.size() > 2 || size.width() < narrowest || size.width() > largest ||
+      (sides.size() == 2 && (size.height() < lowest || size.height() > largest))) {
+    throw Error(fmt::format(
+        "Give the size as WIDTH or WIDTHxHEIGHT, from {}x{} to {} pixels a side, such as 700x320.", narrowest,
+        lowest, largest));
+  }
+  return size;
+}
+
+Figure resized(Figure figure, QSize size) {
+  figure.size = {size.width(), size.height() > 0 ? size.height() : figure.size.height()};
+  return figure;
+}
 
 QImage render_figure(const Figure& figure, double scale) {
   const QSizeF size = QSizeF(page_of(figure)) * scale;

@@ -17,10 +17,15 @@ struct Figure {
   Legend legend;     ///< Empty if the chart draws its own.
   QSize size;        ///< Of the chart, less its caption.
   /// Opens a painter on the device and calls the frame first. QCustomPlot needs its own kind of painter.
-  std::function<void(QPaintDevice&, const Frame&)> paint;
+  std::function<void(QPaintDevice&, QSize, const Frame&)> paint;
 };
 
 constexpr int figure_width = 1100;
+
+/// From "WIDTHxHEIGHT", or "WIDTH" to keep each chart's own height, which gives a height of zero. Throws
+/// Error.
+QSize parse_figure_size(const QString& text);
+Figure resized(Figure figure, QSize size);
 
 /// Throws Error if the image would be too large.
 QImage render_figure(const Figure& figure, double scale);

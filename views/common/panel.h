@@ -3,6 +3,7 @@
 #include <QWidget>
 #include <optional>
 
+#include <future>
 #include "views/common/figure.h"
 #include "views/common/session.h"
 
@@ -30,6 +31,15 @@ class Panel : public QWidget {
   /// Called only once there are verdicts. Returns a hint to show instead of the body, or nothing.
   virtual QString refresh() = 0;
   virtual std::optional<Figure> make_figure() { return {}; }
+  virtual const DataTable* shown_table() const;
+  /// Gives it the caption of a chart that is of no one run.
+  Figure of_all_runs(Figure figure) const;
+
+  /// Runs on the window's thread, and returns a hint or nothing, as `refresh` does.
+  using Delivery = std::function<QString()>;
+  /// For `refresh`: has the rest done on another thread. `work` must touch no widget, and hold on to what it
+  /// reads. If the panel is invalidated meanwhile, its result is dropped.
+  void compute(std::function<Delivery()> work) { wanted_ = std::move(work); }
 
   void set_body(QLayout* layout);
   void invalidate();
@@ -37,16 +47,22 @@ class Panel : public QWidget {
   void follow_selection(std::function<void()> update);
   Session& session() const { return session_; }
   void showEvent(QShowEvent* event) override;
+  void timerEvent(QTimerEvent* event) override;
 
   static constexpr const char* no_stopwatch_hint = "This run has no stopwatch to show.";
 
  private:
-  void catch_up();
+  /// Waits for work that long at most.
+  void catch_up(std::chrono::milliseconds patience);
+  void show_hint(const QString& text);
 
   Session& session_;
   QStackedLayout* stack_;
   QLabel* hint_;
   bool stale_ = true;
+  std::function<Delivery()> wanted_;
+  std::future<Delivery> running_;
+  int timer_ = 0;
 };
 
 }  // namespace truelap::views

@@ -6,7 +6,7 @@
 namespace truelap::views {
 namespace {
 
-constexpr std::array<const char*, 2> link_schemes{"stopwatch", "evidence"};
+constexpr std::array<const char*, 4> link_schemes{"stopwatch", "evidence", "source", "proof"};
 
 std::string css(const QColor& colour) {
   return colour.name().toStdString();
@@ -23,9 +23,14 @@ std::string paragraph_html(const std::string& html, int space_above = 6) {
 std::string links_html(const std::vector<document::Link>& links) {
   std::string html;
   for (const document::Link& link : links) {
-    html += fmt::format("<a href='{}:{}' style='color:{}; text-decoration:none'>{}</a> &nbsp; ",
-                        link_schemes[static_cast<std::size_t>(link.to)], link.index, css(theme().accent),
-                        escaped(link.text));
+    // The one link that starts something looks like a button.
+    const bool is_button = link.to == document::Link::To::proof;
+    html += fmt::format("<a href='{}:{}#{}' style='color:{}; text-decoration:none{}'>{}</a> &nbsp; ",
+                        link_schemes[static_cast<std::size_t>(link.to)], link.index,
+                        QByteArray::fromStdString(link.file).toHex().toStdString(),
+                        css(is_button ? theme().surface : theme().accent),
+                        is_button ? "; font-weight:bold; background-color:" + css(theme().accent) : "",
+                        is_button ? "&nbsp;" + escaped(link.text) + "&nbsp;" : escaped(link.text));
   }
   return html;
 }
@@ -67,7 +72,17 @@ struct RichText {
     return heading + of(section.blocks);
   }
 
-  std::string operator()(const auto& /*table or chart*/) const { return {}; }
+  /// A list of facts. A larger table has a widget of its own.
+  std::string operator()(const document::Table& table) const {
+    if (table.columns.size() != 2) return {};
+    std::string html = "<table style='margin-top:6px'>";
+    for (const std::vector<document::Cell>& row : table.rows)
+      html += fmt::format("<tr><td style='padding-right:12px'><nobr>{}</nobr></td><td>{}</td></tr>",
+                          muted_html(escaped(row[0].text)), escaped(row[1].text));
+    return html + "</table>";
+  }
+
+  std::string operator()(const auto& /*chart*/) const { return {}; }
 
   std::string of(const std::vector<document::Block>& blocks) const {
     std::string html;
@@ -83,8 +98,13 @@ QString rich_text(const std::vector<document::Block>& blocks) {
 }
 
 document::Link link_of(const QUrl& anchor) {
-  using To = document::Link::To;
-  return {{}, anchor.scheme() == link_schemes.front() ? To::stopwatch : To::evidence, anchor.path().toUInt()};
+  const auto kind =
+      std::ranges::find(link_schemes, anchor.scheme(), [](const char* name) { return QString(name); }) -
+      link_schemes.begin();
+  return {{},
+          static_cast<document::Link::To>(kind),
+          anchor.path().toUInt(),
+          QByteArray::fromHex(anchor.fragment().toLatin1()).toStdString()};
 }
 
 }  // namespace truelap::views

@@ -23,6 +23,8 @@ std::size_t run_to_open(const report::Report& report) {
 void Session::show_capture(std::shared_ptr<const OpenCapture> capture) {
   // Views point into the old capture until they have heard of the change.
   const auto old = std::exchange(capture_, std::move(capture));
+  item_.reset();
+  range_.reset();
   replace_contents(nullptr, 0);
   show_comparison(nullptr);
 }
@@ -45,6 +47,13 @@ void Session::select_run(std::size_t run) {
 void Session::replace_contents(std::shared_ptr<const Verdicts> verdicts, std::size_t run) {
   const std::string previous = stopwatch() ? stopwatch()->id : "";
   const auto old = std::exchange(verdicts_, std::move(verdicts));
+  // What was chosen while the analysis ran still holds.
+  if (old || run != run_) {
+    item_.reset();
+    range_.reset();
+  }
+  source_.reset();
+  marks_reading_ = true;
   run_ = run;
   reading_ = no_id;
   chosen_.clear();
@@ -57,6 +66,8 @@ void Session::replace_contents(std::shared_ptr<const Verdicts> verdicts, std::si
   }
   if (verdicts_ != old) Q_EMIT verdicts_changed();
   Q_EMIT contents_changed();
+  Q_EMIT item_changed();
+  Q_EMIT range_changed();
   Q_EMIT stopwatch_changed();
   Q_EMIT selection_changed();
   if (reading_ != no_id) Q_EMIT reveal_requested(reach_with_partner(*analysis(), reading_));
@@ -75,10 +86,12 @@ std::size_t Session::place() const {
   return std::find(readings.begin(), readings.end(), reading_) - readings.begin();
 }
 
-QString Session::caption() const {
+QString Session::caption(bool with_run) const {
   const Trace& trace = *timeline()->trace;
   std::string caption = wording::describe_run(trace);
-  if (capture_->capture.runs.size() > 1)
+  if (!with_run && capture_->capture.runs.size() > 1)
+    caption += ", " + counted(capture_->capture.runs.size(), "run", "runs");
+  if (with_run && capture_->capture.runs.size() > 1)
     caption += fmt::format(", run {} of {}", run_ + 1, capture_->capture.runs.size());
   if (trace.info.synthetic) caption = "Synthetic data: " + caption;
   return plain(caption);
@@ -88,7 +101,10 @@ void Session::set_reading(ReadingId reading, const Evidence& evidence) {
   const StopwatchId before = stopwatch_id();
   reading_ = reading;
   evidence_ = evidence;
+  marks_reading_ = true;
+  select_item({});
   if (stopwatch_id() != before) {
+    source_.reset();
     chosen_.clear();
     Q_EMIT stopwatch_changed();
   }
@@ -127,6 +143,46 @@ void Session::show_evidence(const Evidence& evidence) {
   if (evidence.operation != no_id)
     reach = index::hull(reach, trace.operations[evidence.operation].interval());
   Q_EMIT reveal_requested(reach);
+}
+
+void Session::select_item(const std::optional<index::Item>& item) {
+  if (std::exchange(item_, item) != item) Q_EMIT item_changed();
+}
+
+void Session::show_item(const std::optional<index::Item>& item) {
+  select_item(item);
+  if (item) Q_EMIT item_requested();
+}
+
+void Session::select_range(std::optional<Interval> range, Reveal reveal) {
+  if (range && range->empty()) range.reset();
+  if (std::exchange(range_, range) != range) Q_EMIT range_changed();
+  if (range && reveal == Reveal::yes) Q_EMIT range_requested();
+}
+
+void Session::show_source(SourcePlace place) {
+  source_ = std::move(place);
+  Q_EMIT source_requested();
+}
+
+void Session::follow(const document::Link& link) {
+  const Stopwatch* selected = stopwatch();
+  if (link.to == document::Link::To::source) show_source({link.file, link.index});
+  if (link.to == document::Link::To::proof && verdicts_) Q_EMIT proof_requested();
+  if (selected == nullptr) return;
+  if (link.to == document::Link::To::stopwatch && link.index < analysis()->stopwatches.size())
+    select_stopwatch(link.index);
+  if (link.to == document::Link::To::evidence && link.index < selected->findings.size())
+    show_evidence(selected->findings[link.index].evidence);
+}
+
+void Session::clear_selection() {
+  select_item({});
+  select_range({});
+  chosen_.clear();
+  evidence_ = {};
+  marks_reading_ = false;
+  Q_EMIT selection_changed();
 }
 
 Interval reach_with_partner(const Analysis& analysis, ReadingId reading) {

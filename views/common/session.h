@@ -4,8 +4,11 @@
 #include <memory>
 #include <vector>
 
+#include "core/document/document.h"
+#include "core/index/activity_lanes.h"
 #include "core/index/timeline.h"
 #include "core/report/report.h"
+#include "core/report/step_changes.h"
 #include "core/runs/compare.h"
 
 namespace truelap::views {
@@ -17,17 +20,39 @@ struct OpenCapture {
   std::vector<index::Timeline> timelines;  ///< By run.
 };
 
+/// What the window shows of one run beyond its report.
+struct RunViews {
+  RunViews(const Analysis& analysis, blame::RunProfile of_run)
+      : readings(analysis),
+        profile(std::move(of_run)),
+        activity(blame::activity_of(analysis.spans())),
+        lanes(analysis, profile, activity) {}
+
+  index::ReadingLanes readings;
+  blame::RunProfile profile;
+  blame::Activity activity;
+  index::ActivityLanes lanes;
+};
+
+struct SourcePlace {
+  std::string file;
+  std::uint32_t line = 0;
+};
+
 /// What the analysis made of an OpenCapture.
 struct Verdicts {
   spans::Overrides options;
   report::Report report;
-  std::vector<std::unique_ptr<const index::ReadingLanes>> lanes;  ///< By run.
+  std::vector<std::unique_ptr<const RunViews>> runs;
 };
 
 /// The open capture (B) against a baseline (A).
 struct Compared {
   QString baseline;  ///< Its file's name.
   runs::Comparison comparison;
+  std::string totals;
+  std::optional<report::StepChanges> steps;
+  document::Lanes aligned;  ///< A step of each, if both have steps.
 };
 
 /// The open capture and the one selection that all views share.
@@ -47,9 +72,8 @@ class Session : public QObject {
   const index::Timeline* timeline() const { return capture_ ? &capture_->timelines[run_] : nullptr; }
   const report::RunReport* run_report() const { return verdicts_ ? &verdicts_->report.runs[run_] : nullptr; }
   const Analysis* analysis() const { return verdicts_ ? &run_report()->analysis : nullptr; }
-  const index::ReadingLanes* reading_lanes() const {
-    return verdicts_ ? verdicts_->lanes[run_].get() : nullptr;
-  }
+  const RunViews* run_views() const { return verdicts_ ? verdicts_->runs[run_].get() : nullptr; }
+  const index::ReadingLanes* reading_lanes() const { return verdicts_ ? &run_views()->readings : nullptr; }
   const Stopwatch* stopwatch() const;
   const Compared* compared() const { return compared_.get(); }
 
@@ -61,9 +85,16 @@ class Session : public QObject {
   /// Some of the stopwatch's readings, picked in a chart, in the stopwatch's order. Often empty.
   const std::vector<ReadingId>& chosen() const { return chosen_; }
   const Evidence& evidence() const { return evidence_; }
+  /// False once the selection has been cleared: the views stay with the stopwatch, and the timeline is plain.
+  bool marks_reading() const { return marks_reading_; }
+  /// What was clicked, if it is no reading.
+  const std::optional<index::Item>& item() const { return item_; }
+  const std::optional<Interval>& range() const { return range_; }
+  /// A line that was asked for since the stopwatch was chosen.
+  const std::optional<SourcePlace>& source() const { return source_; }
 
   /// "./bench on NVIDIA H100", for a chart's caption.
-  QString caption() const;
+  QString caption(bool with_run = true) const;
 
   enum class Reveal : std::uint8_t { no, yes };
   void select_run(std::size_t run);
@@ -74,6 +105,13 @@ class Session : public QObject {
   /// Moves through the chosen readings if there are any, else through the stopwatch's.
   void step_reading(int step);
   void show_evidence(const Evidence& evidence);
+  void select_item(const std::optional<index::Item>& item);
+  /// The same, and brings it into view.
+  void show_item(const std::optional<index::Item>& item);
+  void select_range(std::optional<Interval> range, Reveal reveal = Reveal::no);
+  void show_source(SourcePlace place);
+  void follow(const document::Link& link);
+  void clear_selection();
 
  Q_SIGNALS:
   /// Another capture, or another analysis of it. Comes before `contents_changed`.
@@ -86,6 +124,13 @@ class Session : public QObject {
   void selection_changed();
   void reveal_requested(truelap::Interval interval);
   void kernel_requested(truelap::WorkId work);
+  /// These two also follow `contents_changed`.
+  void item_changed();
+  void range_changed();
+  void item_requested();
+  void range_requested();
+  void source_requested();
+  void proof_requested();
   void comparison_changed();
   void restyled();
 
@@ -100,6 +145,10 @@ class Session : public QObject {
   ReadingId reading_ = no_id;
   std::vector<ReadingId> chosen_;
   Evidence evidence_;
+  bool marks_reading_ = true;
+  std::optional<index::Item> item_;
+  std::optional<Interval> range_;
+  std::optional<SourcePlace> source_;
 };
 
 /// The selected reading with its work and its partner's window.

@@ -41,7 +41,7 @@ QCheckBox::indicator:unchecked { width: 12px; height: 12px; border: 1px solid @m
 QCheckBox::indicator:unchecked:focus { border-color: @accent; }
 QCheckBox::indicator:unchecked:disabled { border-color: @line; }
 QTabWidget::pane { border: 0; border-top: 1px solid @line; }
-QTabBar::tab { color: @muted; padding: 6px 12px; border: 0; border-bottom: 2px solid transparent; }
+QTabBar::tab { color: @muted; padding: 6px 8px; border: 0; border-bottom: 2px solid transparent; }
 QTabBar::tab:hover { color: @text; }
 QTabBar::tab:selected { color: @text; border-bottom-color: @accent; }
 QTabBar::tab:focus { background: @selection; }
@@ -134,6 +134,10 @@ Tone tone_of(index::Mark mark) {
     case index::Mark::setup_call: return tone_of(Term::setup);
     case index::Mark::other_call: return tone::neutral;
     case index::Mark::overhead: return tone_of(Term::tracer);
+    case index::Mark::step: return tone::faint;
+    case index::Mark::slow_step: return tone::missed;
+    case index::Mark::gap: return tone::host;
+    case index::Mark::sample: return {0xD5DBE5, 0x4A5362};
     case index::Mark::host_reading: return tone::host;
     case index::Mark::event_reading: return tone::event;
     case index::Mark::range:

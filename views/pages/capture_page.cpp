@@ -5,12 +5,15 @@
 #include <QTabWidget>
 #include <QToolButton>
 
+#include <QStackedLayout>
 #include "core/model/error.h"
 #include "core/wording/headline.h"
+#include "core/wording/profile.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 #include "views/pages/stopwatch_list.h"
 #include "views/pages/verdict_view.h"
+#include "views/panels/activity_panel.h"
 #include "views/panels/panels.h"
 #include "views/timeline/overview_strip.h"
 
@@ -21,13 +24,21 @@ class LegendStrip : public QWidget {
  public:
   LegendStrip(Session& session, TimelineView& timeline) : session_(session), timeline_(timeline) {
     setFixedHeight(legend_line_height);
-    connect(&session, &Session::selection_changed, this, qOverload<>(&QWidget::update));
+    connect(&session, &Session::selection_changed, this, &LegendStrip::fit);
   }
 
  private:
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
     if (session_.timeline() != nullptr) draw_legend(painter, rect(), legend_of(timeline_.scene()), theme());
+  }
+
+  void resizeEvent(QResizeEvent* /*event*/) override { fit(); }
+
+  void fit() {
+    const Legend legend = session_.timeline() == nullptr ? Legend() : legend_of(timeline_.scene());
+    setFixedHeight(std::clamp(legend_height(legend, width()), legend_line_height, 3 * legend_line_height));
+    update();
   }
 
   Session& session_;
@@ -66,9 +77,27 @@ bool has_metrics(const Capture& capture) {
   });
 }
 
+bool has_steps(const Session& session) {
+  const RunViews* run = session.run_views();
+  return run != nullptr && !run->profile.processes.empty() && run->profile.least_busy().steps > 0;
+}
+
+/// The capture's answer, and the verdicts of the run on screen where they differ from it.
+std::string banner_text(const Session& session) {
+  if (!session.verdicts()) return "Finding the stopwatches…";
+  const report::RunReport& run = *session.run_report();
+  if (run.order.empty() && has_steps(session))
+    return wording::headline_of(run.trace(), session.run_views()->profile);
+  const std::string all = wording::headline_of(session.verdicts()->report), own = wording::headline_of(run);
+  const bool differs =
+      session.verdicts()->report.runs.size() > 1 && !run.order.empty() && all.find(own) == std::string::npos;
+  return differs ? fmt::format("In this run: {} Over all runs: {}", own, all) : all;
+}
+
 /// The view that holds a capture's main result, if that is not a stopwatch's ledger.
 const char* view_for(const Session& session) {
   const report::Report& report = session.verdicts()->report;
+  if (!report.experiments.empty()) return "proof";
   if (session.stopwatch() != nullptr && session.stopwatch()->verdict == Verdict::wrong) return nullptr;
   if (report.sweep) return "sweep";
   for (const runs::Repeats& repeats : report.repeats) {
@@ -78,6 +107,7 @@ const char* view_for(const Session& session) {
   if (!report.cycles.empty()) return "cycles";
   if (session.stopwatch() != nullptr) return nullptr;
   if (has_metrics(session.capture()->capture)) return "metrics";
+  if (has_steps(session)) return "steps";
   return session.run_report()->kernels.empty() ? "output" : "kernels";
 }
 
@@ -95,13 +125,15 @@ CapturePage::CapturePage(Session& session, const QString& examples)
       columns_(split(Qt::Horizontal)),
       rows_(split(Qt::Vertical)) {
   banner_->setTextFormat(Qt::RichText);
-  for (Panel* panel :
-       {make_ledger_panel(session), make_histogram_panel(session), make_over_time_panel(session),
-        make_kernels_panel(session), make_output_panel(session), make_source_panel(session, examples),
-        make_runs_panel(session), make_sweep_panel(session), make_clock_panel(session),
-        make_cycles_panel(session), make_metrics_panel(session), make_compare_panel(session)}) {
-    tabs_->addTab(panel, panel->objectName());
-  }
+  std::vector<Panel*> all{make_ledger_panel(session),    make_histogram_panel(session),
+                          make_over_time_panel(session), make_steps_panel(session),
+                          make_range_panel(session),     make_flame_panel(session)};
+  std::ranges::move(make_listing_panels(session), std::back_inserter(all));
+  all.insert(all.end(),
+             {make_output_panel(session), make_source_panel(session, examples), make_proof_panel(session),
+              make_runs_panel(session), make_sweep_panel(session), make_clock_panel(session),
+              make_cycles_panel(session), make_metrics_panel(session), make_compare_panel(session)});
+  for (Panel* panel : all) tabs_->addTab(panel, panel->objectName());
   columns_->addWidget(make_side());
   columns_->addWidget(rows_);
   columns_->setStretchFactor(1, 1);
@@ -122,6 +154,16 @@ CapturePage::CapturePage(Session& session, const QString& examples)
     tabs_->setTabVisible(tabs_->indexOf(&panel("compare")), session_.compared() != nullptr);
     if (session_.compared() != nullptr) show_panel(panel("compare"));
   });
+  connect(&session, &Session::source_requested, this, [this] { show_panel(panel("source")); });
+  connect(&session, &Session::range_changed, this, [this] {
+    const bool was_shown = &current_panel() == &panel("range");
+    tabs_->setTabVisible(tabs_->indexOf(&panel("range")), session_.range().has_value());
+    if (was_shown && !session_.range())
+      show_panel(panel(session_.stopwatch() != nullptr ? "ledger" : "steps"));
+  });
+  connect(timeline_, &TimelineView::range_chosen, this, [this] {
+    if (dynamic_cast<ActivityPanel*>(&current_panel()) == nullptr) show_panel(panel("range"));
+  });
   connect(&session, &Session::verdicts_changed, this, &CapturePage::choose_view);
 }
 
@@ -140,11 +182,16 @@ QWidget* CapturePage::make_side() {
   auto* rule = new QFrame;
   rule->setFixedHeight(1);
   rule->setProperty("role", "rule");
+  auto* below = new QStackedLayout;
+  below->addWidget(new VerdictView(session_));
+  below->addWidget(make_details_panel(session_));
+  connect(&session_, &Session::item_changed, this,
+          [this, below] { below->setCurrentIndex(session_.item() ? 1 : 0); });
   QWidget* side =
       on_surface(column_of({row_of({make_label("Stopwatches", "heading"), nullptr, runs_}, 8, {12, 8, 10, 6}),
                             new StopwatchList(session_),
                             rule,
-                            {new VerdictView(session_), 1}}));
+                            {below, 1}}));
   side->setMinimumWidth(280);
   return side;
 }
@@ -177,15 +224,25 @@ void CapturePage::load_contents() {
   const Trace& trace = *session_.timeline()->trace;
   const report::Report* report = session_.verdicts() ? &session_.verdicts()->report : nullptr;
   banner_->setText(
-      formatted("<b>{}</b> &nbsp; <span style='color:{}'>{}</span>",
-                escaped(report ? wording::headline_of(*report) : "Finding the stopwatches…"),
+      formatted("<b>{}</b> &nbsp; <span style='color:{}'>{}</span>", escaped(banner_text(session_)),
                 theme().muted.name().toStdString(),
                 escaped(fontMetrics().elidedText(session_.caption(), Qt::ElideMiddle, 620).toStdString())));
   enlarge_panels(enlarged_);
-  tabs_->setTabVisible(tabs_->indexOf(&panel("runs")), report != nullptr && !report->repeats.empty());
-  tabs_->setTabVisible(tabs_->indexOf(&panel("sweep")), report != nullptr && report->sweep.has_value());
-  tabs_->setTabVisible(tabs_->indexOf(&panel("sm-clock")), !trace.conditions.empty());
-  tabs_->setTabVisible(tabs_->indexOf(&panel("metrics")), has_metrics(session_.capture()->capture));
+  const bool has_stopwatch = report == nullptr || session_.stopwatch() != nullptr;
+  const bool has_timeline = !trace.operations.empty();
+  const std::vector<std::pair<QStringList, bool>> needs{
+      {{"ledger", "histogram", "over-time"}, has_stopwatch},
+      {{"steps", "flame", "copies", "gaps"}, has_timeline},
+      {{"calls", "waits"}, !trace.calls.empty()},
+      {{"proof"}, report != nullptr && !report->experiments.empty()},
+      {{"runs"}, report != nullptr && !report->repeats.empty()},
+      {{"sweep"}, report != nullptr && report->sweep.has_value()},
+      {{"sm-clock"}, !trace.conditions.empty()},
+      {{"cycles"}, report != nullptr && !report->cycles.empty()},
+      {{"metrics"}, has_metrics(session_.capture()->capture)}};
+  for (const auto& [names, is_met] : needs) {
+    for (const QString& name : names) tabs_->setTabVisible(tabs_->indexOf(&panel(name)), is_met);
+  }
   load_runs();
 }
 
@@ -209,7 +266,7 @@ void CapturePage::load_position() {
 
 void CapturePage::enlarge_panels(bool enlarged) {
   enlarged_ = enlarged;
-  timeline_area_->setVisible(!enlarged && !timeline_->scene().layout->placed().empty());
+  timeline_area_->setVisible(!enlarged && timeline_->has_rows());
 }
 
 std::vector<Panel*> CapturePage::panels() const {
@@ -235,7 +292,8 @@ void CapturePage::show_panel(Panel& panel) {
 }
 
 QStringList CapturePage::chart_names() {
-  return {"timeline", "ledger", "histogram", "over-time", "runs", "sweep", "sm-clock", "cycles"};
+  return {"timeline", "ledger", "histogram", "over-time", "steps",
+          "flame",    "runs",   "sweep",     "sm-clock",  "cycles"};
 }
 
 Figure CapturePage::figure(const QString& name) const {

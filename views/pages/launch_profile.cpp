@@ -88,6 +88,7 @@ QStringList environment_of(const LaunchProfile& profile) {
 
 QStringList record_arguments(const LaunchProfile& profile) {
   if (profile.program.isEmpty()) throw Error("Name the program to record.");
+  if (profile.verifies) return QStringList{"--", profile.program} + split_words(profile.arguments);
   QStringList arguments;
   for (const RecordOption& option : record_options) {
     if (!profile.options.contains(option.name)) continue;

@@ -46,6 +46,9 @@ struct LaunchProfile {
   QString more_options;  ///< Passed to `truelap record`, quoted as in a shell.
   QString host;          ///< As ssh knows it; empty for this machine.
   QString remote_truelap;
+  bool verifies = false;  ///< Run `truelap verify`, which takes none of the options. This is never saved.
+
+  const char* command() const { return verifies ? "verify" : "record"; }
 };
 
 QVariantMap to_map(const LaunchProfile& profile);

@@ -2,6 +2,7 @@
 
 #include <QStyledItemDelegate>
 
+#include "core/wording/stopwatches.h"
 #include "views/common/drawing.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
@@ -46,10 +47,10 @@ class StopwatchDelegate : public QStyledItemDelegate {
       draw_text(*painter, line, painter->fontMetrics().elidedText(left, cut, line.width()), colour);
     };
     painter->setFont(chart_font(13, true));
-    // Line numbers tell stopwatches apart, so a long place loses its start.
+    // A long place keeps the start of its file's name, and its lines.
     draw_line(QRect(QPoint(badge.right() + 9, badge.top()), QPoint(inside.right(), badge.bottom())),
-              plain(stopwatch.place), typical.failed ? "failed" : qt(typical.value), colours.text,
-              Qt::ElideLeft);
+              plain(wording::place_in_words(stopwatch)), typical.failed ? "failed" : qt(typical.value),
+              colours.text, Qt::ElideMiddle);
     painter->setFont(chart_font(11));
     const std::optional<Duration> busy = analysis::own_busy(typical);
     draw_line(inside.adjusted(0, 20, 0, 0), timer_line(stopwatch), busy ? "GPU work " + qt(*busy) : "",

@@ -2,20 +2,13 @@
 
 #include "core/sections/stopwatch.h"
 #include "core/wording/headline.h"
-#include "views/common/rich_text.h"
 #include "views/common/widgets.h"
 
 namespace truelap::views {
 
-VerdictView::VerdictView(Session& session) : session_(session) {
-  named(this, "Verdict");
-  setFrameShape(NoFrame);
-  setOpenLinks(false);
-  document()->setDocumentMargin(12);
+VerdictView::VerdictView(Session& session) : TextView(session, "Verdict"), session_(session) {
   connect(&session, &Session::stopwatch_changed, this, &VerdictView::load);
   connect(&session, &Session::restyled, this, &VerdictView::load);
-  // Following a link replaces the text that holds it, so that waits until the click is over.
-  connect(this, &QTextBrowser::anchorClicked, this, &VerdictView::follow, Qt::QueuedConnection);
 }
 
 void VerdictView::load() {
@@ -30,23 +23,13 @@ void VerdictView::load() {
   } else {
     blocks = {document::Section{
         "No stopwatch in this run",
-        {document::Paragraph{
-            .text = "A stopwatch is a pair of CUDA events, or of host clock reads, round GPU work.",
-            .is_aside = true}}}};
+        {document::Paragraph{.text = "A stopwatch is a pair of CUDA events, or of host clock reads, round "
+                                     "GPU work. Click anything on the timeline to see its details here.",
+                             .is_aside = true}}}};
   }
   for (const Notice& notice : run == nullptr ? std::vector<Notice>() : wording::notices_of(*run))
     blocks.emplace_back(document::Paragraph{notice.message, "Note:"});
-  setHtml(rich_text(blocks));
-}
-
-void VerdictView::follow(const QUrl& anchor) {
-  const Stopwatch* stopwatch = session_.stopwatch();
-  const document::Link link = link_of(anchor);
-  if (stopwatch == nullptr) return;
-  if (link.to == document::Link::To::stopwatch && link.index < session_.analysis()->stopwatches.size())
-    session_.select_stopwatch(link.index);
-  if (link.to == document::Link::To::evidence && link.index < stopwatch->findings.size())
-    session_.show_evidence(stopwatch->findings[link.index].evidence);
+  set_blocks(blocks);
 }
 
 }  // namespace truelap::views

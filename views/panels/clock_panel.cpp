@@ -11,7 +11,7 @@ class ClockPanel : public Panel {
  public:
   explicit ClockPanel(Session& session) : Panel(session, "SM clock", &Session::contents_changed) {
     set_body(column_of({row_of({{kernel_, 1}, {remark_, 1}}, 12, control_margins), chart_}));
-    connect(kernel_, &QComboBox::activated, this, [this] { draw(); });
+    connect(kernel_, &QComboBox::activated, this, [this] { invalidate(); });
   }
 
  private:
@@ -24,18 +24,19 @@ class ClockPanel : public Panel {
     for (const KernelRow& kernel : run.kernels)
       kernel_->addItem(plain(sections::kernel_title(kernel.name, kernel.shape)));
     kernel_->setCurrentIndex(std::max(0, kernel_->findText(before)));
-    draw();
+    compute([this, verdicts = session().verdicts(), number = session().run(),
+             &kernel = run.kernels[kernel_->currentIndex()]]() -> Delivery {
+      return [this, made = sections::clock_plot(verdicts->report, number, kernel)] {
+        const auto& [plot, remark] = made;
+        remark_->setText(qt(remark));
+        chart_->set_chart(plot);
+        return QString();
+      };
+    });
     return {};
   }
 
-  void draw() {
-    const KernelRow& kernel = session().run_report()->kernels[kernel_->currentIndex()];
-    auto [plot, remark] = sections::clock_plot(session().verdicts()->report, session().run(), kernel);
-    remark_->setText(qt(remark));
-    chart_->set_chart(std::move(plot));
-  }
-
-  std::optional<Figure> make_figure() override { return chart_->figure(); }
+  std::optional<Figure> make_figure() override { return of_all_runs(chart_->figure()); }
 
   QComboBox* kernel_ = make_choice("Kernel");
   QLabel* remark_ = make_label({}, "hint");

@@ -37,22 +37,29 @@ class HistogramPanel : public Panel {
   QString refresh() override {
     const Stopwatch* stopwatch = session().stopwatch();
     if (stopwatch == nullptr) return no_stopwatch_hint;
-    const Analysis& analysis = *session().analysis();
-    timings_ = timings_of(analysis, session().stopwatch_id(), differences_->isChecked());
-    if (timings_.empty() && differences_->isChecked()) {
-      differences_->setChecked(false);
-      return refresh();
-    }
-    if (timings_.empty()) return "Every reading of this stopwatch failed.";
-
-    const bool positive = std::ranges::all_of(
-        timings_, [](const analysis::TimingSeries& one) { return std::ranges::min(one.values) >= 0ns; });
-    log_time_->setEnabled(positive);
-    log_time_->setChecked(positive && wants_log_time_.value_or(needs_log_axis(timings_)));
-
-    chart_->set_chart(sections::histogram_plot(
-        *stopwatch, timings_, {log_time_->isChecked(), log_count_->isChecked(), differences_->isChecked()}));
-    statistics_->set_data(sections::percentile_table(timings_));
+    sections::TimingChoices choices{.log_count = log_count_->isChecked(),
+                                    .differences = differences_->isChecked()};
+    compute([this, choices, stopwatch, id = session().stopwatch_id(), wants_log = wants_log_time_,
+             verdicts = session().verdicts(), &analysis = *session().analysis()]() mutable -> Delivery {
+      auto timings = std::make_shared<const sections::Timings>(timings_of(analysis, id, choices.differences));
+      if (timings->empty() && std::exchange(choices.differences, false))
+        timings = std::make_shared<const sections::Timings>(timings_of(analysis, id));
+      if (timings->empty()) return [] { return "Every reading of this stopwatch failed."; };
+      const bool positive = std::ranges::all_of(
+          *timings, [](const analysis::TimingSeries& one) { return std::ranges::min(one.values) >= 0ns; });
+      choices.log_time = positive && wants_log.value_or(needs_log_axis(*timings));
+      return
+          [this, timings, choices, positive, plot = sections::histogram_plot(*stopwatch, *timings, choices),
+           percentiles = sections::percentile_table(*timings)] {
+            timings_ = timings;
+            differences_->setChecked(choices.differences);
+            log_time_->setEnabled(positive);
+            log_time_->setChecked(choices.log_time);
+            chart_->set_chart(plot);
+            statistics_->set_data(percentiles);
+            return QString();
+          };
+    });
     return {};
   }
 
@@ -63,7 +70,7 @@ class HistogramPanel : public Panel {
     const auto last = std::ranges::upper_bound(edges, high);
     const double from = first == edges.begin() ? -HUGE_VAL : first[-1];
     const double to = last == edges.end() ? HUGE_VAL : *last;
-    session().choose_readings(readings_between(*session().stopwatch(), timings_, from, to));
+    session().choose_readings(readings_between(*session().stopwatch(), *timings_, from, to));
   }
 
   std::optional<Figure> make_figure() override { return chart_->figure(); }
@@ -74,7 +81,7 @@ class HistogramPanel : public Panel {
   ChartView* chart_ = new ChartView("Histogram chart");
   DataTable* statistics_ = new DataTable("Percentiles");
   std::optional<bool> wants_log_time_;  ///< Until the user says, the data decides.
-  sections::Timings timings_;
+  std::shared_ptr<const sections::Timings> timings_;
 };
 
 }  // namespace

@@ -30,14 +30,21 @@ class OverTimePanel : public Panel {
   QString refresh() override {
     const Stopwatch* stopwatch = session().stopwatch();
     if (stopwatch == nullptr) return no_stopwatch_hint;
-    const Analysis& analysis = *session().analysis();
-    const sections::Timings timings = timings_of(analysis, session().stopwatch_id());
-    if (timings.empty()) return "Every reading of this stopwatch failed.";
-    log_time_->setChecked(wants_log_time_.value_or(needs_log_axis(timings)));
-    chart_->set_chart(sections::over_time_plot(
-        analysis, *stopwatch, timings,
-        {.log_time = log_time_->isChecked(), .steady_only = steady_only_->isChecked()}));
-    mark_selection();
+    compute([this, stopwatch, id = session().stopwatch_id(), wants_log = wants_log_time_,
+             steady_only = steady_only_->isChecked(), verdicts = session().verdicts(),
+             &analysis = *session().analysis()]() -> Delivery {
+      const sections::Timings timings = timings_of(analysis, id);
+      if (timings.empty()) return [] { return "Every reading of this stopwatch failed."; };
+      const bool log_time = wants_log.value_or(needs_log_axis(timings));
+      return [this, log_time,
+              plot = sections::over_time_plot(analysis, *stopwatch, timings,
+                                              {.log_time = log_time, .steady_only = steady_only})] {
+        log_time_->setChecked(log_time);
+        chart_->set_chart(plot);
+        mark_selection();
+        return QString();
+      };
+    });
     return {};
   }
 

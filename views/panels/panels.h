@@ -10,7 +10,16 @@ namespace truelap::views {
 Panel* make_ledger_panel(Session& session);
 Panel* make_histogram_panel(Session& session);
 Panel* make_over_time_panel(Session& session);
-Panel* make_kernels_panel(Session& session);
+/// Step time over the run, beside the answer of `truelap profile`.
+Panel* make_steps_panel(Session& session);
+Panel* make_range_panel(Session& session);
+Panel* make_flame_panel(Session& session);
+/// Kernels, copies, calls, waits and gaps.
+std::vector<Panel*> make_listing_panels(Session& session);
+/// What `truelap verify` showed.
+Panel* make_proof_panel(Session& session);
+/// Of the selected item. It stands beside the timeline.
+Panel* make_details_panel(Session& session);
 Panel* make_output_panel(Session& session);
 /// `examples` is the folder of the shipped examples, whose captures name their sources by another path.
 Panel* make_source_panel(Session& session, const QString& examples);

@@ -20,20 +20,27 @@ class RunsPanel : public Panel {
     summary_->document()->setDocumentMargin(10);
     set_body(row_of(
         {{column_of({row_of({{subject_, 1}, form_}, 8, control_margins), chart_}), 2}, {summary_, 1}}));
-    for (QComboBox* box : {subject_, form_}) connect(box, &QComboBox::activated, this, [this] { draw(); });
+    for (QComboBox* box : {subject_, form_})
+      connect(box, &QComboBox::activated, this, [this] { invalidate(); });
     chart_->on_range([this](double x, double /*to*/) {
       const long column = std::lround(x);
       if (form_->currentIndex() == 0 && column >= 0 && column < std::ssize(runs_shown_))
         this->session().select_run(runs_shown_[column]);
     });
-    follow_selection([this] { follow(); });
+    follow_selection([this] {
+      if (follow())
+        invalidate();
+      else
+        mark_run();
+    });
+    connect(&session, &Session::verdicts_changed, this, [this] { followed_.clear(); });
   }
 
  private:
   QString refresh() override {
+    const QString before = subject_->currentText();
     subjects_.clear();
     subject_->clear();
-    followed_.clear();
     for (const runs::Repeats& repeats : session().verdicts()->report.repeats) {
       const std::string at = repeats.group.point ? fmt::format(" at {}={}", repeats.group.point->name,
                                                                repeats.group.point->value)
@@ -44,30 +51,32 @@ class RunsPanel : public Panel {
       }
     }
     if (subjects_.empty()) return "Record with more than one run to see how timings vary between runs.";
+    subject_->setCurrentIndex(std::max(0, subject_->findText(before)));
     follow();
-    draw();
+    const runs::Repeated& repeated = *subjects_[subject_->currentIndex()];
+    compute(
+        [this, &repeated, verdicts = session().verdicts(), title = subject_->currentText().toStdString(),
+         make = form_->currentIndex() == 0 ? sections::strip_plot : sections::run_histograms]() -> Delivery {
+          return [this, &repeated, plot = make(verdicts->report, repeated, title)] {
+            runs_shown_ = sections::runs_shown(repeated);
+            chart_->set_chart(plot);
+            summary_->setHtml(rich_text(sections::repeated_section(repeated).blocks));
+            mark_run();
+            return QString();
+          };
+        });
     return {};
   }
 
-  /// Goes to the selected stopwatch when that changes, and otherwise leaves the user's choice alone.
-  void follow() {
+  /// Goes to the selected stopwatch when that changes, and otherwise leaves the user's choice alone. Returns
+  /// whether it moved.
+  bool follow() {
     const Stopwatch* stopwatch = session().stopwatch();
-    if (stopwatch != nullptr && std::exchange(followed_, stopwatch->id) != stopwatch->id) {
-      const auto found = std::ranges::find_if(
-          subjects_, [&](const runs::Repeated* one) { return one->subject.id == stopwatch->id; });
-      if (found != subjects_.end()) subject_->setCurrentIndex(static_cast<int>(found - subjects_.begin()));
-      draw();
-    }
-    mark_run();
-  }
-
-  void draw() {
-    const runs::Repeated& repeated = *subjects_[subject_->currentIndex()];
-    runs_shown_ = sections::runs_shown(repeated);
-    const auto plot = form_->currentIndex() == 0 ? sections::strip_plot : sections::run_histograms;
-    chart_->set_chart(plot(session().verdicts()->report, repeated, subject_->currentText().toStdString()));
-    summary_->setHtml(rich_text(sections::repeated_section(repeated).blocks));
-    mark_run();
+    if (stopwatch == nullptr || std::exchange(followed_, stopwatch->id) == stopwatch->id) return false;
+    const auto found = std::ranges::find_if(
+        subjects_, [&](const runs::Repeated* one) { return one->subject.id == stopwatch->id; });
+    if (found != subjects_.end()) subject_->setCurrentIndex(static_cast<int>(found - subjects_.begin()));
+    return found != subjects_.end();
   }
 
   void mark_run() {
@@ -76,7 +85,7 @@ class RunsPanel : public Panel {
     chart_->set_cursor(marked ? std::optional<double>(found - runs_shown_.begin()) : std::nullopt);
   }
 
-  std::optional<Figure> make_figure() override { return chart_->figure(); }
+  std::optional<Figure> make_figure() override { return of_all_runs(chart_->figure()); }
 
   QComboBox* subject_ = make_choice("Stopwatch or kernel");
   QComboBox* form_ = named(new QComboBox, "Form of the chart");

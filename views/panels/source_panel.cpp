@@ -8,8 +8,10 @@
 #include <QTimer>
 #include <map>
 
+#include "core/sections/activity.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
+#include "views/panels/activity_panel.h"
 #include "views/panels/panels.h"
 
 namespace truelap::views {
@@ -42,10 +44,27 @@ std::optional<SourceText> read_source(const QStringList& candidates, const Sourc
   return best;
 }
 
-class SourcePanel : public Panel {
+/// The lines that the capture keeps of a file, with the others blank.
+QStringList kept_lines(const Trace& trace, const std::string& file) {
+  constexpr std::uint32_t most_lines = 1'000'000;
+  QStringList lines;
+  for (const SourceLine& line : trace.source_lines) {
+    if (line.path != file || line.number == 0 || line.number > most_lines) continue;
+    lines.resize(std::max<qsizetype>(lines.size(), line.number));
+    lines[line.number - 1] = plain(line.text);
+  }
+  return lines;
+}
+
+class SourcePanel : public ActivityPanel {
  public:
   SourcePanel(Session& session, const QString& examples)
-      : Panel(session, "Source", &Session::stopwatch_changed), folders_{examples, examples + "/findings"} {
+      : ActivityPanel(session, "Source"), folders_{examples, examples + "/findings"} {
+    for (const auto change : {&Session::stopwatch_changed, &Session::source_requested})
+      connect(&session, change, this, [this] { invalidate(); });
+    heading_->setFont(code_font());
+    heading_->setWordWrap(false);
+    heading_->setIndent(4);
     text_->setReadOnly(true);
     text_->setFrameShape(QFrame::NoFrame);
     text_->setLineWrapMode(QPlainTextEdit::NoWrap);
@@ -56,17 +75,42 @@ class SourcePanel : public Panel {
       if (!folder.isEmpty()) folders_.prepend(folder);
       invalidate();
     });
-    set_body(column_of({row_of({{path_, 1}, {problem_, 1}, locate_}, 8, control_margins), text_}));
+    set_body(column_of(
+        {row_of({{path_, 1}, {problem_, 1}, locate_, scope()}, 8, control_margins), heading_, text_}));
   }
 
  private:
+  /// The line that was asked for, or else the stopwatch's, or else the one that the GPU waits for most.
+  SourcePlace place_to_show() const {
+    if (const std::optional<SourcePlace>& asked = session().source()) return *asked;
+    if (const Stopwatch* stopwatch = session().stopwatch())
+      return {stopwatch->timed_start.file, stopwatch->timed_start.line};
+    const blame::RunProfile& profile = session().run_views()->profile;
+    for (const blame::Charge& charge :
+         profile.processes.empty() ? std::vector<blame::Charge>{} : profile.least_busy().typical.charges) {
+      if (charge.line.at) return {charge.line.at->file, charge.line.at->line};
+    }
+    return {};
+  }
+
   QString refresh() override {
-    const Stopwatch* stopwatch = session().stopwatch();
-    if (stopwatch == nullptr) return no_stopwatch_hint;
-    const std::string& file = stopwatch->timed_start.file;
-    if (file.empty())
-      return "The capture has no source lines for this stopwatch. For a compiled program, build with -g and "
-             "record again.";
+    const SourcePlace place = place_to_show();
+    if (place.file.empty())
+      return "The capture has no source lines for this. For a compiled program, build with -g and record "
+             "again.";
+    compute_from([this, place](const spans::Spans& spans, const Shown& activity) -> Delivery {
+      return [this, place, times = sections::times_in_file(spans, *activity, place.file)] {
+        show_file(place, times);
+        return QString();
+      };
+    });
+    return {};
+  }
+
+  using Times = std::map<std::uint32_t, sections::LineTimes>;
+
+  void show_file(const SourcePlace& place, const Times& times) {
+    const std::string& file = place.file;
     const Trace& trace = session().run_report()->trace();
     const auto recorded = std::ranges::find(trace.sources, file, &SourceFile::path);
     QStringList candidates{QDir(qt(trace.info.folder)).filePath(qt(file))};
@@ -79,7 +123,8 @@ class SourcePanel : public Panel {
     const bool troubled = !source || source->changed;
     problem_->setText(
         !source
-            ? plain(file) + " is not on this machine, or cannot be read. A capture does not keep source text."
+            ? plain(file) +
+                  " is not on this machine, or cannot be read. These are the lines that the capture keeps."
             : source->path + " has changed since the recording, so the marks may be on the wrong lines.");
     path_->setText(!source ? ""
                    : recorded == trace.sources.end()
@@ -89,8 +134,8 @@ class SourcePanel : public Panel {
     problem_->setVisible(troubled);
     locate_->setVisible(troubled);
     text_->clear();
-    if (source) show_lines(QString::fromUtf8(source->bytes).remove('\r').split('\n'), *stopwatch);
-    return {};
+    show_lines(source ? QString::fromUtf8(source->bytes).remove('\r').split('\n') : kept_lines(trace, file),
+               place, times, !source);
   }
 
   using Notes = std::map<std::uint32_t, std::vector<std::pair<QString, Verdict>>>;
@@ -99,7 +144,9 @@ class SourcePanel : public Panel {
     Notes notes;
     const Analysis& analysis = *session().analysis();
     for (const Stopwatch& stopwatch : analysis.stopwatches) {
-      if (stopwatch.confidence == Confidence::low && &stopwatch != session().stopwatch()) continue;
+      if ((stopwatch.confidence == Confidence::low || stopwatch.owner == Owner::library) &&
+          &stopwatch != session().stopwatch())
+        continue;
       if (stopwatch.timed_start.file == file) {
         auto& marks = notes[stopwatch.timed_start.line];
         const std::pair<QString, Verdict> start("start", stopwatch.verdict);
@@ -115,20 +162,37 @@ class SourcePanel : public Panel {
     return notes;
   }
 
-  void show_lines(const QStringList& lines, const Stopwatch& stopwatch) {
-    const qsizetype start = stopwatch.timed_start.line;
+  static void insert_gutter(QTextCursor& cursor, const Times& times, qsizetype line) {
+    const auto found = times.find(line);
+    const sections::LineTimes own = found == times.end() ? sections::LineTimes{} : found->second;
+    for (const auto& [time, tone] : {std::pair(own.gpu, tone_of(Verdict::sound)),
+                                     {own.wait, tone::neutral},
+                                     {own.idle, tone_of(Verdict::wrong)}}) {
+      QTextCharFormat format;
+      format.setForeground(theme()(tone));
+      cursor.insertText((time > 0ns ? qt(time) : "").rightJustified(gutter_column), format);
+    }
+  }
+
+  void show_lines(const QStringList& lines, const SourcePlace& place, const Times& times, bool is_sparse) {
+    const Stopwatch* stopwatch = session().source() ? nullptr : session().stopwatch();
+    const qsizetype start = place.line;
     const qsizetype stop =
-        stopwatch.timed_stop.file == stopwatch.timed_start.file ? stopwatch.timed_stop.line : start;
-    const qsizetype first = std::max<qsizetype>(1, std::min(start, stop) - context_lines);
-    const qsizetype last = std::min(lines.size(), std::max(start, stop) + context_lines);
-    Notes notes = notes_on(stopwatch.timed_start.file);
-    QList<QTextEdit::ExtraSelection> timed;
+        stopwatch != nullptr && stopwatch->timed_stop.file == place.file ? stopwatch->timed_stop.line : start;
+    const auto [from, to] = std::minmax(start, stop);
+    Notes notes = notes_on(place.file);
+    heading_->setVisible(!times.empty());
     QTextCharFormat number;
     number.setForeground(theme().muted);
+    QList<int> marked;
     QTextCursor cursor(text_->document());
     cursor.beginEditBlock();
-    for (qsizetype line = first; line <= last; ++line) {
-      cursor.insertText(formatted("{:5}  ", line), number);
+    for (qsizetype line = std::max<qsizetype>(1, from - context_lines);
+         line <= std::min(lines.size(), to + context_lines); ++line) {
+      if (is_sparse && lines[line - 1].isEmpty()) continue;
+      if (from <= line && line <= to) marked.append(cursor.blockNumber());
+      if (!times.empty()) insert_gutter(cursor, times, line);
+      cursor.insertText(formatted("{:6}  ", line), number);
       cursor.insertText(lines[line - 1], {});
       for (const auto& [note, verdict] : notes[line]) {
         QTextCharFormat mark;
@@ -139,19 +203,26 @@ class SourcePanel : public Panel {
       cursor.insertBlock();
     }
     cursor.endEditBlock();
-    for (qsizetype line = std::min(start, stop); line <= std::min(last, std::max(start, stop)); ++line) {
-      QTextEdit::ExtraSelection shade{
-          QTextCursor(text_->document()->findBlockByNumber(static_cast<int>(line - first)))};
-      shade.format.setBackground(mixed(theme().surface, theme()(tone_of(stopwatch.verdict)), 0.1));
+    QList<QTextEdit::ExtraSelection> shades;
+    for (const int block : marked) {
+      QTextEdit::ExtraSelection shade{QTextCursor(text_->document()->findBlockByNumber(block))};
+      shade.format.setBackground(stopwatch != nullptr
+                                     ? mixed(theme().surface, theme()(tone_of(stopwatch->verdict)), 0.1)
+                                     : theme().selection);
       shade.format.setProperty(QTextFormat::FullWidthSelection, true);
-      timed.append(shade);
+      shades.append(shade);
     }
-    text_->setExtraSelections(timed);
+    text_->setExtraSelections(shades);
     // The text has no scroll range until it has been laid out.
-    const auto top = static_cast<int>(std::min(start, stop) - first - 3);
-    QTimer::singleShot(0, this, [this, top] { text_->verticalScrollBar()->setValue(top); });
+    QTimer::singleShot(0, this,
+                       [this, top = marked.value(0) - 3] { text_->verticalScrollBar()->setValue(top); });
   }
 
+  static constexpr int gutter_column = 10;
+  QLabel* heading_ = make_label(QString("GPU").rightJustified(gutter_column) +
+                                    QString("Waiting").rightJustified(gutter_column) +
+                                    QString("GPU idle").rightJustified(gutter_column) + "  Line",
+                                "hint");
   QStringList folders_;
   QLabel* path_ = make_label({}, "hint");
   QLabel* problem_ = named(make_label({}, "problem"), "Source note");

@@ -41,7 +41,7 @@ class SweepPanel : public Panel {
                                 : "Select a timing to pick it out and read what its trend means.");
   }
 
-  std::optional<Figure> make_figure() override { return chart_->figure(); }
+  std::optional<Figure> make_figure() override { return of_all_runs(chart_->figure()); }
 
   QCheckBox* logarithmic_ = named(new QCheckBox("Log axes"), "Log axes");
   ChartView* chart_ = new ChartView("Sweep chart");

@@ -1,5 +1,8 @@
 #include "views/timeline/item_text.h"
 
+#include "core/wording/kernel_names.h"
+#include "core/wording/profile.h"
+#include "core/wording/stopwatches.h"
 #include "views/common/qt_text.h"
 #include "views/common/theme.h"
 
@@ -112,18 +115,44 @@ QString condition_tooltip(const index::Timeline& timeline, DeviceId device, Time
   return tip.text();
 }
 
+QString activity_label(const TimelineScene& scene, index::Mark mark, std::uint32_t id) {
+  const spans::Spans& spans = scene.analysis->spans();
+  const index::ActivityLanes::Source& source = scene.run->lanes.source(id);
+  if (mark == index::Mark::sample) {
+    return plain(spans.sites->is_library_frame(source.row)
+                     ? spans.trace().frames[source.row].function
+                     : wording::quote_of(blame::cite(spans, {source.row})));
+  }
+  if (mark == index::Mark::gap) {
+    const blame::IdleGap& gap = scene.run->activity.gaps[source.row];
+    const std::string line = wording::quote_of(cite(spans, gap.place));
+    return plain(line.empty() || gap.cause == blame::Cause::launches
+                     ? std::string(name_of(gap.cause))
+                     : fmt::format("{}  ·  {}", line, name_of(gap.cause)));
+  }
+  const steps::Step& step =
+      std::ranges::find(scene.run->profile.processes, source.owner, &blame::Profile::process)
+          ->each_step[source.row];
+  return formatted("Step {}  ·  {}{}", source.row + 1, format_duration(step.interval.length()),
+                   step.pace == steps::Pace::typical   ? ""
+                   : step.pace == steps::Pace::warm_up ? ", warm-up"
+                                                       : ", slow");
+}
+
 }  // namespace
 
 QString label_of(const TimelineScene& scene, index::Mark mark, std::uint32_t id) {
   const Trace& trace = *scene.timeline->trace;
-  if (index::is_operation(mark)) return plain(short_name(scene.timeline->names[trace.work_of(id).name]));
+  if (index::is_activity(mark)) return activity_label(scene, mark, id);
+  if (index::is_operation(mark))
+    return plain(wording::readable_name(scene.timeline->names[trace.work_of(id).name]));
   if (index::is_call(mark)) return plain(trace.apis[trace.calls[id].api].name);
   if (mark == index::Mark::range) return plain(scene.timeline->names[trace.ranges[id].name]);
   if (mark == index::Mark::overhead)
     return overhead_names[static_cast<std::size_t>(trace.overheads[id].kind)];
   const Reading& reading = scene.analysis->readings[id];
   return formatted("{}  ·  {}", reading.failed ? "failed" : format_duration(reading.value),
-                   printable(scene.analysis->stopwatches[reading.stopwatch].place));
+                   printable(wording::place_in_words(scene.analysis->stopwatches[reading.stopwatch])));
 }
 
 std::uint64_t label_key(const TimelineScene& scene, index::Mark mark, std::uint32_t id) {
@@ -131,6 +160,7 @@ std::uint64_t label_key(const TimelineScene& scene, index::Mark mark, std::uint3
   std::uint64_t key = id;
   if (index::is_operation(mark)) key = trace.work_of(id).name;
   if (index::is_call(mark)) key = trace.calls[id].api;
+  if (mark == index::Mark::sample) key = scene.run->lanes.source(id).row;
   if (mark == index::Mark::range) key = trace.ranges[id].name;
   if (mark == index::Mark::overhead) key = static_cast<std::uint64_t>(trace.overheads[id].kind);
   return key * index::mark_count + static_cast<std::uint64_t>(mark);

@@ -1,10 +1,12 @@
 #include "views/timeline/row_layout.h"
+#include <utility>
 
 namespace truelap::views {
 namespace {
 
 constexpr int group_height = 21;
 constexpr int overhead_track = 15;
+constexpr int sample_track = 16;
 constexpr int lowest_track = 20;
 constexpr int highest_track = 36;
 
@@ -15,6 +17,8 @@ int tracks_in(const index::TimelineRow& row) {
 /// Zero for the rows that matter most, whose tracks take up the spare room.
 int fixed_track_height(const index::TimelineRow& row) {
   if (row.kind == index::RowKind::group || row.kind == index::RowKind::condition) return group_height;
+  if (row.kind == index::RowKind::samples) return sample_track;
+  if (row.kind == index::RowKind::steps || row.kind == index::RowKind::gaps) return lowest_track;
   return row.kind == index::RowKind::overheads ? overhead_track : 0;
 }
 
@@ -35,6 +39,26 @@ void RowLayout::toggle(const index::TimelineRow& row) {
   place();
 }
 
+void RowLayout::keep_to(std::optional<Interval> view) {
+  if (std::exchange(needed_in_, view) != view) place();
+}
+
+bool RowLayout::is_left_out(std::size_t at) const {
+  if (!needed_in_) return false;
+  const index::TimelineRow& row = rows_[at];
+  if (row.kind == index::RowKind::group) {
+    while (++at < rows_.size() && rows_[at].depth > row.depth) {
+      if (!is_left_out(at)) return false;
+    }
+    return true;
+  }
+  const Duration half = needed_in_->length() / 2;
+  return row.stack != nullptr && std::ranges::none_of(row.stack->tracks(), [middle = needed_in_->start + half,
+                                                                            half](const index::Track& track) {
+           return track.nearest(middle, half).has_value();
+         });
+}
+
 void RowLayout::place() {
   placed_.clear();
   const auto is_pinned = [this](const index::TimelineRow& row) {
@@ -45,11 +69,12 @@ void RowLayout::place() {
   }
   for (auto row = rows_.begin(); row != rows_.end();) {
     auto next = row + 1;
-    if (row->kind == index::RowKind::group && toggled_.contains(row->key)) {
+    if (row->kind == index::RowKind::group && toggled_.contains(row->key) != row->starts_closed) {
       next = std::find_if(next, rows_.end(),
                           [&](const index::TimelineRow& other) { return other.depth <= row->depth; });
     }
-    if (!is_pinned(*row)) placed_.push_back({.row = &*row, .hidden = {row + 1, next}});
+    if (!is_pinned(*row) && !is_left_out(row - rows_.begin()))
+      placed_.push_back({.row = &*row, .hidden = {row + 1, next}});
     row = next;
   }
 

@@ -32,6 +32,10 @@ class RowLayout {
   /// Collapses or expands a group; pins or unpins any other row.
   void toggle(const index::TimelineRow& row);
 
+  /// Leaves out the rows that have nothing in this view, or none.
+  void keep_to(std::optional<Interval> view);
+  bool has_rows() const { return !rows_.empty(); }
+
   const std::vector<PlacedRow>& placed() const { return placed_; }
   /// The row that shows `kind` for `owner`, which may be a collapsed group; or null.
   const PlacedRow* find(index::RowKind kind, std::uint32_t owner) const;
@@ -41,10 +45,12 @@ class RowLayout {
 
  private:
   void place();
+  bool is_left_out(std::size_t row) const;
 
   std::vector<index::TimelineRow> rows_;
   std::vector<PlacedRow> placed_;
   std::set<std::string> toggled_;
+  std::optional<Interval> needed_in_;
   int room_ = 0;
 
   int pinned_height_ = 0;

@@ -27,10 +27,20 @@ const PlacedRow* TimelineScene::row_of(const index::Item& item) const {
   if (index::is_operation(item.mark))
     return layout->find(index::RowKind::stream, trace.operations[item.id].stream);
   if (index::is_call(item.mark)) return layout->find(index::RowKind::calls, trace.calls[item.id].thread);
-  if (item.mark == index::Mark::range)
-    return layout->find(index::RowKind::ranges, trace.ranges[item.id].thread);
+  if (item.mark == index::Mark::range) {
+    const PlacedRow* row = layout->find(index::RowKind::ranges, trace.ranges[item.id].thread);
+    return row != nullptr ? row : layout->find(index::RowKind::range_readings, trace.ranges[item.id].thread);
+  }
+  if (index::is_activity(item.mark)) {
+    return layout->find(item.mark == index::Mark::sample ? index::RowKind::samples
+                        : item.mark == index::Mark::gap  ? index::RowKind::gaps
+                                                         : index::RowKind::steps,
+                        run->lanes.source(item.id).owner);
+  }
   if (item.mark == index::Mark::overhead)
     return layout->find(index::RowKind::overheads, trace.overheads[item.id].thread);
+  if (analysis->stopwatches[analysis->readings[item.id].stopwatch].owner == Owner::library)
+    return layout->find(index::RowKind::library_readings, analysis->readings[item.id].thread);
   const index::RowKind kind = item.mark == index::Mark::host_reading    ? index::RowKind::host_readings
                               : item.mark == index::Mark::event_reading ? index::RowKind::event_readings
                                                                         : index::RowKind::range_readings;

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "core/index/search.h"
+#include "views/common/session.h"
 #include "views/timeline/row_layout.h"
 
 namespace truelap::views {
@@ -17,6 +18,7 @@ struct TimelineScene {
 
   const index::Timeline* timeline = nullptr;
   const Analysis* analysis = nullptr;
+  const RunViews* run = nullptr;
   const RowLayout* layout = nullptr;
   QSize size;
   Interval view;
@@ -31,6 +33,7 @@ struct TimelineScene {
   std::optional<Interval> evidence;
   std::optional<Interval> measured;
   const PlacedRow* focus = nullptr;
+  bool colours_by_kernel = false;
 
   int plot_width() const { return std::max(1, size.width() - titles_width); }
   /// `density` is device pixels to a logical one.

@@ -46,7 +46,8 @@ void TimelineView::mousePressEvent(QMouseEvent* event) {
   }
   const bool measures = event->modifiers().testFlag(Qt::ShiftModifier) ||
                         event->button() == Qt::RightButton || point.y() < TimelineScene::ruler_height;
-  drag_ = Drag{point, view_, verticalScrollBar()->value(), measures};
+  drag_ =
+      Drag{point, view_, verticalScrollBar()->value(), measures, false, event->button() == Qt::RightButton};
 }
 
 void TimelineView::mouseMoveEvent(QMouseEvent* event) {
@@ -59,7 +60,7 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
   if (drag.measures) {
     const Time from = shown.time_of(drag.from.x());
     const Time to = shown.time_of(event->position().x());
-    measured_ = Interval{std::min(from, to), std::max(from, to)};
+    dragged_ = Interval{std::min(from, to), std::max(from, to)};
     viewport()->update();
     return;
   }
@@ -72,14 +73,22 @@ void TimelineView::mouseMoveEvent(QMouseEvent* event) {
 void TimelineView::mouseReleaseEvent(QMouseEvent* event) {
   viewport()->unsetCursor();
   const std::optional<Drag> drag = std::exchange(drag_, std::nullopt);
+  if (dragged_) {
+    session_.select_range(std::exchange(dragged_, std::nullopt));
+    if (session_.range()) Q_EMIT range_chosen();
+  }
   if (!drag || drag->moved) return;
-  measured_.reset();
-  select(scene().item_at(event->position()));
+  const std::optional<index::Item> item = scene().item_at(event->position());
+  if (!item) session_.select_range({});
+  select(item);
+  if (item && drag->is_right) open_menu(*item, event->globalPosition().toPoint());
 }
 
 void TimelineView::mouseDoubleClickEvent(QMouseEvent* event) {
   if (timeline_ == nullptr || event->position().x() < TimelineScene::titles_width) return;
-  if (scene().item_at(event->position())) fit_selection();
+  const std::optional<index::Item> item = scene().item_at(event->position());
+  if (item && !index::is_reading(item->mark)) set_view(index::padded(item->interval, 0.12));
+  if (item && index::is_reading(item->mark)) reveal(reach_with_partner(*session_.analysis(), item->id));
 }
 
 void TimelineView::wheelEvent(QWheelEvent* event) {

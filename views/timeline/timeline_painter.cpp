@@ -14,6 +14,14 @@ constexpr int label_step = 12;
 constexpr std::size_t most_labels = 20'000;
 constexpr float dimmed = 0.25F;
 
+/// Of one that is wide enough to be drawn by itself.
+Tone tone_of_item(const TimelineScene& scene, index::Mark mark, std::uint32_t id) {
+  if (mark == index::Mark::gap)
+    return tone_of(scene.run->activity.gaps[scene.run->lanes.source(id).row].cause);
+  if (mark != index::Mark::kernel || !scene.colours_by_kernel) return tone_of(mark);
+  return document::nth_tone(scene.timeline->trace->work_of(id).name);
+}
+
 void paint_ruler(QPainter& painter, const TimelineScene& scene, const Theme& colours) {
   constexpr int height = TimelineScene::ruler_height;
   const index::Ruler ruler = index::ruler_of(scene.viewport(), 90);
@@ -27,7 +35,7 @@ void paint_ruler(QPainter& painter, const TimelineScene& scene, const Theme& col
     const int x = qRound(scene.x_of(tick.time));
     painter.fillRect(x, height, 1, scene.size.height() - height, grid);
     painter.fillRect(x, 6, 1, height - 6, colours.line);
-    if (x + 60 < scene.size.width())
+    if (x + 8 + painter.fontMetrics().horizontalAdvance(qt(tick.label)) < scene.size.width())
       draw_text(painter, QRect(x + 5, 0, 85, height), qt(tick.label), colours.muted);
   }
   painter.fillRect(0, height - 1, scene.size.width(), 1, colours.line);
@@ -173,23 +181,25 @@ void TimelinePainter::paint_track(const Frame& frame, const index::Track& track,
   roomy_.clear();
   for (const index::Layer& layer : track.layers()) {
     const QColor colour = frame.colours(tone_of(layer.mark));
-    const QColor faded = mixed(frame.colours.surface, colour, dimmed);
+
     layer.lane.sample(frame.viewport, sample_);
     pixels_.add_busy(sample_.busy, colour);
     for (const std::uint32_t id : sample_.wide) {
       const Interval interval = layer.lane.interval(id);
-      const bool wanted =
-          scene.search == nullptr || index::is_reading(layer.mark) || scene.search->matches(layer.mark, id);
-      pixels_.add_interval(frame.viewport, interval, wanted ? colour : faded);
+      const bool wanted = scene.search == nullptr || index::is_reading(layer.mark) ||
+                          index::is_activity(layer.mark) || scene.search->matches(layer.mark, id);
+      const QColor own = frame.colours(tone_of_item(scene, layer.mark, id));
+      pixels_.add_interval(frame.viewport, interval,
+                           wanted ? own : mixed(frame.colours.surface, own, dimmed));
       if (wanted && interval.clipped(scene.view).length() >= least_labelled)
         roomy_.push_back({layer.mark, id, interval});
     }
   }
   pixels_.draw(frame.painter, box);
-  std::optional<index::Mark> inked;
+  std::optional<Tone> inked;
   for (const index::Item& item : roomy_) {
-    if (std::exchange(inked, item.mark) != item.mark)
-      frame.painter.setPen(ink_on(frame.colours(tone_of(item.mark))));
+    const Tone tone = tone_of_item(scene, item.mark, item.id);
+    if (std::exchange(inked, tone) != tone) frame.painter.setPen(ink_on(frame.colours(tone)));
     paint_label(frame, item, scene.box_of(item.interval, box.top(), box.height()));
   }
 }

@@ -2,6 +2,7 @@
 
 #include <QScrollBar>
 
+#include "core/wording/stopwatches.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
 
@@ -31,6 +32,14 @@ TimelineView::TimelineView(Session& session) : session_(session) {
   connect(&session, &Session::contents_changed, this, &TimelineView::load_contents);
   connect(&session, &Session::selection_changed, this, &TimelineView::load_selection);
   connect(&session, &Session::reveal_requested, this, &TimelineView::reveal);
+  connect(&session, &Session::item_changed, this, &TimelineView::load_item);
+  connect(&session, &Session::range_changed, viewport(), qOverload<>(&QWidget::update));
+  connect(&session, &Session::item_requested, this,
+          [this] { bring_into_view(session_.item().value_or(index::Item{})); });
+  connect(&session, &Session::range_requested, this, &TimelineView::fit_selection);
+  connect(this, &TimelineView::view_changed, this, [this] {
+    if (hides_empty_rows_) lay_out();
+  });
   connect(&session, &Session::kernel_requested, this, [this](WorkId work) {
     search_.emplace(*timeline_, work);
     next_match(false);
@@ -39,19 +48,28 @@ TimelineView::TimelineView(Session& session) : session_(session) {
 
 void TimelineView::load_contents() {
   const bool same_run = std::exchange(timeline_, session_.timeline()) == session_.timeline();
-  layout_.set_rows(timeline_ ? index::rows_of(*timeline_, session_.reading_lanes())
+  layout_.set_rows(timeline_ ? index::rows_of(*timeline_, session_.reading_lanes(),
+                                              session_.verdicts() ? &session_.run_views()->lanes : nullptr)
                              : std::vector<index::TimelineRow>{});
   painter_.forget_labels();
   focus_row_ = -1;
   drag_.reset();
   lay_out();
-  skip_reveal_ = same_run && user_moved_ && session_.reading() != no_id;
+  const bool was_used = user_moved_ || session_.item() || session_.range();
+  skip_reveal_ = same_run && was_used && session_.reading() != no_id;
   if (!same_run) {
     search_.reset();
-    measured_.reset();
-    select({});
     fit_all();
     history_ = {};
+  }
+  // With no reading to show, a few steps say more than the whole run does.
+  if (const RunViews* run = session_.run_views();
+      run != nullptr && session_.reading() == no_id && !(same_run && was_used) &&
+      !run->profile.processes.empty() && run->profile.least_busy().steps > 0) {
+    const std::vector<steps::Step>& all = run->profile.least_busy().each_step;
+    set_view(index::padded(
+        {all[all.size() / 2].interval.start, all[std::min(all.size() - 1, all.size() / 2 + 1)].interval.end},
+        reveal_margin));
   }
   user_moved_ = false;
 }
@@ -65,14 +83,16 @@ void TimelineView::load_selection() {
 
 void TimelineView::lay_out() {
   const int room = viewport()->height() - TimelineScene::rows_top;
+  layout_.keep_to(hides_empty_rows_ ? std::optional(view_) : std::nullopt);
   layout_.set_room(room);
+  focus_row_ = std::min(focus_row_, static_cast<int>(layout_.placed().size()) - 1);
   verticalScrollBar()->setRange(0, std::max(0, layout_.height() - room));
   verticalScrollBar()->setPageStep(room);
   viewport()->update();
 }
 
 const ReadingDetail* TimelineView::detail_in_view() {
-  if (session_.reading() == no_id) return nullptr;
+  if (session_.reading() == no_id || !session_.marks_reading()) return nullptr;
   if (!detail_covers_.empty() && index::hull(detail_covers_, view_) == detail_covers_) return &detail_;
   const Trace& trace = *timeline_->trace;
   const Interval reach = index::reach_of(session_.analysis()->readings[session_.reading()]);
@@ -90,18 +110,20 @@ const ReadingDetail* TimelineView::detail_in_view() {
 TimelineScene TimelineView::scene() {
   TimelineScene scene{.timeline = timeline_,
                       .analysis = session_.analysis(),
+                      .run = session_.run_views(),
                       .layout = &layout_,
                       .size = viewport()->size(),
                       .view = view_,
                       .scroll = verticalScrollBar()->value(),
-                      .reading = session_.reading(),
+                      .reading = session_.marks_reading() ? session_.reading() : no_id,
                       .detail = detail_in_view(),
                       .chosen = chosen_lane(),
                       .search = search_ ? &*search_ : nullptr,
                       .linked_operation = linked_operation_,
                       .evidence = session_.evidence().interval,
-                      .measured = measured_};
-  if (item_) scene.outlined.push_back(*item_);
+                      .measured = dragged_ ? dragged_ : session_.range(),
+                      .colours_by_kernel = colours_by_kernel_};
+  if (const std::optional<index::Item>& item = session_.item()) scene.outlined.push_back(*item);
   const Evidence& evidence = session_.evidence();
   if (evidence.call != no_id) scene.outlined.push_back(index::call_item(*timeline_->trace, evidence.call));
   if (evidence.operation != no_id)
@@ -112,7 +134,7 @@ TimelineScene TimelineView::scene() {
 
 void TimelineView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(viewport());
-  if (!layout_.placed().empty()) {
+  if (has_rows()) {
     painter_.paint(painter, scene(), theme());
     return;
   }
@@ -121,21 +143,28 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
 }
 
 std::optional<Figure> TimelineView::figure() {
-  if (layout_.placed().empty()) return {};
+  if (!has_rows()) return {};
   TimelineScene shown = scene();
   shown.size = {figure_width, TimelineScene::rows_top + std::min(layout_.height() + 4, highest_figure)};
   shown.scroll = 0;
   shown.focus = nullptr;
-  const Stopwatch* stopwatch = session_.stopwatch();
-  const QString title = stopwatch == nullptr
-                            ? "Timeline"
-                            : formatted("Timeline of {} ({}): {}", printable(stopwatch->place),
-                                        printable(stopwatch->timer), name_of(stopwatch->verdict));
+  // The title names the stopwatch only if the picture shows its reading.
+  if (shown.reading != no_id && !shown.shows(index::reach_of(shown.analysis->readings[shown.reading])))
+    shown.reading = no_id;
+  if (shown.reading == no_id) shown.detail = nullptr;
+  const Stopwatch* stopwatch = shown.reading == no_id ? nullptr : session_.stopwatch();
+  const QString title =
+      stopwatch == nullptr
+          ? "Timeline"
+          : formatted("Timeline of {} ({}): {}", printable(wording::place_in_words(*stopwatch)),
+                      printable(stopwatch->timer), name_of(stopwatch->verdict));
   return Figure{title, session_.caption(), legend_of(shown), shown.size,
-                [shown](QPaintDevice& device, const Figure::Frame& frame) {
+                [shown](QPaintDevice& device, QSize size, const Figure::Frame& frame) {
+                  TimelineScene sized = shown;
+                  sized.size = size;
                   QPainter painter(&device);
                   frame(painter);
-                  TimelinePainter().paint(painter, shown, light_theme());
+                  TimelinePainter().paint(painter, sized, light_theme());
                 }};
 }
 
@@ -180,10 +209,10 @@ void TimelineView::fit_all() {
 }
 
 void TimelineView::fit_selection() {
-  if (measured_) {
-    set_view(index::padded(*measured_, 0.02));
-  } else if (item_) {
-    set_view(index::padded(item_->interval, reveal_margin));
+  if (const std::optional<Interval>& range = session_.range()) {
+    set_view(index::padded(*range, 0.02));
+  } else if (const std::optional<index::Item>& item = session_.item()) {
+    set_view(index::padded(item->interval, reveal_margin));
   } else if (session_.reading() != no_id) {
     reveal(reach_with_partner(*session_.analysis(), session_.reading()));
   } else {
@@ -193,14 +222,12 @@ void TimelineView::fit_selection() {
 
 void TimelineView::reveal(Interval interval) {
   if (std::exchange(skip_reveal_, false)) return;
-  select({});
-  measured_.reset();
   set_view(index::padded(interval, reveal_margin));
   const TimelineScene shown = scene();
   if (shown.detail != nullptr && !shown.detail->operations.empty()) {
     scroll_to(shown.row_of(index::operation_item(*timeline_->trace, shown.detail->operations.front())));
   }
-  scroll_to(shown.row_of(index::reading_item(*shown.analysis, shown.reading)));
+  scroll_to(shown.row_of(index::reading_item(*shown.analysis, session_.reading())));
 }
 
 void TimelineView::scroll_to(const PlacedRow* row) {
@@ -212,26 +239,45 @@ void TimelineView::scroll_to(const PlacedRow* row) {
 }
 
 void TimelineView::select(const std::optional<index::Item>& item) {
-  item_.reset();
+  if (item && index::is_reading(item->mark)) {
+    session_.select_reading(item->id, Session::Reveal::no);
+  } else {
+    session_.select_item(item);
+  }
+}
+
+void TimelineView::load_item() {
   linked_operation_ = no_id;
   viewport()->update();
+  const std::optional<index::Item>& item = session_.item();
   if (!item) return;
-  if (index::is_reading(item->mark)) {
-    session_.select_reading(item->id, Session::Reveal::no);
-    return;
-  }
-  item_ = item;
   const Trace& trace = *timeline_->trace;
   if (index::is_call(item->mark)) linked_operation_ = index::operation_of_call(trace, item->id);
   if (index::is_operation(item->mark) && trace.operations[item->id].call != no_id)
     linked_operation_ = item->id;
 }
 
+void TimelineView::bring_into_view(const index::Item& item) {
+  const bool easy_to_see =
+      index::hull(view_, item.interval) == view_ && item.interval.length() * 50 > view_.length();
+  const bool is_step = item.mark == index::Mark::step || item.mark == index::Mark::slow_step;
+  if (!easy_to_see) set_view(index::padded(item.interval, is_step ? 0.3 : 1.5));
+  scroll_to(scene().row_of(item));
+}
+
 void TimelineView::clear_marks() {
-  measured_.reset();
   search_.reset();
-  select({});
-  if (!session_.chosen().empty()) session_.choose_readings({});
+  session_.clear_selection();
+}
+
+void TimelineView::set_hides_empty_rows(bool hides) {
+  hides_empty_rows_ = hides;
+  lay_out();
+}
+
+void TimelineView::set_colours_by_kernel(bool colours) {
+  colours_by_kernel_ = colours;
+  viewport()->update();
 }
 
 std::uint64_t TimelineView::search(const QString& text) {
@@ -243,15 +289,10 @@ std::uint64_t TimelineView::search(const QString& text) {
 
 void TimelineView::next_match(bool backwards) {
   if (!search_) return;
-  const std::optional<index::Item> found =
-      search_->next(item_.value_or(index::Item{.interval = {view_.start, view_.start}}), backwards);
-  if (!found) return;
-  select(found);
-  measured_.reset();
-  const Interval interval = found->interval;
-  const bool easy_to_see = index::hull(view_, interval) == view_ && interval.length() * 50 > view_.length();
-  if (!easy_to_see) set_view(index::padded(interval, 1.5));
-  scroll_to(scene().row_of(*found));
+  const index::Item from = session_.item().value_or(index::Item{.interval = {view_.start, view_.start}});
+  if (const auto found = search_->next(
+          index::is_activity(from.mark) ? index::Item{.interval = from.interval} : from, backwards))
+    session_.show_item(found);
 }
 
 }  // namespace truelap::views

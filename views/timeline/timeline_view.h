@@ -27,6 +27,9 @@ class TimelineView : public QAbstractScrollArea {
   void fit_all();
   void go_through_history(bool forwards);
   void clear_marks();
+  void set_hides_empty_rows(bool hides);
+  void set_colours_by_kernel(bool colours);
+  bool has_rows() const { return layout_.has_rows(); }
 
   /// Fades what does not match; empty text ends the search. Returns the number of matches.
   std::uint64_t search(const QString& text);
@@ -40,6 +43,8 @@ class TimelineView : public QAbstractScrollArea {
 
  Q_SIGNALS:
   void view_changed();
+  /// By a drag, which is over.
+  void range_chosen();
 
  protected:
   void paintEvent(QPaintEvent* event) override;
@@ -60,6 +65,7 @@ class TimelineView : public QAbstractScrollArea {
     int scroll = 0;
     bool measures = false;
     bool moved = false;
+    bool is_right = false;
   };
 
   void load_contents();
@@ -68,6 +74,9 @@ class TimelineView : public QAbstractScrollArea {
   void reveal(Interval interval);
   void scroll_to(const PlacedRow* row);
   void select(const std::optional<index::Item>& item);
+  void load_item();
+  void bring_into_view(const index::Item& item);
+  void open_menu(const index::Item& item, QPoint where);
   void toggle(const PlacedRow& row);
   const ReadingDetail* detail_in_view();
 
@@ -84,9 +93,10 @@ class TimelineView : public QAbstractScrollArea {
   Interval detail_covers_;
   std::optional<index::Lane> chosen_;
   std::optional<index::Search> search_;
-  std::optional<index::Item> item_;
+  bool hides_empty_rows_ = false;
+  bool colours_by_kernel_ = false;
   OperationId linked_operation_ = no_id;
-  std::optional<Interval> measured_;
+  std::optional<Interval> dragged_;  ///< Until the drag is over, and the session has it.
   std::optional<Drag> drag_;
   int focus_row_ = -1;
 };

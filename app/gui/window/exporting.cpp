@@ -70,6 +70,16 @@ constexpr std::array<ReportFormat, 7> report_formats{{
 constexpr const char* scale_key = "export/scale";
 constexpr const char* folder_key = "export/folder";
 
+constexpr const char* size_key = "export/size";
+
+QString chosen_size() {
+  return QSettings().value(size_key, views::figure_width).toString();
+}
+
+views::Figure at_chosen_size(const views::Figure& figure) {
+  return resized(figure, views::parse_figure_size(chosen_size()));
+}
+
 double png_scale() {
   return QSettings().value(scale_key, 2).toDouble();
 }
@@ -83,12 +93,18 @@ ExportMenu::ExportMenu(QWidget* window, views::Session& session, views::CaptureP
   add("&Chart as PNG, SVG or PDF…", {"Ctrl+Shift+E"}, [this] { save(view_figure(), "-chart"); });
   add("Copy the timeline", {"Ctrl+Alt+C"}, [this] { copy(page_.figure("timeline")); });
   add("Copy the chart", {"Ctrl+Shift+C"}, [this] { copy(view_figure()); });
+  add("Size of charts…", {}, [this] {
+    const QString size =
+        QInputDialog::getText(parentWidget(), "Size of charts",
+                              "Width, or WIDTHxHEIGHT, in pixels:", QLineEdit::Normal, chosen_size());
+    if (size.isEmpty()) return;
+    views::parse_figure_size(size);
+    QSettings().setValue(size_key, size);
+  });
   add("Scale of PNG images…", {}, [this] {
     QSettings().setValue(
-        scale_key,
-        QInputDialog::getDouble(parentWidget(), "Scale of PNG images",
-                                views::formatted("A chart is {} pixels wide, times:", views::figure_width),
-                                png_scale(), 0.25, 16, 2));
+        scale_key, QInputDialog::getDouble(parentWidget(), "Scale of PNG images",
+                                           "Image pixels to a chart's pixel:", png_scale(), 0.25, 16, 2));
   });
   addSeparator();
   add("Table as CS&V…", {"Ctrl+T"}, [this] {
@@ -179,12 +195,12 @@ void ExportMenu::save(const views::Figure& figure, const QString& suffix) {
       ask_for_path(suffix, {"PNG image (*.png)", "SVG drawing (*.svg)", "PDF document (*.pdf)"});
   if (path.isEmpty()) return;
   if (stale) throw Error("The chart changed while the dialog was open. Export it again.");
-  views::save_figure(figure, path, png_scale());
+  views::save_figure(at_chosen_size(figure), path, png_scale());
   messages_.done("Saved " + path);
 }
 
 void ExportMenu::copy(const views::Figure& figure) {
-  QApplication::clipboard()->setImage(views::render_figure(figure, png_scale()));
+  QApplication::clipboard()->setImage(views::render_figure(at_chosen_size(figure), png_scale()));
   messages_.done("Copied to the clipboard");
 }
 

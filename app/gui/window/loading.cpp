@@ -4,6 +4,7 @@
 
 #include "core/import/open_file.h"
 #include "core/model/error.h"
+#include "core/sections/step_charts.h"
 
 namespace truelap::gui {
 
@@ -26,8 +27,13 @@ std::shared_ptr<const views::Verdicts> judge(const Capture& capture, const spans
                                              const Progress& progress) {
   auto verdicts = std::make_shared<views::Verdicts>(
       views::Verdicts{options, report::make_report(capture, options, progress)});
-  for (const report::RunReport& run : verdicts->report.runs)
-    verdicts->lanes.push_back(std::make_unique<index::ReadingLanes>(run.analysis));
+  const report::Report& report = verdicts->report;
+  for (const report::RunReport& run : report.runs) {
+    const bool is_profiled = verdicts->runs.size() == report.profiled_run && report.profile;
+    verdicts->runs.push_back(std::make_unique<views::RunViews>(
+        run.analysis, is_profiled ? *report.profile : blame::profile_of(run.analysis.spans())));
+    progress(1);
+  }
   return verdicts;
 }
 
@@ -36,9 +42,13 @@ std::shared_ptr<const views::Compared> compare_with(const QString& baseline, con
   const report::Report before =
       report::make_report(importers::open_file(baseline.toStdString(), progress.part(0, 0.3)),
                           verdicts.options, progress.part(0.3, 1));
-  return std::make_shared<views::Compared>(
+  auto compared = std::make_shared<views::Compared>(
       views::Compared{QFileInfo(baseline).fileName(),
                       runs::compare(report::runs_of(before), report::runs_of(verdicts.report))});
+  compared->steps = report::step_changes(before, verdicts.report);
+  compared->totals = sections::totals_of(before, verdicts.report, compared->steps);
+  if (compared->steps) compared->aligned = sections::aligned_steps(before, verdicts.report);
+  return compared;
 }
 
 }  // namespace truelap::gui

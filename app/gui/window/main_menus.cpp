@@ -118,7 +118,7 @@ void MainWindow::add_timeline_menu() {
   });
   add("Next match", "F3", [&timeline] { timeline.next_match(false); });
   add("Previous match", "Shift+F3", [&timeline] { timeline.next_match(true); });
-  add("Clear the search and marks", "Esc", [this, &timeline] {
+  add("Clear the search and the selection", "Esc", [this, &timeline] {
     search_->clear();
     timeline.clear_marks();
     timeline.setFocus();
@@ -161,10 +161,11 @@ void MainWindow::add_view_menu() {
   add_action(menu, "&Start page", {"Ctrl+H"}, Needs::nothing, [this] { show_page(start_page_); });
   add_action(menu, "&Capture", {"Ctrl+L"}, Needs::nothing, [this] { show_page(capture_page_); });
   menu->addSeparator();
-  int number = 0;
+  const QStringList numbered{"Ledger", "Histogram", "Over time", "Kernels", "Output",
+                             "Source", "Steps",     "Flame",     "Runs"};
   for (views::Panel* panel : capture_page_->panels()) {
-    const QKeySequence keys =
-        ++number < 10 ? QKeySequence(views::formatted("Ctrl+{}", number)) : QKeySequence();
+    const qsizetype number = numbered.indexOf(panel->objectName()) + 1;
+    const QKeySequence keys = number > 0 ? QKeySequence(views::formatted("Ctrl+{}", number)) : QKeySequence();
     add_action(menu, panel->objectName(), keys, Needs::capture,
                [this, panel] { capture_page_->show_panel(*panel); });
   }
@@ -172,6 +173,16 @@ void MainWindow::add_view_menu() {
   QAction* enlarge = add_action(menu, "&Hide the timeline", {"Ctrl+M"}, Needs::capture, [] {});
   enlarge->setCheckable(true);
   connect(enlarge, &QAction::toggled, capture_page_, &views::CapturePage::enlarge_panels);
+  const auto add_switch = [&](const char* title, const char* key, void (views::TimelineView::*set)(bool)) {
+    QAction* action = add_action(menu, title, {}, Needs::capture, [] {});
+    action->setCheckable(true);
+    connect(action, &QAction::toggled, &capture_page_->timeline(), set);
+    action->setChecked(QSettings().value(key).toBool());
+    connect(action, &QAction::toggled, this, [key](bool on) { QSettings().setValue(key, on); });
+  };
+  add_switch("Hide rows that are &empty here", "timeline/hide_empty",
+             &views::TimelineView::set_hides_empty_rows);
+  add_switch("Colour by &kernel", "timeline/by_kernel", &views::TimelineView::set_colours_by_kernel);
   add_action(menu, "Switch &theme", {"Ctrl+D"}, Needs::nothing, [this] {
     views::apply_theme(!views::theme().dark);
     QSettings().setValue("dark", views::theme().dark);

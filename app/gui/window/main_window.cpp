@@ -59,6 +59,7 @@ MainWindow::MainWindow(InstalledPaths paths)
   setContextMenuPolicy(Qt::NoContextMenu);
   setWindowTitle("Truelap");
   add_menus();
+  connect(&session_, &views::Session::proof_requested, this, &MainWindow::prove);
 
   const QSettings settings;
   if (!restoreGeometry(settings.value("layout/window").toByteArray())) {
@@ -110,7 +111,8 @@ void MainWindow::analyse() {
                });
 }
 
-void MainWindow::compare(const QString& baseline) {
+// NOLINTNEXTLINE(performance-unnecessary-value-param): it may be given `baseline_`, which it clears.
+void MainWindow::compare(QString baseline) {
   if (baseline.isEmpty() || !session_.capture()) return;
   if (!session_.verdicts()) {
     baseline_ = baseline;
@@ -126,6 +128,26 @@ void MainWindow::compare(const QString& baseline) {
   });
 }
 
+void MainWindow::prove() {
+  const RunInfo& info = session_.run_report()->trace().info;
+  QStringList words;
+  for (const std::string& word : info.command) words.append(views::qt(word));
+  // What this window recorded is run as it was, on its machine and with its environment.
+  views::LaunchProfile profile = session_.capture()->path == recorded_path_
+                                     ? recorded_profile_
+                                     : views::LaunchProfile{.folder = views::qt(info.folder)};
+  profile.program = words.value(0);
+  profile.arguments = views::join_words(words.mid(1));
+  profile.output.clear();
+  profile.verifies = true;
+  // A capture may be a stranger's, so its command is shown before it is run.
+  if (confirm("This runs the program 6 to 16 times, and changes some of those runs on purpose:\n\n" +
+              views::plain(views::join_words(words).toStdString()) + "\n\nin " +
+              (profile.folder.isEmpty() ? "its folder" : views::plain(profile.folder.toStdString())) +
+              (profile.host.isEmpty() ? "" : " on " + profile.host) + ". Run it?"))
+    record(profile);
+}
+
 void MainWindow::set_pairing(const spans::Overrides& options) {
   set_pairing_for(session_.capture()->path, options);
   analyse();
@@ -134,7 +156,7 @@ void MainWindow::set_pairing(const spans::Overrides& options) {
 void MainWindow::record(const views::LaunchProfile& profile) {
   show_page(record_page_);
   if (recording_ && recording_->running()) return;
-  record_page_->form().set_profile(profile);
+  if (!profile.verifies) record_page_->form().set_profile(profile);
   const QDir folder(profile.host.isEmpty() ? profile.folder : QString());
   const QString output =
       profile.output.isEmpty() ? new_capture_path(profile.program) : folder.absoluteFilePath(profile.output);
@@ -145,14 +167,16 @@ void MainWindow::record(const views::LaunchProfile& profile) {
     record_page_->show_ended(error.what());
     return;
   }
-  set_last_profile(profile);
+  if (!profile.verifies) set_last_profile(profile);
   connect(recording_.get(), &Recording::printed, record_page_, &views::RecordPage::append_output);
   connect(recording_.get(), &Recording::progressed, record_page_, &views::RecordPage::show_progress);
   connect(recording_.get(), &Recording::failed, this, [this](const QString& message, bool can_fetch) {
     record_page_->show_ended(message, can_fetch);
     show_page(record_page_);
   });
-  connect(recording_.get(), &Recording::recorded, this, [this](const QString& path) {
+  connect(recording_.get(), &Recording::recorded, this, [this, profile](const QString& path) {
+    recorded_path_ = QFileInfo(path).absoluteFilePath();
+    recorded_profile_ = profile;
     record_page_->show_ended({});
     load(path);
   });
@@ -164,8 +188,8 @@ void MainWindow::show_page(QWidget* page) {
   if (page == start_page_) start_page_->set_recent(recent_files());
   pages_->setCurrentWidget(page);
   page->setFocus();
-  keys_hint_->setText(page == capture_page_ ? "W and S zoom   ·   A and D pan   ·   F fits   ·   Shift+drag "
-                                              "measures   ·   F1 lists all shortcuts"
+  keys_hint_->setText(page == capture_page_ ? "W and S zoom   ·   A and D pan   ·   F fits   ·   Drag on the "
+                                              "ruler for a range   ·   F1 lists all shortcuts"
                                             : "");
   update_actions();
 }

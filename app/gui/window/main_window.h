@@ -26,7 +26,7 @@ class MainWindow : public QMainWindow {
   /// Opens the capture when the program has ended.
   void record(const views::LaunchProfile& profile);
   /// Also compares each capture that is recorded from now on.
-  void compare(const QString& baseline);
+  void compare(QString baseline);
   void set_pairing(const spans::Overrides& options);
 
   views::Session& session() { return session_; }
@@ -53,6 +53,7 @@ class MainWindow : public QMainWindow {
 
   void load(const QString& path);
   void analyse();
+  void prove();
   void show_page(QWidget* page);
   void show_error(const QString& message);
   bool confirm(const QString& question);
@@ -63,6 +64,8 @@ class MainWindow : public QMainWindow {
   views::Session session_;
   std::unique_ptr<Recording> recording_;
   QString baseline_;
+  QString recorded_path_;  ///< The capture that `recorded_profile_` made.
+  views::LaunchProfile recorded_profile_;
 
   JobBar* jobs_;
   JobBar* exports_;

@@ -29,8 +29,8 @@ QStringList ssh_to_record(const views::LaunchProfile& profile, const QString& na
         << "{ read -r _ && kill -INT $$ && while read -r _; do kill -TERM $$; done; } <&3 >/dev/null 2>&1 & "
            "exec env " +
                views::join_words(views::environment_of(profile)) + " " +
-               remote_word(profile.remote_truelap.isEmpty() ? "truelap" : profile.remote_truelap) +
-               " record --progress -o " + remote_word(remote_capture_path(name)) + " " +
+               remote_word(profile.remote_truelap.isEmpty() ? "truelap" : profile.remote_truelap) + " " +
+               profile.command() + " --progress -o " + remote_word(remote_capture_path(name)) + " " +
                views::join_words(views::record_arguments(profile)) + " </dev/null 3<&-";
   return ssh_to_run(profile.host, steps.join("; "));
 }

@@ -46,12 +46,12 @@ class Charger {
     idle -= recording;
     if (piece.cause == Cause::launches) {
       const Duration of_wait = std::min(idle, lead_);
-      if (of_wait > 0ns) add_idle(last_wait_, of_wait);
+      if (of_wait > 0ns) add_idle(last_wait_, of_wait, piece.interval);
       idle -= of_wait;
     }
     lead_ -= std::min(lead_, all);
     if (piece.call != no_id) idle += note_call(piece);
-    if (idle > 0ns) add_idle(piece, idle);
+    if (idle > 0ns) add_idle(piece, idle, piece.interval);
   }
 
   /// Returns the time for which it held the GPU up with a pageable copy.
@@ -76,7 +76,13 @@ class Charger {
     return alone;
   }
 
-  void add_idle(const Piece& piece, Duration idle) {
+  void add_idle(const Piece& piece, Duration idle, Interval during) {
+    if (charges_.observe) {
+      const std::span<const Interval> starved = gpu_.starved.touching(during);
+      const bool is_in_a_copy = starved.empty() || piece.cause == Cause::pageable_copy;
+      charges_.observe(
+          piece, is_in_a_copy ? during : during.clipped({starved.front().start, starved.back().end}), idle);
+    }
     Tally& tally = charges_.tallies[culprit_of(piece)];
     tally.idle += idle;
     tally.by_cause[piece.cause] += idle;

@@ -35,6 +35,9 @@ struct Charges {
   Duration queued{};
   Duration tracer{};
   std::map<Culprit, Tally> tallies;
+  /// If set, it hears of each charge in order of time: its cause, where the GPU was idle, and for how much of
+  /// that.
+  std::function<void(const Piece& cause, Interval where, Duration idle)> observe;
 };
 
 /// Adds windows, which are in order and disjoint. What the host does from `lead_in` on may be the cause.

@@ -27,6 +27,11 @@ std::map<Group, Key> winners(const std::map<std::pair<Group, Key>, double>& vote
   return best;
 }
 
+FrameId users_line(const spans::Sites& sites, SiteId site) {
+  const std::span<const FrameId> frames = sites.user_frames(site);
+  return frames.empty() || sites.is_library_frame(frames.back()) ? no_id : sites.line_of(frames.back());
+}
+
 std::size_t shared_lines(const spans::Sites& sites, std::span<const FrameId> frames, SiteId other) {
   const auto line = [&sites](FrameId frame) { return sites.line_of(frame); };
   return std::ranges::mismatch(frames, sites.user_frames(other), {}, line, line).in1 - frames.begin();
@@ -103,21 +108,22 @@ void HostTime::learn_from_samples() {
   waits_for_helper_at_ = winners(beside_helpers);
 }
 
-FrameId HostTime::line_of(CallId call) const {
-  const auto users = [this](SiteId site) {
-    const std::span<const FrameId> frames = sites_.user_frames(site);
-    return frames.empty() || sites_.is_library_frame(frames.back()) ? no_id : sites_.line_of(frames.back());
-  };
-  const FrameId own = users(trace_.calls[call].site);
-  if (own != no_id || trace_.calls[call].thread == driver_) return own;
+SiteId HostTime::site_of(CallId call) const {
+  const SiteId own = trace_.calls[call].site;
+  if (trace_.calls[call].thread == driver_ || users_line(sites_, own) != no_id) return own;
   const auto found = waits_for_helper_at_.find(last_site_of_driver(call));
-  return found == waits_for_helper_at_.end() ? no_id : users(found->second);
+  return found == waits_for_helper_at_.end() ? own : found->second;
+}
+
+FrameId HostTime::line_of(CallId call) const {
+  return users_line(sites_, site_of(call));
 }
 
 Piece HostTime::piece_of_call(CallId id, Interval interval) const {
   const Call call = trace_.calls[id];
   const ApiKind kind = trace_.kind_of_call(id);
-  Piece piece{interval, Cause::launches, {line_of(id)}, id};
+  const SiteId site = site_of(id);
+  Piece piece{interval, Cause::launches, {users_line(sites_, site)}, id, no_id, site};
   if (waits(kind) || queries(kind)) piece.cause = Cause::wait;
   if (kind == ApiKind::allocate || kind == ApiKind::free) piece.cause = Cause::allocation;
   if (kind == ApiKind::context_setup || kind == ApiKind::module_load) piece.cause = Cause::setup;
@@ -136,7 +142,7 @@ Piece HostTime::piece_of_call(CallId id, Interval interval) const {
 /// sample.
 Piece HostTime::piece_of_sample(std::uint32_t row, Bracket bracket, Interval interval) const {
   const Sample sample = trace_.samples[row];
-  Piece piece{interval, sample.is_collecting != 0 ? Cause::gc : Cause::host, {}, no_id, row};
+  Piece piece{interval, sample.is_collecting != 0 ? Cause::gc : Cause::host, {}, no_id, row, sample.site};
   for (const FrameId id : trace_.sites[sample.site].frames) {
     const std::string& file = trace_.frames[id].file;
     if (piece.cause == Cause::host && file.ends_with("torch/utils/data/dataloader.py"))
@@ -156,8 +162,9 @@ void HostTime::walk_gap(CallId before, CallId after, Interval gap,
                         const std::function<void(const Piece&)>& visit) const {
   const bool is_helpers =
       trace_.calls[after].thread != driver_ || (before != no_id && trace_.calls[before].thread != driver_);
+  const SiteId next = site_of(after);
   if (gap.length() < (is_helpers && !samples_.empty() ? longest_hand_over : longest_dispatch))
-    return visit({gap, Cause::launches, {line_of(after)}});
+    return visit({.interval = gap, .place = {users_line(sites_, next)}, .site = next});
   const Bracket bracket = bracket_of(before, after);
   const auto time = [this](std::uint32_t row) { return trace_.samples[row].time; };
   const auto first = std::ranges::lower_bound(samples_, gap.start, {}, time),
@@ -178,7 +185,7 @@ void HostTime::walk_gap(CallId before, CallId after, Interval gap,
   if (first != end) return;
   if (const auto usual = usual_sample_.find(bracket); usual != usual_sample_.end())
     return visit(piece_of_sample(usual->second, bracket, gap));
-  Place place{line_of(after)};
+  Place place{users_line(sites_, next)};
   const std::span<const FrameId> from = sites_.user_frames(bracket.first),
                                  to = sites_.user_frames(bracket.second);
   if (!from.empty() && place.line != no_id) {
@@ -186,7 +193,7 @@ void HostTime::walk_gap(CallId before, CallId after, Interval gap,
         std::min({shared_lines(sites_, from, bracket.second), from.size() - 1, to.size() - 1});
     place = {sites_.line_of(to[depth]), sites_.line_of(from[depth])};
   }
-  visit({gap, Cause::host, place});
+  visit({.interval = gap, .cause = Cause::host, .place = place, .site = next});
 }
 
 void HostTime::walk(CallId first, CallId end, const std::function<void(const Piece&)>& visit) const {

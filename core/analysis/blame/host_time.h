@@ -36,6 +36,7 @@ struct Piece {
   Place place;
   CallId call = no_id;           ///< If it is a CUDA call.
   std::uint32_t sample = no_id;  ///< If one stands for it.
+  SiteId site = no_id;           ///< The stack that it ran under, or that of the call that ends it.
 };
 
 /// Cuts the time of one process's submitting threads into pieces. They count as one thread, since a
@@ -52,6 +53,8 @@ class HostTime {
   /// The user's line behind a call. A framework's thread is led back to where the driving thread waits for
   /// it.
   FrameId line_of(CallId call) const;
+  /// The stack that that line is on.
+  SiteId site_of(CallId call) const;
 
   /// Visits, in order and without overlap, the calls in [first, end) and the time before each.
   void walk(CallId first, CallId end, const std::function<void(const Piece&)>& visit) const;

@@ -54,7 +54,9 @@ class Profiler {
   }
 
   Profile of_steps(const std::vector<Step>& all) const {
-    Profile profile{.interval = {all.front().interval.start, all.back().interval.end}, .steps = all.size()};
+    Profile profile{.interval = {all.front().interval.start, all.back().interval.end},
+                    .steps = all.size(),
+                    .each_step = all};
     std::vector<Interval> typical;
     std::vector<std::pair<Duration, const Step*>> by_length;
     for (const Step& step : all) {
@@ -226,11 +228,24 @@ class Profiler {
 
 }  // namespace
 
+bool is_same_charge(const Charge& one, const Charge& other) {
+  const auto key = [](const Charge& charge) {
+    const Cause kind = culprit_of({.cause = charge.cause}).kind;
+    return std::pair(kind, kind == Cause::host && charge.line.at ? charge.line.at->text() : "");
+  };
+  return key(one) == key(other);
+}
+
 RunProfile profile_of(const spans::Spans& spans, std::optional<Interval> range) {
   const Trace& trace = spans.trace();
   const std::vector<HostTime> hosts = host_times(spans);
   work::TeamBuilder teams(*spans.index);
   RunProfile run{.collectives = collectives_of(spans, hosts)};
+  for (Collective& one : run.collectives) {
+    constexpr Duration least_sampled = 2ms;  // Samples are a millisecond apart.
+    one.is_held_up = one.late != no_id && 2 * one.waiting >= one.length &&
+                     (trace.samples.empty() || one.waiting >= least_sampled);
+  }
   for (ProcessId process = 0; process < hosts.size(); ++process) {
     const std::vector<ThreadId>& threads = hosts[process].threads();
     if (threads.empty()) continue;

@@ -4,6 +4,7 @@
 #include "core/analysis/blame/collectives.h"
 #include "core/analysis/blame/usage.h"
 #include "core/analysis/ledgers/ledger.h"
+#include "core/analysis/steps/steps.h"
 
 namespace truelap::blame {
 
@@ -24,6 +25,9 @@ struct Charge {
   std::optional<Duration> predicted;  ///< The step without it.
 };
 
+/// Whether they are of one line, or both of launching, collecting or allocating.
+bool is_same_charge(const Charge& one, const Charge& other);
+
 /// The mean of some steps, or one stretch.
 struct Breakdown {
   std::size_t count = 0;
@@ -40,6 +44,7 @@ struct Profile {
   ProcessId process = 0;
   Interval interval;      ///< That it covers.
   std::size_t steps = 0;  ///< With none, `typical` is the whole interval.
+  std::vector<steps::Step> each_step;
   std::size_t warm_up_steps = 0;
   Duration warm_up{};
   Breakdown typical;

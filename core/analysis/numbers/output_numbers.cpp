@@ -133,7 +133,11 @@ std::string scan_line(std::string_view line, const Heading& heading, OutputNumbe
       if (line.substr(word_start + unit_length).starts_with('=')) number.measure = {};
       if (number.measure.form != Form::plain && !has_bracket)
         number.length = word_start + unit_length - number.offset;
-      if (number.measure.form == Form::plain && !number.unit) number.measure = measure_in_label(label);
+      // The label "tokens_per_s" ends in a unit of time too.
+      if (const Measure labelled =
+              number.measure.form == Form::plain ? measure_in_label(label) : number.measure;
+          !number.unit || labelled.form == Form::rate || number.measure.form != Form::plain)
+        number.measure = labelled;
       if (number.measure.form == Form::plain && !number.unit)
         number.measure = heading.measure_before(line.substr(at));
       if (number.measure.form != Form::plain) number.unit.reset();
