@@ -47,9 +47,10 @@ void add_thread(RowList& rows, const Timeline& timeline, const ReadingLanes* rea
   const bool is_main = thread.tid == timeline.trace->processes[thread.process].pid;
   const std::string name = thread.name.empty() ? "Thread" : thread.name;
   add_group(rows,
-            is_main          ? "Main thread"
-            : thread.tid < 0 ? name
-                             : fmt::format("{} {}", name, thread.tid),
+            is_main ? "Main thread"
+            : thread.tid < 0 || name.find(std::to_string(thread.tid)) != std::string::npos
+                ? name
+                : fmt::format("{} {}", name, thread.tid),
             fmt::format("thread {}", id), std::move(members));
 }
 
@@ -123,8 +124,12 @@ std::vector<TimelineRow> rows_of(const Timeline& timeline, const ReadingLanes* r
                                  const ActivityLanes* activity) {
   const Trace& trace = *timeline.trace;
   std::vector<RowList> by_process(trace.processes.size());
+  // The GPUs follow a process's first thread, so that both are on a small screen.
+  std::vector<RowList> later_threads(trace.processes.size());
   for (ThreadId id = 0; id < trace.threads.size(); ++id) {
-    add_thread(by_process[trace.threads[id].process], timeline, readings, activity, id);
+    const ProcessId process = trace.threads[id].process;
+    add_thread((by_process[process].empty() ? by_process : later_threads)[process], timeline, readings,
+               activity, id);
   }
   std::map<std::pair<ProcessId, DeviceId>, std::vector<StreamId>> streams;
   for (StreamId id = 0; id < trace.streams.size(); ++id) {
@@ -132,6 +137,9 @@ std::vector<TimelineRow> rows_of(const Timeline& timeline, const ReadingLanes* r
     if (!timeline.operations[id].empty()) streams[{stream.process, stream.device}].push_back(id);
   }
   for (auto& [owner, ids] : streams) add_device(by_process[owner.first], timeline, owner.second, ids);
+
+  for (ProcessId id = 0; id < by_process.size(); ++id)
+    std::ranges::move(later_threads[id], std::back_inserter(by_process[id]));
 
   const auto shown =
       std::count_if(by_process.begin(), by_process.end(), [](const RowList& list) { return !list.empty(); });

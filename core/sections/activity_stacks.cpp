@@ -44,7 +44,7 @@ class Tree {
     for (const blame::Citation& frame : stack) {
       const Location where = frame.at.value_or(Location{});
       at = grow(at,
-                {wording::quote_of(frame), where.function, tone::faint, 0, {}, size, where.file, where.line});
+                {wording::label_of(frame), where.function, tone::faint, 0, {}, size, where.file, where.line});
     }
     grow(at, {leaf, "", tone, 0, {}, size, nodes_[at].box.file, nodes_[at].box.line});
   }

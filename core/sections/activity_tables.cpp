@@ -73,7 +73,7 @@ ActivityTable operation_table(const spans::Spans& spans, const blame::Activity& 
                                  {fmt::format("{:.1f}", mean), mean},
                                  trace.names[work.name],
                                  name_of(work.memory),
-                                 wording::quote_of(blame::cite(spans, {key.second}))};
+                                 wording::label_of(blame::cite(spans, {key.second}))};
       });
 }
 
@@ -83,7 +83,7 @@ ActivityTable call_table(const spans::Spans& spans,
   for (const auto& [key, sum] : calls) sums[{key.second, line_at(spans, key.first)}].add(sum);
   return table_of(sums, {{"Call"}, {"Line", Column::wide_words}}, [&](const auto& key, const Recurring&) {
     return std::vector<Cell>{spans.trace().apis[key.first].name,
-                             wording::quote_of(blame::cite(spans, {key.second}))};
+                             wording::label_of(blame::cite(spans, {key.second}))};
   });
 }
 
@@ -98,7 +98,7 @@ ActivityTable gap_table(const spans::Spans& spans, const blame::Activity& activi
   if (has_ranks) columns.push_back({"Process"});
   return table_of(sums, std::move(columns), [&](const auto& key, const Recurring&) {
     const auto [process, cause, place] = key;
-    std::vector<Cell> cells{{name_of(cause), tone_of(cause)}, wording::quote_of(cite(spans, place))};
+    std::vector<Cell> cells{{name_of(cause), tone_of(cause)}, wording::label_of(cite(spans, place))};
     if (has_ranks) cells.emplace_back(wording::name_of_process(spans.trace(), process));
     return cells;
   });

@@ -68,10 +68,12 @@ void add_answer(std::vector<Block>& blocks, const Profile& profile, std::size_t 
             format_duration(profile.typical.unexplained)));
   }
   if (!profile.slow) return;
-  blocks.emplace_back(Paragraph{.text = wording::slow_steps_in_words(profile),
-                                .links = profile.slow->charges.empty()
-                                             ? std::vector<Link>{}
-                                             : links_to({&profile.slow->charges[0].line})});
+  // The window has room for a few lines, beside a chart in which the slow steps stand out.
+  blocks.insert(
+      depth == Depth::window ? blocks.begin() : blocks.end(),
+      Paragraph{.text = wording::slow_steps_in_words(profile),
+                .links = profile.slow->charges.empty() ? std::vector<Link>{}
+                                                       : links_to({&profile.slow->charges[0].line})});
 }
 
 void add_lateness(std::vector<Block>& blocks, const Trace& trace, const blame::RunProfile& run) {
@@ -174,8 +176,10 @@ bool is_news(const Profile& profile) {
 
 Section answer_section(const Trace& trace, const blame::RunProfile& run) {
   Section section{wording::headline_of(trace, run)};
-  add_lateness(section.blocks, trace, run);
   add_answer(section.blocks, run.least_busy(), most_in_profile, Depth::window);
+  std::vector<Block> lateness;
+  add_lateness(lateness, trace, run);
+  section.blocks.insert(section.blocks.begin(), lateness.begin(), lateness.end());
   add_sentence(section.blocks, wording::left_out_in_words(run.least_busy()));
   return section;
 }

@@ -48,7 +48,7 @@ void add_step_lanes(Lanes& chart, const Report& report, const std::string& side)
   for (const blame::IdleGap& gap : blame::activity_of(spans, step).gaps) {
     if (gap.process != profile.process) continue;
     const blame::Citation line = cite(spans, gap.place);
-    idle.stretches.push_back({from_start(gap.interval), tone_of(gap.cause), wording::quote_of(line)});
+    idle.stretches.push_back({from_start(gap.interval), tone_of(gap.cause), wording::label_of(line)});
     add_to_legend(chart.legend, name_of(gap.cause), tone_of(gap.cause));
   }
   chart.visible.end = std::max(chart.visible.end, Time{step.length()});

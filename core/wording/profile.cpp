@@ -55,6 +55,11 @@ std::string quote_of(const blame::Citation& citation) {
              : fmt::format("{} `{}`", place_of(citation), shortened(citation.source, longest_quote));
 }
 
+std::string label_of(const blame::Citation& citation) {
+  return citation.source.empty() ? quote_of(citation)
+                                 : place_of(citation) + "  " + shortened(citation.source, longest_quote);
+}
+
 std::string name_of_process(const Trace& trace, ProcessId process) {
   const Process& one = trace.processes[process];
   return one.rank ? fmt::format("rank {}", *one.rank) : fmt::format("process {}", one.pid);

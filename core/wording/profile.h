@@ -9,6 +9,8 @@ namespace truelap::wording {
 std::string place_of(const blame::Citation& citation);
 /// The same with its source: "train.py:52 `for batch in loader`".
 std::string quote_of(const blame::Citation& citation);
+/// For a bar or a cell, where nothing else is round it: "train.py:52  for batch in loader".
+std::string label_of(const blame::Citation& citation);
 /// "rank 1", or "process 4711".
 std::string name_of_process(const Trace& trace, ProcessId process);
 

@@ -7,8 +7,10 @@
 #include <csignal>
 #include <random>
 
+#include <QTextBrowser>
 #include "core/model/error.h"
 #include "tests/views/window_fixture.h"
+#include "views/charts/bar_chart.h"
 
 namespace truelap::views {
 namespace {
@@ -52,6 +54,40 @@ TEST_F(RecordingWindow, TheFormReachesTheProgramAndRecordsAgainWithOneKey) {
   wait_until_idle();
   EXPECT_NE(session().capture()->path, first);
   EXPECT_TRUE(QFileInfo::exists(first));
+}
+
+TEST_F(RecordingWindow, ABaselineOutlivesRecordingAgain) {
+  window->record({.program = "true"});
+  wait_until_idle();
+  window->compare(save({{early_stop_program()}}, "baseline.truelap"));
+  wait_until_idle();
+  const QString first = session().capture()->path;
+  press("F5");
+  wait_until_idle();
+  EXPECT_NE(session().capture()->path, first);
+  ASSERT_NE(session().compared(), nullptr);
+  EXPECT_EQ(session().compared()->baseline, "baseline.truelap");
+}
+
+TEST_F(RecordingWindow, ProveItAsksFirstAndThenShowsBeforeAndAfter) {
+  window->record({.program = QDir().absoluteFilePath("tests/bin/recorded_target"),
+                  .arguments = "mistake no_wait",
+                  .environment = "LD_LIBRARY_PATH=" + QDir().absoluteFilePath("tests/double")});
+  wait_until_idle();
+  ASSERT_THAT(find<QTextBrowser>("Verdict").toPlainText(), Says("Prove it"));
+  for (const auto answer : {QMessageBox::No, QMessageBox::Yes}) {
+    EXPECT_EQ(session().capture()->capture.runs.size(), 1U);
+    on_dialog([answer](QWidget& dialog) {
+      EXPECT_THAT(static_cast<QMessageBox&>(dialog).text(), Says("recorded_target mistake no_wait"));
+      static_cast<QMessageBox&>(dialog).button(answer)->click();
+    });
+    session().follow({.to = document::Link::To::proof});
+    wait_until_idle();
+  }
+  Panel& proof = window->capture_page().current_panel();
+  EXPECT_EQ(proof.objectName(), "Proof");
+  EXPECT_TRUE(proof.figure());
+  EXPECT_THAT(dynamic_cast<BarChart&>(find("Before and after")).bars().size(), testing::Ge(2U));
 }
 
 TEST_F(RecordingWindow, OutputIsLiveAndStopKeepsTheCapture) {

@@ -105,9 +105,9 @@ TEST_F(TimelineWindow, RowsPinAndCollapseFromTheKeyboard) {
   press("Space");
   EXPECT_EQ(layout.placed().front().row->kind, index::RowKind::stream);
   EXPECT_TRUE(layout.placed().front().pinned);
-  press("Down");
+  while (timeline().scene().focus->row->kind != index::RowKind::group) press("Down");
   press("Space");
-  EXPECT_EQ(layout.placed().size(), 3U);
+  EXPECT_EQ(layout.find(index::RowKind::calls, 0)->row->title, "Main thread");
   EXPECT_EQ(colour_at(middle_of(own_kernel())), theme()(tone::kernel));
 }
 

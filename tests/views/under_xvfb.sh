@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Drives the real window on an X server of its own, with mouse and keys: record, open, select, zoom, export.
-# usage: under_xvfb.sh FOLDER_OF_PROGRAMS
+# Then runs the tasks of tasks_test.cpp there, at single and double scale.
+# usage: under_xvfb.sh FOLDER_OF_PROGRAMS WINDOW_TEST
 set -euo pipefail
 
 for tool in xvfb-run xdotool openbox; do
   command -v "$tool" >/dev/null || { echo "skipped: $tool is not installed"; exit 77; }
 done
 if [[ -z ${TRUELAP_OWN_DISPLAY:-} ]]; then
-  TRUELAP_OWN_DISPLAY=1 exec xvfb-run --auto-servernum --server-args='-screen 0 1366x768x24 -nolisten tcp' bash "$0" "$@"
+  TRUELAP_OWN_DISPLAY=1 exec xvfb-run --auto-servernum --server-args='-screen 0 2600x1520x24 -nolisten tcp' bash "$0" "$@"
 fi
 
 programs=$(realpath "$1")
@@ -90,3 +91,9 @@ cmp selected.txt fitted.txt
 
 xdotool key ctrl+q
 wait "$gui"
+
+cd "$programs/.."
+for scale in 1 2; do
+  echo "tasks at scale $scale"
+  QT_SCALE_FACTOR=$scale "$2" --gtest_filter='*Tasks*' --gtest_brief=1
+done

@@ -42,7 +42,7 @@ std::shared_ptr<const Trace> early_stop_program(Duration extra, const std::strin
 
 void WindowTest::SetUpTestSuite() {
   if (qApp != nullptr) return;
-  qputenv("QT_QPA_PLATFORM", "offscreen");
+  if (!qEnvironmentVariableIsSet("TRUELAP_OWN_DISPLAY")) qputenv("QT_QPA_PLATFORM", "offscreen");
   qputenv("QT_QPA_PLATFORMTHEME", {});
   static int count = 1;
   static std::string name = "window_test";
@@ -87,6 +87,7 @@ Panel& WindowTest::show_panel(const QString& name) const {
   find<QAction>(name).trigger();
   QTest::qWait(1);
   window->grab();
+  window->capture_page().current_panel().hint();
   return window->capture_page().current_panel();
 }
 

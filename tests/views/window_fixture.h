@@ -26,7 +26,12 @@ MATCHER_P(Says, part, "") {
 std::shared_ptr<const Trace> early_stop_program(Duration extra = 0ns, const std::string& kernel = "gemm",
                                                 const std::string& file = "bench.cu");
 
-/// The real window, offscreen, with settings of its own.
+/// A real recording from tests/cases.
+inline QString case_capture(const char* name) {
+  return QDir(TRUELAP_SOURCE).absoluteFilePath("tests/cases/captures/" + QString(name) + ".truelap");
+}
+
+/// The real window, offscreen unless under_xvfb.sh runs it, with settings of its own.
 class WindowTest : public testing::Test {
  protected:
   static void SetUpTestSuite();
@@ -46,6 +51,7 @@ class WindowTest : public testing::Test {
     return *found;
   }
   QString label(const QString& name) const { return find<QLabel>(name).text(); }
+  /// Returns once it is filled.
   Panel& show_panel(const QString& name) const;
   static void press(const char* keys);
   void click(const QString& name) const;

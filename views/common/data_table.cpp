@@ -90,12 +90,32 @@ void DataTable::set_data(document::Table table) {
   model_->set_table(std::move(table));
   const std::vector<document::Column>& columns = model_->table().columns;
   for (int column = 0; column < std::ssize(columns); ++column) {
-    const bool wide = columns[column].kind == document::Column::wide_words;
-    horizontalHeader()->setSectionResizeMode(column, wide ? QHeaderView::Stretch : QHeaderView::Interactive);
-    if (wide) continue;
+    if (columns[column].kind == document::Column::wide_words) continue;
     const int title = fontMetrics().horizontalAdvance(plain(columns[column].title)) + 16;
     setColumnWidth(column, std::min(std::max(title, sizeHintForColumn(column) + 12), 320));
   }
+  share_spare_width();
+}
+
+void DataTable::resizeEvent(QResizeEvent* event) {
+  QTableView::resizeEvent(event);
+  share_spare_width();
+}
+
+/// Among the wide columns, each of which stays readable even if the table must then scroll.
+void DataTable::share_spare_width() {
+  constexpr int narrowest = 170;
+  const std::vector<document::Column>& columns = model_->table().columns;
+  std::vector<int> wide;
+  int spare = viewport()->width();
+  for (int column = 0; column < std::ssize(columns); ++column) {
+    if (columns[column].kind == document::Column::wide_words)
+      wide.push_back(column);
+    else
+      spare -= columnWidth(column);
+  }
+  for (const int column : wide)
+    setColumnWidth(column, std::max(narrowest, spare / static_cast<int>(wide.size())));
 }
 
 QWidget* DataTable::make_filter(const QString& name) {

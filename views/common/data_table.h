@@ -25,7 +25,12 @@ class DataTable : public QTableView {
   /// The rows as filtered and sorted.
   QByteArray csv() const;
 
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+
  private:
+  void share_spare_width();
+
   class Model;
   Model* model_;
   QSortFilterProxyModel* proxy_;

@@ -1,5 +1,6 @@
 #include "views/common/rich_text.h"
 
+#include <QRegularExpression>
 #include "views/common/qt_text.h"
 #include "views/common/theme.h"
 
@@ -20,24 +21,31 @@ std::string paragraph_html(const std::string& html, int space_above = 6) {
   return fmt::format("<p style='margin-top:{}px; margin-bottom:0'>{}</p>", space_above, html);
 }
 
+/// Sentences quote source lines in backticks.
+std::string sentence_html(const std::string& text) {
+  static const QRegularExpression quoted("`([^`]+)`");
+  return qt(escaped(text)).replace(quoted, "<code>\\1</code>").toStdString();
+}
+
 std::string links_html(const std::vector<document::Link>& links) {
   std::string html;
   for (const document::Link& link : links) {
     // The one link that starts something looks like a button.
     const bool is_button = link.to == document::Link::To::proof;
-    html += fmt::format("<a href='{}:{}#{}' style='color:{}; text-decoration:none{}'>{}</a> &nbsp; ",
-                        link_schemes[static_cast<std::size_t>(link.to)], link.index,
-                        QByteArray::fromStdString(link.file).toHex().toStdString(),
-                        css(is_button ? theme().surface : theme().accent),
-                        is_button ? "; font-weight:bold; background-color:" + css(theme().accent) : "",
-                        is_button ? "&nbsp;" + escaped(link.text) + "&nbsp;" : escaped(link.text));
+    html += fmt::format(
+        "<a href='{}:{}#{}' style='color:{}; white-space:nowrap; text-decoration:none{}'>{}</a> &nbsp; ",
+        link_schemes[static_cast<std::size_t>(link.to)], link.index,
+        QByteArray::fromStdString(link.file).toHex().toStdString(),
+        css(is_button ? theme().surface : theme().accent),
+        is_button ? "; font-weight:bold; background-color:" + css(theme().accent) : "",
+        is_button ? "&nbsp;&nbsp;" + escaped(link.text) + "&nbsp;&nbsp;" : escaped(link.text));
   }
   return html;
 }
 
 struct RichText {
   std::string operator()(const document::Paragraph& paragraph) const {
-    const std::string text = escaped(paragraph.text);
+    const std::string text = sentence_html(paragraph.text);
     return paragraph_html((paragraph.lead.empty() ? "" : "<b>" + escaped(paragraph.lead) + "</b> ") +
                           (paragraph.is_aside ? muted_html(text) : text) + " " + links_html(paragraph.links));
   }
@@ -45,7 +53,7 @@ struct RichText {
   std::string operator()(const document::Callout& callout) const {
     std::string html = paragraph_html("<b>" + escaped(callout.title) + "</b>", 0) +
                        paragraph_html(muted_html(escaped(callout.id + ": " + callout.detail)), 0) +
-                       paragraph_html(escaped(callout.text));
+                       paragraph_html(sentence_html(callout.text));
     if (!callout.fix.empty()) html += (*this)(document::Paragraph{callout.fix, "Fix:"});
     if (!callout.links.empty()) html += paragraph_html(links_html(callout.links));
     const QColor edge = theme()(tone_of(callout.mood));
@@ -57,7 +65,7 @@ struct RichText {
 
   std::string operator()(const document::List& list) const {
     std::string html;
-    for (const std::string& item : list.items) html += paragraph_html(escaped(item));
+    for (const std::string& item : list.items) html += paragraph_html(sentence_html(item));
     return html;
   }
 

@@ -5,6 +5,7 @@
 #include <QTabWidget>
 #include <QToolButton>
 
+#include <QScrollBar>
 #include <QStackedLayout>
 #include "core/model/error.h"
 #include "core/wording/headline.h"
@@ -105,6 +106,7 @@ const char* view_for(const Session& session) {
       return "runs";
   }
   if (!report.cycles.empty()) return "cycles";
+  if (session.run_views()->lanes.late_process() != no_id) return "steps";
   if (session.stopwatch() != nullptr) return nullptr;
   if (has_metrics(session.capture()->capture)) return "metrics";
   if (has_steps(session)) return "steps";
@@ -165,6 +167,14 @@ CapturePage::CapturePage(Session& session, const QString& examples)
     if (dynamic_cast<ActivityPanel*>(&current_panel()) == nullptr) show_panel(panel("range"));
   });
   connect(&session, &Session::verdicts_changed, this, &CapturePage::choose_view);
+  // Queued, to come after the reading that a new capture scrolls to.
+  connect(
+      tabs_, &QTabWidget::currentChanged, this,
+      [this] {
+        if (&current_panel() == &panel("steps") && !session_.item())
+          timeline_->verticalScrollBar()->setValue(0);
+      },
+      Qt::QueuedConnection);
 }
 
 /// A view that the user chose stays from one capture to the next, unless the new one calls for another.
@@ -240,9 +250,11 @@ void CapturePage::load_contents() {
       {{"sm-clock"}, !trace.conditions.empty()},
       {{"cycles"}, report != nullptr && !report->cycles.empty()},
       {{"metrics"}, has_metrics(session_.capture()->capture)}};
+  const Panel* shown = &current_panel();
   for (const auto& [names, is_met] : needs) {
     for (const QString& name : names) tabs_->setTabVisible(tabs_->indexOf(&panel(name)), is_met);
   }
+  if (shown != &current_panel()) chosen_for_user_ = &current_panel();
   load_runs();
 }
 

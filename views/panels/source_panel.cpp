@@ -120,22 +120,21 @@ class SourcePanel : public ActivityPanel {
     const std::optional<SourceText> source =
         read_source(candidates, recorded == trace.sources.end() ? nullptr : &*recorded);
 
-    const bool troubled = !source || source->changed;
+    const QStringList kept = source ? QStringList() : kept_lines(trace, file);
+    const bool troubled = source ? source->changed : kept.empty();
     problem_->setText(
-        !source
-            ? plain(file) +
-                  " is not on this machine, or cannot be read. These are the lines that the capture keeps."
-            : source->path + " has changed since the recording, so the marks may be on the wrong lines.");
-    path_->setText(!source ? ""
+        !source ? plain(file) + " is not on this machine, or cannot be read."
+                : source->path + " has changed since the recording, so the marks may be on the wrong lines.");
+    path_->setText(!source ? plain(file_name(file)) + ": the lines kept in the capture"
                    : recorded == trace.sources.end()
                        ? source->path + " (the capture cannot tell if it has changed)"
                        : source->path);
     path_->setVisible(!troubled);
     problem_->setVisible(troubled);
-    locate_->setVisible(troubled);
+    locate_->setVisible(!source || troubled);
     text_->clear();
-    show_lines(source ? QString::fromUtf8(source->bytes).remove('\r').split('\n') : kept_lines(trace, file),
-               place, times, !source);
+    show_lines(source ? QString::fromUtf8(source->bytes).remove('\r').split('\n') : kept, place, times,
+               !source);
   }
 
   using Notes = std::map<std::uint32_t, std::vector<std::pair<QString, Verdict>>>;
@@ -213,6 +212,7 @@ class SourcePanel : public ActivityPanel {
       shades.append(shade);
     }
     text_->setExtraSelections(shades);
+    text_->setTextCursor(QTextCursor(text_->document()->findBlockByNumber(marked.value(0))));
     // The text has no scroll range until it has been laid out.
     QTimer::singleShot(0, this,
                        [this, top = marked.value(0) - 3] { text_->verticalScrollBar()->setValue(top); });

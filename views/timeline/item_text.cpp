@@ -121,11 +121,11 @@ QString activity_label(const TimelineScene& scene, index::Mark mark, std::uint32
   if (mark == index::Mark::sample) {
     return plain(spans.sites->is_library_frame(source.row)
                      ? spans.trace().frames[source.row].function
-                     : wording::quote_of(blame::cite(spans, {source.row})));
+                     : wording::label_of(blame::cite(spans, {source.row})));
   }
   if (mark == index::Mark::gap) {
     const blame::IdleGap& gap = scene.run->activity.gaps[source.row];
-    const std::string line = wording::quote_of(cite(spans, gap.place));
+    const std::string line = wording::label_of(cite(spans, gap.place));
     return plain(line.empty() || gap.cause == blame::Cause::launches
                      ? std::string(name_of(gap.cause))
                      : fmt::format("{}  ·  {}", line, name_of(gap.cause)));

@@ -74,6 +74,7 @@ CallId HostTime::previous_call(CallId call) const {
 }
 
 SiteId HostTime::last_site_of_driver(CallId call) const {
+  if (driver_ == no_id) return no_id;
   const std::span<const CallId> earlier = index_.calls().between(CallList::launches, driver_, 0, call);
   return earlier.empty() ? no_id : trace_.calls[earlier.back()].site;
 }

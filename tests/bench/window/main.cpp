@@ -6,6 +6,7 @@
 #include <random>
 
 #include "app/gui/window/main_window.h"
+#include "core/model/error.h"
 #include "core/store/capture_file.h"
 #include "tests/bench/support/plain_tables.h"
 #include "tests/bench/support/race.h"
@@ -20,6 +21,7 @@ constexpr QSize screen_size(1920, 1080);
 constexpr std::uint32_t small_capture = 100'000;
 
 /// A host stopwatch and an event stopwatch round each batch of launches, which go to streams at random.
+/// Each batch is a step, after which the GPU is idle and the thread is sampled.
 void write_capture(const std::filesystem::path& path, std::uint32_t operations) {
   constexpr std::uint32_t batch = 1000;
   SyntheticProgram program;
@@ -40,12 +42,13 @@ void write_capture(const std::filesystem::path& path, std::uint32_t operations) 
       program.sleep(Duration{random() % 4000});
       const Duration length{1000 + random() % 200'000};
       const StreamId stream = streams[random() % streams.size()];
-      program.launch(length, stream, names[random() % names.size()]);
+      program.launch(length, stream, names[launch * launch % 997 % names.size()]);
     }
     program.record(stop, 13);
     program.sync();
     program.read_clock(15);
     program.elapsed(start, stop);
+    for (const std::uint32_t line : {30U, 31U}) program.spend(2ms, {{line, "prepare"}, {16}});
   }
   store::save_capture({{std::move(program).finish()}}, path);
 }
@@ -84,6 +87,10 @@ class Screen {
     timeline_.resize(screen_size);
     timeline_.show();
     QApplication::processEvents();
+    for (const index::RowKind kind : {index::RowKind::steps, index::RowKind::gaps, index::RowKind::samples}) {
+      if (timeline_.scene().layout->find(kind, 0) == nullptr)
+        throw Error("The capture lacks a row that is to be timed.");
+    }
   }
 
   Duration whole() const { return session_.timeline()->extent.length(); }
