@@ -2,7 +2,11 @@
 
 #include <memory>
 
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
 #include "app/cli/record_session.h"
+#include "core/model/error.h"
 #include "core/runs/experiment_plan.h"
 
 namespace truelap::cli {
@@ -19,7 +23,7 @@ struct VerifyArguments : RecordArguments {
 /// drift affects them alike.
 std::vector<PlannedRun> next_runs(const VerifyArguments& arguments, const launch::Recording& so_far) {
   const std::vector<std::string>& command = arguments.options.command;
-  const std::vector<PlannedRun> plain{
+  std::vector<PlannedRun> plain{
       {.kind = RunKind::traced, .command = command},
       {.kind = RunKind::readings_only, .command = command, .experiment = Experiment::untraced}};
   if (so_far.capture.runs.empty()) return plain;
@@ -40,6 +44,18 @@ std::vector<PlannedRun> next_runs(const VerifyArguments& arguments, const launch
   return more;
 }
 
+/// Only the first run would get it, and the others would time something else.
+void refuse_piped_input() {
+  constexpr int patience_ms = 200;  // For the writer to start.
+  struct stat input {};
+  pollfd waiting{STDIN_FILENO, POLLIN, 0};
+  if (fstat(STDIN_FILENO, &input) == 0 && S_ISFIFO(input.st_mode) && poll(&waiting, 1, patience_ms) > 0 &&
+      (waiting.revents & POLLIN) != 0)
+    throw Error(
+        "standard input is a pipe, which only the first run could read. Give it as a file: < FILE, or < "
+        "/dev/null");
+}
+
 }  // namespace
 
 Command verify_command(CLI::App& app) {
@@ -54,6 +70,7 @@ Command verify_command(CLI::App& app) {
   return {
       parser,
       [arguments] {
+        refuse_piped_input();
         tell(fmt::format("this runs the program {} to {} times, and changes some of those runs on purpose",
                          2 * arguments->rounds, 5 * arguments->rounds + 1));
         return run_session(

@@ -5,6 +5,7 @@
 
 #include <climits>
 
+#include <unistd.h>
 #include "capture/launch/conditions.h"
 #include "capture/launch/installation.h"
 #include "capture/launch/spooled_process.h"
@@ -172,8 +173,10 @@ Recording record(const RecordOptions& options, const Planner& planner, Spool& sp
   const Machine machine = inspect_machine(options);
   ModuleFiles modules;
   Recording recording;
+  const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
   for (std::size_t number = 1; number <= plan.size(); ++number) {
     const PlannedRun run = plan[number - 1];
+    if (input_start >= 0) lseek(STDIN_FILENO, input_start, SEEK_SET);  // Each run reads the same file.
     listener.step(fmt::format("run {} of {}", number, plan.size()));
     const records::Control control = control_for(options, run, machine);
     RunSpool run_spool(spool.path() / std::to_string(number), control, start_of(options, run, machine));

@@ -22,7 +22,8 @@ std::int64_t as_other_operand(Operands operands, Duration value) {
   if (operands == Operands::nanoseconds) return ns(value);
   if (operands == Operands::time_of_day)
     return as_operand(operands, std::chrono::round<std::chrono::microseconds>(value));
-  return std::bit_cast<std::int64_t>(static_cast<double>(value / 1s) + static_cast<double>(ns(value % 1s)) * 1e-9);
+  return std::bit_cast<std::int64_t>(static_cast<double>(value / 1s) +
+                                     static_cast<double>(ns(value % 1s)) * 1e-9);
 }
 
 /// Reads by the number that Python made of them, and then by time.

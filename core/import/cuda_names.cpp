@@ -133,6 +133,9 @@ std::string copy_name(std::int64_t kind) {
 }
 
 std::string copy_name(std::string_view printed) {
+  if (const std::string_view to = after(printed, "-to-"), from = after(printed, "emcpy ");
+      !to.empty() && !from.empty())
+    return fmt::format("Copy {}to{}", from[0], to[0]);
   const std::string_view direction = after(printed, "emcpy ").substr(0, 4);
   return contains(direction, "to") ? fmt::format("Copy {}", direction) : "Copy";
 }

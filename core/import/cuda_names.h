@@ -19,7 +19,8 @@ Api driver_api(std::int64_t callback_id);
 
 /// "Copy HtoD" for CUPTI_ACTIVITY_MEMCPY_KIND_HTOD.
 std::string copy_name(std::int64_t kind);
-/// "Copy HtoD" for "[CUDA memcpy HtoD]" or "Memcpy HtoD (Pageable -> Device)".
+/// "Copy HtoD" for "[CUDA memcpy HtoD]", "[CUDA memcpy Host-to-Device]" or "Memcpy HtoD (Pageable ->
+/// Device)".
 std::string copy_name(std::string_view printed);
 
 /// From CUpti_ActivityStreamFlag.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <fmt/ranges.h>
 #include "core/import/cuda_names.h"
 
 namespace truelap::importers {
@@ -26,7 +27,7 @@ void CuptiTables::set_stream_kind(ProcessId process, std::int64_t stream, Stream
 }
 
 NameId CuptiTables::name(std::int64_t string) {
-  return names_.get({string}, [&] { return builder_.name(strings_[string]); });
+  return names_.get({string}, [&] { return builder_.name(strings_.or_number(string)); });
 }
 
 CuptiTables::Placed CuptiTables::place(std::int64_t global_pid, std::int64_t cuda_device,
@@ -42,19 +43,32 @@ CuptiTables::Placed CuptiTables::place(std::int64_t global_pid, std::int64_t cud
 }
 
 // Every table of operations is read with these seven columns first.
-#define OPERATION_COLUMNS "start", "end", "globalPid|", "deviceId", "contextId", "streamId", "correlationId|"
+#define OPERATION_COLUMNS \
+  "start", "end", "globalPid|", "deviceId|?", "contextId|?", "streamId|?", "correlationId|"
 
 void CuptiTables::add_operation(const SourceTable& row, WorkId work) {
   const Placed placed = place(row[2], row[3], row[4], row[5]);
   builder_.add_operation({row[0], row[1]}, placed.stream, work, {placed.process, row.small(6)});
 }
 
+void CuptiTables::note_missing(const SourceTable& rows, std::string_view table) {
+  if (rows.missing().empty() || rows.expected_rows() == 0) return;
+  const bool has_streams = std::ranges::count(rows.missing(), "streamId") == 0;
+  builder_.note("trimmed", fmt::format("The table {} has no {}.{}", table, fmt::join(rows.missing(), ", "),
+                                       has_streams ? "" : " With no streams, no reading can be judged."));
+  if (has_streams) return;
+  builder_.draft().info.complete = false;
+  builder_.draft().gaps.emplace_back();
+}
+
 void CuptiTables::read_kernels(const std::string& table, const Progress& progress) {
-  SourceTable row(database_, table,
-                  {OPERATION_COLUMNS, "demangledName|name|shortName", "gridX", "gridY", "gridZ", "blockX",
-                   "blockY", "blockZ", "registersPerThread|", "staticSharedMemory|", "dynamicSharedMemory|"},
-                  progress);
+  SourceTable row(
+      database_, table,
+      {OPERATION_COLUMNS, "demangledName|name|shortName", "gridX|?", "gridY|?", "gridZ|?", "blockX|?",
+       "blockY|?", "blockZ|?", "registersPerThread|", "staticSharedMemory|", "dynamicSharedMemory|"},
+      progress);
   builder_.reserve_operations(row.expected_rows());
+  note_missing(row, table);
   IdCache<10> works;
   while (row.next()) {
     IdCache<10>::Key cells;
@@ -74,8 +88,9 @@ void CuptiTables::read_other_operations(const Progress& progress) {
   const auto read = [&](const char* table, WorkKind kind, const char* detail, double from, double to,
                         auto name_of) {
     IdCache<2> works;
-    for (SourceTable row(database_, table, {OPERATION_COLUMNS, "bytes|", detail}, progress.part(from, to));
-         row.next();) {
+    SourceTable row(database_, table, {OPERATION_COLUMNS, "bytes|", detail}, progress.part(from, to));
+    note_missing(row, table);
+    while (row.next()) {
       add_operation(row, works.get({row[7], row[8]}, [&] {
         return builder_.work({.kind = kind,
                               .name = builder_.name(name_of(row[8])),

@@ -18,7 +18,7 @@ class CuptiTables {
     std::function<DeviceId(std::int64_t global_pid, std::int64_t cuda_device)> device;
   };
 
-  CuptiTables(const store::Database& database, const SourceStrings& strings, TimelineBuilder& builder,
+  CuptiTables(const store::Database& database, SourceStrings& strings, TimelineBuilder& builder,
               Places places)
       : database_(database), strings_(strings), builder_(builder), places_(std::move(places)) {}
 
@@ -48,9 +48,10 @@ class CuptiTables {
 
   Placed place(std::int64_t global_pid, std::int64_t cuda_device, std::int64_t context, std::int64_t stream);
   void add_operation(const SourceTable& row, WorkId work);
+  void note_missing(const SourceTable& rows, std::string_view table);
 
   const store::Database& database_;
-  const SourceStrings& strings_;
+  SourceStrings& strings_;
   TimelineBuilder& builder_;
   Places places_;
   std::map<std::pair<ProcessId, std::int64_t>, Context> contexts_;

@@ -113,7 +113,12 @@ bool EventBatches::read_more() {
     throw Error(fmt::format("byte {}: {} is over 64 MiB, which is the limit", offset_,
                             events_depth_ > 0 ? "one event" : "the part outside \"traceEvents\""));
   }
-  return file_.read(buffer_, batch_bytes);
+  if (mender_ == nullptr) return file_.read(buffer_, batch_bytes);
+  std::string piece;
+  const std::size_t before = buffer_.size();
+  const bool has_more = file_.read(piece, batch_bytes);
+  mender_->pass(piece, buffer_);
+  return has_more || buffer_.size() > before;
 }
 
 bool EventBatches::next(EventBatch& batch) {

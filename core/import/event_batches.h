@@ -4,6 +4,7 @@
 #include <string>
 
 #include "core/import/input_file.h"
+#include "core/import/name_mender.h"
 
 namespace truelap::importers {
 
@@ -19,7 +20,8 @@ class EventBatches {
  public:
   static constexpr int deepest = 64;
 
-  explicit EventBatches(InputFile& file) : file_(file) {}
+  /// `mender` may be null.
+  EventBatches(InputFile& file, NameMender* mender) : file_(file), mender_(mender) {}
 
   /// False when there are no more. Throws Error, naming the byte, for a file cut short or over a limit.
   bool next(EventBatch& batch);
@@ -36,6 +38,7 @@ class EventBatches {
   void drop(std::size_t bytes);
 
   InputFile& file_;
+  NameMender* mender_;
   std::string buffer_;
   std::uint64_t offset_ = 0;  ///< Of the buffer in the file.
   std::size_t scanned_ = 0;

@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include <iconv.h>
 #include "core/model/error.h"
 
 namespace truelap::importers {
@@ -15,15 +16,32 @@ constexpr std::int64_t most_unpacking = 200;
 constexpr std::int64_t unpacking_allowance = 16 << 20;
 constexpr std::int64_t most_text_bytes = 1 << 30;
 
+/// Its byte-order mark says which way round it is.
+std::string from_utf16(std::string bytes) {
+  const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char *from = bytes.data(), *to = text.data();
+  std::size_t left = bytes.size(), room = text.size();
+  iconv(converter.get(), &from, &left, &to, &room);
+  if (left > 0)
+    throw Error(fmt::format("its UTF-16 is damaged or cut short at byte {}", bytes.size() - left));
+  text.resize(text.size() - room);
+  return text;
+}
+
 }  // namespace
 
 InputFile::InputFile(const std::filesystem::path& path) : file_(gzopen(path.c_str(), "rbe"), gzclose) {
   if (!file_) throw Error(std::strerror(errno));
   size_ = static_cast<std::int64_t>(std::filesystem::file_size(path));
   gzbuffer(file_.get(), 64 << 10);
-  constexpr std::size_t head_bytes = 64 << 10;
+
   while (head_.size() < head_bytes && read(head_, head_bytes - head_.size())) continue;
   if (head_.starts_with("\xEF\xBB\xBF")) head_.erase(0, 3);
+  if (head_.starts_with("\xFF\xFE") || head_.starts_with("\xFE\xFF")) {
+    read_rest(head_);
+    head_ = from_utf16(std::move(head_));
+  }
   head_unread_ = head_.size();
 }
 
@@ -53,13 +71,17 @@ bool InputFile::read(std::string& into, std::size_t most) {
   return count > 0;
 }
 
-std::string InputFile::read_text() {
-  std::string text;
+void InputFile::read_rest(std::string& into) {
   do {
-    if (std::max<std::int64_t>(size_, std::ssize(text)) > most_text_bytes) {
+    if (std::max<std::int64_t>(size_, std::ssize(into)) > most_text_bytes) {
       throw Error("it is over 1 GiB, the limit for a text or CSV file; use the profiler's SQLite output");
     }
-  } while (read(text, 1 << 20));
+  } while (read(into, 1 << 20));
+}
+
+std::string InputFile::read_text() {
+  std::string text;
+  read_rest(text);
   std::size_t kept = 0;
   for (std::size_t index = 0; index < text.size(); ++index) {
     const bool is_return = text[index] == '\r';

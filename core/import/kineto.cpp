@@ -8,6 +8,7 @@
 #include "core/import/kineto_json.h"
 #include "core/import/kineto_stacks.h"
 #include "core/import/timeline_builder.h"
+#include "core/import/xla_trace.h"
 #include "core/model/error.h"
 #include "core/model/parallel.h"
 #include "core/model/text.h"
@@ -41,15 +42,23 @@ class KinetoImporter {
       case event_record: return add_arguments(event);
       case process_name: process_names_[event.pid] = event.name; return;
       case thread_name: thread_names_[{event.pid, tid_of(event)}] = event.name; return;
+      case uncategorised: return xla_.add(event);
       case other: return;
     }
   }
 
-  Imported finish(const KinetoOutline& outline, std::uint64_t left_out) && {
+  Imported finish(const KinetoOutline& outline, std::uint64_t left_out, std::uint64_t mended) && {
     Trace& trace = builder_.draft();
+    left_out += xla_.size();
     if (!outline.is_kineto && trace.operations.empty() && trace.calls.empty()) {
-      throw Error("it is a Chrome trace, but has none of the PyTorch profiler's CUDA events");
+      if (Imported other = std::move(xla_).finish(process_names_, thread_names_)) return other;
+      throw Error("it is a Chrome trace, but has none of the CUDA events of PyTorch, JAX or TensorFlow");
     }
+    if (mended > 0)
+      builder_.note(
+          "mended-names",
+          fmt::format("The profiler wrote {} that JSON does not allow. The letters at fault were replaced.",
+                      counted(mended, "name", "names")));
     const std::int64_t pid = pid_.value_or(0);
     trace.info.host = outline.host;
     trace.processes[process_] = {pid, process_names_[pid], outline.host, outline.rank};
@@ -124,6 +133,7 @@ class KinetoImporter {
 
   TimelineBuilder builder_{"PyTorch profiler", TimelineBuilder::Zero::long_ago};
   KinetoStacks stacks_{builder_};
+  XlaTrace xla_;
   ProcessId process_ = builder_.process(0);
   std::optional<std::int64_t> pid_;
   bool has_calls_ = false;
@@ -141,10 +151,8 @@ struct KinetoRound {
   std::size_t size = 0;
 };
 
-}  // namespace
-
-Imported import_kineto(InputFile& file, const Progress& progress) {
-  EventBatches source(file);
+Imported read_chrome_trace(InputFile& file, NameMender* mender, const Progress& progress) {
+  EventBatches source(file, mender);
   KinetoImporter importer;
   // While one round is parsed, the round before it is added and its place filled with the round after.
   std::array<KinetoRound, 2> rounds;
@@ -168,7 +176,24 @@ Imported import_kineto(InputFile& file, const Progress& progress) {
   for (const KinetoRound& round : rounds) {
     for (const KinetoParser& parser : round.parsers) left_out += parser.left_out;
   }
-  return std::move(importer).finish(outline, left_out);
+  return std::move(importer).finish(outline, left_out, mender == nullptr ? 0 : mender->mended());
+}
+
+}  // namespace
+
+Imported import_chrome_trace(InputFile& file, const std::filesystem::path& path, const Progress& progress) {
+  try {
+    return read_chrome_trace(file, nullptr, progress);
+  } catch (const Error& first) {
+    InputFile again(path);
+    NameMender mender;
+    try {
+      return read_chrome_trace(again, &mender, progress);
+    } catch (const Error&) {
+      if (mender.mended() > 0) throw;
+      throw Error(first.what());
+    }
+  }
 }
 
 }  // namespace truelap::importers

@@ -69,11 +69,11 @@ void read_arguments(ondemand::object arguments, KinetoEvent& event, std::string_
     const auto is = [key](std::string_view name) {
       return key.raw()[0] == name[0] && key.unsafe_is_equal(name);
     };
-    if (is("correlation"))
+    if (is("correlation") || is("correlation_id"))
       event.correlation = id_of(field.value());
     else if (is("device"))
       event.device = id_of(field.value());
-    else if (is("context"))
+    else if (is("context") || is("context_id"))
       event.context = id_of(field.value());
     else if (is("stream"))
       event.stream = id_of(field.value());
@@ -91,6 +91,10 @@ void read_arguments(ondemand::object arguments, KinetoEvent& event, std::string_
       event.record_stream = id_of(field.value());
     else if (is("wait_on_cuda_event_record_corr_id"))
       event.record_correlation = id_of(field.value());
+    else if (is("kernel_details") || is("memcpy_details") || is("memset_details"))
+      event.details = bare_token(field.value());
+    else if (is("step_num"))
+      event.is_step = true;
     else if (is("name") && field.value().type() == ondemand::json_type::string)
       given_name = field.value().get_string();
   }
@@ -150,6 +154,8 @@ KinetoEvent read_event(ondemand::object object, std::uint64_t& left_out) {
     return event;
   }
   if (phase.empty() && event.kind != Kind::other) throw Error("an event has no \"ph\"");
+  if (phase.empty() && !has_category) return {};
+  if (!has_category && !start.empty() && !duration.empty()) event.kind = Kind::uncategorised;
   if (event.kind == Kind::other || is_unused_span()) {
     ++left_out;
     return {};

@@ -29,6 +29,7 @@ struct KinetoEvent {
     event_record,
     process_name,
     thread_name,
+    uncategorised,
   };
   Kind kind = Kind::other;
   std::string_view name;  ///< For the two kinds that name something, that name.
@@ -49,6 +50,8 @@ struct KinetoEvent {
   std::int64_t record_correlation = -1;
   std::array<std::uint32_t, 3> grid{};
   std::array<std::uint32_t, 3> block{};
+  std::string_view details;  ///< JAX's and TensorFlow's, of a kernel, copy or memset.
+  bool is_step = false;
 };
 
 class KinetoParser {

@@ -35,6 +35,9 @@ class NsysImporter {
     read_names();
     read_output();
     read_diagnostics();
+    if (strings_.missing() > 0)
+      builder_.note("trimmed", fmt::format("The table StringIds lacks {}.",
+                                           counted(strings_.missing(), "name", "names")));
     SourceTable start(database_, "TARGET_INFO_SESSION_START_TIME", {"utcEpochNs|"});
     return std::move(builder_).finish(start.next() && start[0] != 0 ? std::optional(start[0]) : std::nullopt);
   }
@@ -158,7 +161,7 @@ class NsysImporter {
         const auto known = threads_.find(row[2]);
         if (known == threads_.end() || row.is_null(3)) continue;
         builder_.add_overhead({row[0], row[1]}, known->second, kinds.get({row[3]}, [&] {
-          const std::string name = lower_case(strings_[row[3]]);
+          const std::string name = lower_case(strings_.or_number(row[3]));
           if (contains(name, "loading") || contains(name, "jit")) return OverheadKind::setup;
           return contains(name, "command buffer full") ? OverheadKind::queue_full : OverheadKind::tracer;
         }));
@@ -172,7 +175,7 @@ class NsysImporter {
     for (SourceTable row(database_, "ThreadNames", {"globalTid|", "nameId|"}); row.next();) {
       const auto known = threads_.find(row[0]);
       if (known != threads_.end() && !row.is_null(1))
-        trace.threads[known->second].name = strings_[row[1]].substr(0, longest);
+        trace.threads[known->second].name = strings_.or_number(row[1]).substr(0, longest);
     }
     std::map<std::int64_t, Process*> by_pid;
     for (Process& known : trace.processes) by_pid[known.pid] = &known;
@@ -184,11 +187,13 @@ class NsysImporter {
   void read_output() {
     std::set<std::int64_t> seen;
     for (SourceTable row(database_, "ProcessStreams", {"filenameId|", "contentId|"}); row.next();) {
-      if (row.is_null(0) || row.is_null(1) || !seen.insert(row[1]).second || strings_[row[1]].empty())
+      if (row.is_null(0) || row.is_null(1) || !seen.insert(row[1]).second ||
+          strings_.or_number(row[1]).empty())
         continue;
-      const std::string& file = strings_[row[0]];
+      const std::string_view file = strings_.or_number(row[0]);
       if (!file.ends_with("stdout.log") && !file.ends_with("stderr.log")) continue;
-      builder_.draft().output.push_back({Time{}, file.ends_with("stderr.log"), strings_[row[1]]});
+      builder_.draft().output.push_back(
+          {Time{}, file.ends_with("stderr.log"), std::string(strings_.or_number(row[1]))});
     }
   }
 

@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include <deque>
+#include <set>
 #include "core/import/cuda_names.h"
 #include "core/import/nvprof_tables.h"
 #include "core/import/text/quantities.h"
@@ -29,6 +31,7 @@ class NvprofImporter {
   explicit NvprofImporter(NumberReader numbers) : numbers_(std::move(numbers)) {}
 
   void read(const NvprofRow& row) {
+    if (row.table == NvprofTable::summary) results_.insert(row.result);
     switch (row.table) {
       case NvprofTable::summary: return read_summary(row);
       case NvprofTable::trace: return read_trace(row);
@@ -39,7 +42,11 @@ class NvprofImporter {
 
   Imported finish(const NvprofLog& log) && {
     Trace& trace = builder_.draft();
-    if (trace.operations.empty() && trace.calls.empty() && trace.summaries.empty() && left_out_.empty()) {
+    if (!log.has_tables) {
+      trace.info.complete = false;
+      builder_.note("truncated", "The log has no results for this run.");
+    } else if (trace.operations.empty() && trace.calls.empty() && trace.summaries.empty() &&
+               left_out_.empty()) {
       throw Error("it has nvprof's header but no rows; the file is truncated");
     }
     trace.info.command = log.command;
@@ -59,6 +66,10 @@ class NvprofImporter {
                                 "file is truncated or was edited.",
                                 line, share.percent));
     }
+    if (results_.size() > 1 && !trace.summaries.empty()) {
+      builder_.note("several-processes",
+                    fmt::format("The totals are of {} processes that ran together.", results_.size()));
+    }
     if (!log.error.empty())
       builder_.note("profiler-error", fmt::format("nvprof reported: {:.300}", log.error));
     log.skipped.report(trace.notices);
@@ -66,20 +77,6 @@ class NvprofImporter {
   }
 
  private:
-  /// "Tesla K20m (0)", or a name cut short with no number.
-  DeviceId device_named(std::string_view text) {
-    if (text.empty()) return no_id;
-    const std::size_t open = text.rfind(" (");
-    const std::optional<int> number =
-        open == std::string_view::npos ? std::nullopt : leading_integer<int>(text.substr(open + 2));
-    const auto [place, is_new] = devices_.try_emplace(std::string(text), no_id);
-    if (is_new) {
-      place->second = builder_.device(number.value_or(static_cast<int>(devices_.size()) - 1));
-      builder_.draft().devices[place->second].name = number ? text.substr(0, open) : text;
-    }
-    return place->second;
-  }
-
   /// Nothing for a bracketed row that is no copy or memset.
   std::optional<Work> work_named(std::string_view name) {
     if (!name.starts_with('[')) return Work{.name = builder_.name(name)};
@@ -118,7 +115,7 @@ class NvprofImporter {
     }
     if (const std::optional<Work> work = work_named(row["name"])) {
       // Rows are never merged: kernels of one name in different files each have their own.
-      const DeviceId device = device_named(row.device);
+      const DeviceId device = builder_.device_named(row.device);
       std::vector<KernelSummary>& summaries = builder_.draft().summaries;
       summaries_[{row.result, builder_.work(*work), device}] = summaries.size();
       summaries.push_back({builder_.work(*work), device, launches, total});
@@ -166,7 +163,7 @@ class NvprofImporter {
     } else {
       work->bytes = bytes(row, "size");
     }
-    const Stream stream{process, device_named(row["device"].empty() ? "GPU" : row["device"]),
+    const Stream stream{process, builder_.device_named(row["device"].empty() ? "GPU" : row["device"]),
                         leading_integer<std::uint32_t>(row["context"]).value_or(0),
                         leading_integer<std::uint64_t>(row["stream"]).value_or(0)};
     builder_.add_operation(span(), builder_.stream(stream), builder_.work(*work), correlation);
@@ -176,7 +173,7 @@ class NvprofImporter {
     const std::string_view kernel = row.header.has("kernel") ? row["kernel"] : row.kernel;
     if (kernel.empty()) throw Error("the row belongs to no kernel");
     const std::uint64_t launches = numbers_.count(row["invocations"]);
-    const DeviceId device = device_named(row.header.has("device") ? row["device"] : row.device);
+    const DeviceId device = builder_.device_named(row.header.has("device") ? row["device"] : row.device);
     KernelSummary& summary = summary_of(row, {.name = builder_.name(kernel)}, device, launches);
     // The average is cut to a whole number; the total is exact.
     const bool has_total = !row["total"].empty() && launches > 0;
@@ -190,7 +187,7 @@ class NvprofImporter {
 
   void read_counter_trace(const NvprofRow& row) {
     const NameId name = builder_.name(without_correlation(row["kernel"]).first);
-    KernelSummary summary{builder_.work({.name = name}), device_named(row["device"])};
+    KernelSummary summary{builder_.work({.name = name}), builder_.device_named(row["device"])};
     for (const std::string& column : row.header.names()) {
       const std::string key = lower_case(column);
       if (key == "device" || key == "context" || key == "stream" || key == "kernel" ||
@@ -213,7 +210,7 @@ class NvprofImporter {
 
   NumberReader numbers_;
   TimelineBuilder builder_{"nvprof", TimelineBuilder::Zero::start_of_run};
-  std::map<std::string, DeviceId> devices_;
+  std::set<std::size_t> results_;
   std::map<std::tuple<std::size_t, WorkId, DeviceId>, std::size_t> summaries_;
   std::map<std::size_t, Share> shares_;
   std::map<std::string_view, std::uint64_t> left_out_;
@@ -222,22 +219,29 @@ class NvprofImporter {
 
 }  // namespace
 
-Imported import_nvprof_log(std::string_view text, const Progress& progress) {
+Runs import_nvprof_log(std::string_view text, const Progress& progress) {
   NumberReader numbers;
-  const NvprofLog log = read_nvprof_tables(text, progress.part(0, 0.4), [&numbers](const NvprofRow& row) {
-    // Aligned text never goes through a spreadsheet, and nvprof itself ignores the locale.
-    if (row.header.separator() == Header::aligned) return numbers.observe("0.5");
-    for (const std::string& cell : row.cells) numbers.observe(cell);
-  });
-  if (!log.has_tables) {
-    if (log.command.empty() && log.error.empty()) return nullptr;
+  const std::vector<NvprofLog> logs =
+      read_nvprof_tables(text, progress.part(0, 0.4), [&numbers](const NvprofRow& row) {
+        // Aligned text never goes through a spreadsheet, and nvprof itself ignores the locale.
+        if (row.header.separator() == Header::aligned) return numbers.observe("0.5");
+        for (const std::string& cell : row.cells) numbers.observe(cell);
+      });
+  if (std::ranges::none_of(logs, &NvprofLog::has_tables)) {
+    const NvprofLog& log = logs.front();
+    if (log.command.empty() && log.error.empty()) return {};
     throw Error(fmt::format("it is a log of nvprof with no results in it{}",
                             log.error.empty() ? ", or with a column missing from its header"
                                               : fmt::format(" (nvprof said: {:.300})", log.error)));
   }
-  NvprofImporter importer(numbers);
-  read_nvprof_tables(text, progress.part(0.4, 1), [&importer](const NvprofRow& row) { importer.read(row); });
-  return std::move(importer).finish(log);
+  std::deque<NvprofImporter> importers;
+  while (importers.size() < logs.size()) importers.emplace_back(numbers);
+  read_nvprof_tables(text, progress.part(0.4, 1),
+                     [&importers](const NvprofRow& row) { importers[row.run].read(row); });
+  Runs runs;
+  for (std::size_t run = 0; run < logs.size(); ++run)
+    runs.push_back(std::move(importers[run]).finish(logs[run]));
+  return runs;
 }
 
 }  // namespace truelap::importers

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+#include "core/import/importers.h"
 #include "core/import/text/strings.h"
 #include "core/model/error.h"
 
@@ -32,19 +34,20 @@ class NvprofScanner {
     if (text.starts_with("==") && contains(text, "== ")) return read_message(text);
     if (is_ignoring_ || (!is_digit(text[0]) && (start_table(line) || read_label(line.text())))) return;
     if (header_) return read_row(*header_, line);
-    if (awaits_table_) log.skipped.add(line);
+    if (awaits_table_) logs.back().skipped.add(line);
   }
 
-  NvprofLog log;
+  std::vector<NvprofLog> logs = std::vector<NvprofLog>(1);
 
  private:
   void read_message(std::string_view line) {
     std::string_view message = trimmed(after(line, "== "));
-    if (message.starts_with("Error") && log.error.empty()) log.error = message;
+    if (message.starts_with("Error") && logs.back().error.empty()) logs.back().error = message;
     const std::string_view command = message.starts_with("NVPROF is profiling")
                                          ? after(message, "command: ")
                                          : after(message, "Profiling application: ");
-    if (log.command.empty()) log.command = split_words(command);
+    if (!command.empty())
+      read_command(leading_integer(line.substr(2)).value_or(0), command, message.starts_with("NVPROF"));
     if (message.starts_with("Device \"")) read_label(message);
     // A spreadsheet may have put more cells after a section's title.
     for (const std::string_view ending : {" result:", "API calls:"}) {
@@ -57,12 +60,26 @@ class NvprofScanner {
     group_ = message == "API calls:" ? "api calls" : "gpu activities";
     if (message == "Profiling result:") {
       ++result_;
+      has_results_ = true;
       device_.clear();
     }
     // These sections list the same kernels again, range by range, or hold other things than kernels.
     const bool is_ours = message == "Profiling result:" || message == "API calls:" ||
                          message == "Event result:" || message == "Metric result:";
     is_ignoring_ = !is_ours && (message.ends_with("result:") || is_ignoring_);
+  }
+
+  /// nvprof names a process when it begins, and again above its results.
+  void read_command(std::int64_t pid, std::string_view command, bool begins) {
+    if (has_results_ && (begins || !begun_.contains(pid))) {
+      require_few_runs(logs.size());
+      logs.emplace_back();
+      begun_.clear();
+      has_results_ = is_ignoring_ = awaits_table_ = false;
+      header_.reset();
+    }
+    begun_.insert(pid);
+    if (logs.back().command.empty() || (!begins && !has_results_)) logs.back().command = split_words(command);
   }
 
   bool read_label(std::string_view line) {
@@ -95,7 +112,7 @@ class NvprofScanner {
       header_line_ = line.number();
       units_.clear();
       has_rows_ = false;
-      log.has_tables = true;
+      logs.back().has_tables = true;
       return true;
     }
     return false;
@@ -136,14 +153,15 @@ class NvprofScanner {
     if (is_whole && !has_value && has_name && header.separator() != Header::aligned) {
       throw Error(fmt::format("\"{:.60}\" in the column {} is not a number", value, layout_.value));
     }
-    if (!is_whole || !has_value) return log.skipped.add(line);
+    if (!is_whole || !has_value) return logs.back().skipped.add(line);
     if (header.has("name") && !has_name) throw Error("the row has no name; the file is truncated or damaged");
     if (std::any_of(cells.begin() + std::min(cells.size(), header.names().size()), cells.end(), has_digit)) {
       throw Error("the row has more cells than the header; are quotes missing round a name or number?");
     }
     has_rows_ = true;
     if (const std::string_view type = header.cell(cells, "type"); !type.empty()) group_ = lower_case(type);
-    read_row_({layout_.table, header, header_line_, units_, cells, result_, pid_, group_, device_, kernel_});
+    read_row_({layout_.table, header, header_line_, units_, cells, logs.size() - 1, result_, pid_, group_,
+               device_, kernel_});
   }
 
   const std::function<void(const NvprofRow&)>& read_row_;
@@ -155,6 +173,8 @@ class NvprofScanner {
   bool has_rows_ = false;
   bool is_ignoring_ = false;
   bool awaits_table_ = false;
+  bool has_results_ = false;
+  std::set<std::int64_t> begun_;
   std::size_t result_ = 0;
   std::int64_t pid_ = 0;
   std::string group_ = "gpu activities";
@@ -164,11 +184,11 @@ class NvprofScanner {
 
 }  // namespace
 
-NvprofLog read_nvprof_tables(std::string_view text, const Progress& progress,
-                             const std::function<void(const NvprofRow&)>& read_row) {
+std::vector<NvprofLog> read_nvprof_tables(std::string_view text, const Progress& progress,
+                                          const std::function<void(const NvprofRow&)>& read_row) {
   NvprofScanner scanner(read_row);
   Line::for_each(text, progress, [&scanner](Line& line) { scanner.read(line); });
-  return std::move(scanner.log);
+  return std::move(scanner.logs);
 }
 
 }  // namespace truelap::importers

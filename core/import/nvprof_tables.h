@@ -22,6 +22,7 @@ struct NvprofRow {
   const Cells& cells;
 
   // What the lines above the row say of it.
+  std::size_t run;
   std::size_t result;  ///< Counts the processes whose results the log holds.
   std::int64_t pid;
   std::string_view group;  ///< In lower case: "gpu activities", "api calls" and so on.
@@ -43,7 +44,8 @@ struct NvprofLog {
   SkippedLines skipped;
 };
 
-NvprofLog read_nvprof_tables(std::string_view text, const Progress& progress,
-                             const std::function<void(const NvprofRow&)>& read_row);
+/// One for each run: a process that begins after another's results begins a run.
+std::vector<NvprofLog> read_nvprof_tables(std::string_view text, const Progress& progress,
+                                          const std::function<void(const NvprofRow&)>& read_row);
 
 }  // namespace truelap::importers

@@ -14,12 +14,11 @@ namespace truelap::importers {
 namespace {
 
 constexpr std::array database_importers{import_nsys_sqlite, import_nvprof_sqlite};
-constexpr std::array text_importers{import_ncu_csv, import_nvprof_log, import_ncu_text};
 
 [[noreturn]] void refuse_format(std::string_view what) {
   throw Error(fmt::format(
-      "it is {}. Truelap reads its own captures and the output of Nsight Systems (SQLite), Nsight "
-      "Compute (CSV, text), nvprof and the PyTorch profiler",
+      "it is {}. Truelap reads its own captures and the output of Nsight Systems (SQLite, stats), Nsight "
+      "Compute (CSV, text), nvprof, and the profilers of PyTorch, JAX and TensorFlow",
       what));
 }
 
@@ -48,28 +47,29 @@ bool is_json(std::string_view head) {
   return rest.empty() || contains("\"{}[]", rest.substr(0, 1));
 }
 
-Imported import_foreign(const std::filesystem::path& path, InputFile& file, const Progress& progress) {
+Runs import_foreign(const std::filesystem::path& path, InputFile& file, const Progress& progress) {
   const std::string_view head = file.head();
   if (head.empty()) throw Error("it is empty");
   if (head.starts_with(store::sqlite_signature)) {
     if (file.is_gzipped()) throw Error("it is a gzipped SQLite file; unpack it with gunzip");
-    return import_database(path, progress);
+    return {import_database(path, progress)};
   }
-  if (head.starts_with("NVIDIA Tegra Profiler Report")) return import_nsys_report(path, progress);
+  if (head.starts_with("NVIDIA Tegra Profiler Report")) return {import_nsys_report(path, progress)};
   if (head.starts_with(std::string_view("NVR\0", 4))) {
     throw Error(
         "it is an Nsight Compute report; run: ncu --import REPORT.ncu-rep --csv --page raw > report.csv");
   }
   if (contains(head, std::string_view("\0", 1))) {
     if (path.extension() == ".nsys-rep" || path.extension() == ".qdrep")
-      return import_nsys_report(path, progress);
-    refuse_format("binary, damaged, or UTF-16 text (which must be saved as UTF-8)");
+      return {import_nsys_report(path, progress)};
+    refuse_format("binary, damaged, or UTF-16 text with no byte-order mark");
   }
-  if (is_json(head)) return import_kineto(file, progress);
+  if (is_json(head)) return {import_chrome_trace(file, path, progress)};
   const std::string text = file.read_text();
-  for (const auto import : text_importers) {
-    if (Imported trace = import(text, progress)) return trace;
-  }
+  if (Imported trace = import_ncu_csv(text, progress)) return {trace};
+  if (Runs runs = import_nvprof_log(text, progress); !runs.empty()) return runs;
+  if (Imported trace = import_ncu_text(text, progress)) return {trace};
+  if (Runs runs = import_nsys_stats(text, progress); !runs.empty()) return runs;
   if (contains(text, "\"traceEvents\""))
     throw Error("line 1: there is other text before the JSON; remove it");
   refuse_format("text with no profiler's table in it");
@@ -81,7 +81,7 @@ Capture open_file(const std::filesystem::path& path, const Progress& progress) {
   Capture imported = store::read_naming_file(path, [&] {
     InputFile file(path);
     if (store::is_capture(file.head()) && !file.is_gzipped()) return Capture{};
-    return Capture{{import_foreign(path, file, progress)}};
+    return Capture{import_foreign(path, file, progress)};
   });
   return imported.runs.empty() ? store::load_capture(path, progress) : imported;
 }

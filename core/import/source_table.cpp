@@ -19,9 +19,11 @@ SourceTable::SourceTable(const store::Database& database, std::string name,
       if (std::find(present.begin(), present.end(), column) != present.end())
         found = fmt::format("[{}]", column);
     }
-    if (found.empty() && !choices.ends_with('|'))
+    const bool is_noticed = choices.ends_with('?');
+    if (found.empty() && is_noticed) missing_.emplace_back(choices.substr(0, choices.find('|')));
+    if (found.empty() && !choices.ends_with('|') && !is_noticed)
       throw Error(fmt::format("its table {} has no column {}", name_, choices));
-    is_required_.push_back(!choices.ends_with('|'));
+    is_required_.push_back(!choices.ends_with('|') && !found.empty());
     columns_.push_back(found.empty() ? "NULL" : found);
   }
   select_ = std::make_unique<store::Statement>(
@@ -67,6 +69,11 @@ const std::string& SourceStrings::operator[](std::int64_t id) const {
   const auto place = strings_.find(id);
   if (place == strings_.end()) throw Error(fmt::format("it is damaged (string {} is not in {})", id, table_));
   return place->second;
+}
+
+std::string_view SourceStrings::or_number(std::int64_t id) {
+  if (const auto place = strings_.find(id); place != strings_.end()) return place->second;
+  return made_up_.try_emplace(id, fmt::format("unnamed {}", id)).first->second;
 }
 
 }  // namespace truelap::importers

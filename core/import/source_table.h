@@ -20,10 +20,12 @@ namespace truelap::importers {
 class SourceTable {
  public:
   /// Versions differ: "a|b" is the first of these columns that exists, and "a|" reads as NULL if none does.
+  /// So does "a|?", which only a person's trimming takes away, and which is then among the `missing`.
   SourceTable(const store::Database& database, std::string name,
               std::initializer_list<std::string_view> columns, Progress progress = {});
 
   bool next();
+  const std::vector<std::string>& missing() const { return missing_; }
   /// Throws Error, naming the row, for text, and for NULL unless the column is optional: that reads as 0.
   std::int64_t operator[](int column) const;
   std::uint32_t small(int column) const { return static_cast<std::uint32_t>((*this)[column]); }
@@ -35,6 +37,7 @@ class SourceTable {
  private:
   std::string name_;
   std::vector<std::string> columns_;
+  std::vector<std::string> missing_;
   std::vector<bool> is_required_;
   Progress progress_;
   std::unique_ptr<store::Statement> select_;
@@ -48,10 +51,13 @@ class SourceStrings {
   SourceStrings(const store::Database& database, const std::string& table, std::string_view id_column);
   /// Throws Error if there is no such string.
   const std::string& operator[](std::int64_t id) const;
+  /// For a name that no verdict rests on: makes one up if there is none.
+  std::string_view or_number(std::int64_t id);
+  std::size_t missing() const { return made_up_.size(); }
 
  private:
   std::string table_;
-  std::unordered_map<std::int64_t, std::string> strings_;
+  std::unordered_map<std::int64_t, std::string> strings_, made_up_;
 };
 
 /// Remembers the id made for each combination of a row's cells, which saves a costlier lookup on most rows.

@@ -33,6 +33,19 @@ DeviceId TimelineBuilder::device(std::int64_t number) {
   return place->second;
 }
 
+DeviceId TimelineBuilder::device_named(std::string_view text) {
+  if (text.empty()) return no_id;
+  const std::size_t open = text.rfind(" (");
+  const std::optional<int> number =
+      open == std::string_view::npos ? std::nullopt : leading_integer<int>(text.substr(open + 2));
+  const auto [place, is_new] = named_devices_.try_emplace(std::string(text), no_id);
+  if (is_new) {
+    place->second = device(number.value_or(static_cast<int>(named_devices_.size()) - 1));
+    draft().devices[place->second].name = number ? text.substr(0, open) : text;
+  }
+  return place->second;
+}
+
 EventId TimelineBuilder::event(ProcessId process, std::int64_t number) {
   return events_.try_emplace({process, number}, events_.size()).first->second;
 }

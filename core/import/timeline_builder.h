@@ -36,6 +36,8 @@ class TimelineBuilder : public TraceBuilder {
 
   /// Adds a device, named by its number, if it is new.
   DeviceId device(std::int64_t number);
+  /// From "Tesla K20m (0)", or a name cut short with no number. no_id if it is empty.
+  DeviceId device_named(std::string_view text);
   EventId event(ProcessId process, std::int64_t number);
 
   void reserve_calls(std::size_t more);
@@ -81,6 +83,7 @@ class TimelineBuilder : public TraceBuilder {
   std::vector<std::uint64_t> operation_keys_;
   std::vector<Arguments> arguments_;
   std::map<std::int64_t, DeviceId> devices_;
+  std::map<std::string, DeviceId> named_devices_;
   std::map<std::pair<ProcessId, std::int64_t>, EventId> events_;
   std::uint64_t lost_ = 0;
   bool doubts_zero_ = zero_ == Zero::long_ago;

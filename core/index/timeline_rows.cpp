@@ -100,10 +100,10 @@ RowList activity_rows(const Trace& trace, const ActivityLanes& activity) {
         process.rank ? fmt::format("Rank {}", *process.rank) : fmt::format("{}", process.pid);
     const std::string late = id == activity.late_process() ? " (late)" : "";
     if (!activity.steps(id).empty())
-      members.push_back({RowKind::steps, is_alone ? "Steps" : who + " steps" + late,
+      members.push_back({RowKind::steps, is_alone ? "Steps" : fmt::format("{} steps{}", who, late),
                          fmt::format("steps {}", id), 0, id, &activity.steps(id)});
     if (!activity.gaps(id).empty())
-      members.push_back({RowKind::gaps, is_alone ? "GPU idle" : who + " idle" + late,
+      members.push_back({RowKind::gaps, is_alone ? "GPU idle" : fmt::format("{} idle{}", who, late),
                          fmt::format("gaps {}", id), 0, id, &activity.gaps(id)});
   }
   if (is_alone) return members;

@@ -36,10 +36,13 @@ bool is_called_for(Experiment experiment, const Analysis& run, const Stopwatch& 
 bool is_possible(Experiment experiment, const Analysis& run, const Stopwatch& stopwatch) {
   const Reading typical = run.readings[stopwatch.typical];
   // No CUDA call may be made from a host function.
-  if (typical.stops_in_host_function || typical.failed || typical.own.operations() == 0 ||
-      stopwatch.makes_no_claim())
-    return false;
-  if (experiment == Experiment::wait) return true;
+  if (typical.stops_in_host_function || typical.failed || typical.own.operations() == 0) return false;
+  const auto is_flawed = [&](const Figure& one) {
+    return &run.stopwatches[one.stopwatch] == &stopwatch && one.rests_on_wrong_reading();
+  };
+  if (experiment == Experiment::wait)
+    return !stopwatch.makes_no_claim() || std::ranges::any_of(run.figures, is_flawed);
+  if (stopwatch.makes_no_claim()) return false;
   if (stopwatch.verdict == Verdict::wrong || typical.own.kernels == 0) return false;
   return experiment == Experiment::cold ||
          (stopwatch.kind == StopwatchKind::event && typical.own.operations() < most_held_operations &&
@@ -97,9 +100,10 @@ std::vector<Fingerprint> targets_of(Experiment experiment, const std::vector<con
 
 }  // namespace
 
-bool can_be_proved(const Trace& trace, const Finding& finding) {
-  return trace.info.kind == RunKind::traced && !trace.info.command.empty() &&
-         experiment_for(finding) != Experiment::none;
+bool can_be_proved(const Analysis& run, const Stopwatch& stopwatch, const Finding& finding) {
+  return run.trace->info.kind == RunKind::traced && !run.trace->info.command.empty() &&
+         stopwatch.owner == Owner::user && experiment_for(finding) != Experiment::none &&
+         is_possible(experiment_for(finding), run, stopwatch);
 }
 
 const Stopwatch* same_stopwatch(const Analysis& run, const Stopwatch& stopwatch) {

@@ -22,8 +22,8 @@ struct ExperimentPlan {
 /// findings.
 ExperimentPlan plan_experiments(const Analysis& traced, const Analysis& untraced, bool all);
 
-/// Whether one of the experiments bears on a finding of this run.
-bool can_be_proved(const Trace& trace, const Finding& finding);
+/// Whether one of the experiments bears on this finding, and can be made.
+bool can_be_proved(const Analysis& run, const Stopwatch& stopwatch, const Finding& finding);
 
 /// The user's stopwatch with this id, or null.
 const Stopwatch* same_stopwatch(const Analysis& run, const Stopwatch& stopwatch);

@@ -29,42 +29,62 @@ bool is_at(const numbers::OutputNumbers& output, const numbers::OutputNumber& nu
   return number.field == place.field && output.lines[number.line] == place.line;
 }
 
-/// The median of the readings that are steady in the traced run, and of the group that stands for it there.
-std::optional<double> value_in(const Analysis& run, const Analysis& traced, const Stopwatch& model) {
-  const Stopwatch* same = same_stopwatch(run, model);
-  if (same == nullptr) return std::nullopt;
+/// Which of its readings stand for it: the steady ones of its typical group, and of those the wrong ones if
+/// there are any.
+std::vector<bool> readings_that_count(const Analysis& traced, const Stopwatch& model) {
   const auto group = std::ranges::find(model.groups, model.typical, &verdicts::Group::typical);
   std::vector<ReadingId> chosen = group == model.groups.end() ? model.readings : group->readings;
+  const bool is_wrong = model.verdict == Verdict::wrong;
   std::ranges::sort(chosen);
+  std::vector<bool> counts;
+  counts.reserve(model.readings.size());
+  for (const ReadingId id : model.readings) {
+    counts.push_back(id == model.typical ||
+                     (traced.readings[id].steady && std::ranges::binary_search(chosen, id) &&
+                      (!is_wrong || traced.readings[id].verdict == Verdict::wrong)));
+  }
+  return counts;
+}
+
+std::optional<double> value_in(const Analysis& run, const Stopwatch& model, const std::vector<bool>& counts) {
+  const Stopwatch* same = same_stopwatch(run, model);
+  if (same == nullptr) return std::nullopt;
   std::vector<Duration> values;
   for (std::size_t at = 0; at < same->readings.size(); ++at) {
-    const bool counts = same->readings.size() != model.readings.size() ||
-                        (traced.readings[model.readings[at]].steady &&
-                         std::ranges::binary_search(chosen, model.readings[at]));
-    if (counts && !run.readings[same->readings[at]].failed)
+    if ((same->readings.size() != counts.size() || counts[at]) && !run.readings[same->readings[at]].failed)
       values.push_back(run.readings[same->readings[at]].value);
   }
   return values.empty() ? std::nullopt : std::optional<double>(ns(statistics::quantile(values, 50)));
 }
 
-/// The last figure and the last time that come from it, since a program prints its result last.
+/// A rate, a comparison and a time that come from the readings that count. Each is the typical reading's, or
+/// else the last, since a program prints its result last.
 std::vector<PrintedPlace> places_of(const Analysis& traced, const numbers::OutputNumbers& output,
-                                    StopwatchId id) {
-  std::array<std::optional<std::size_t>, most_printed> offsets;
+                                    StopwatchId id, const std::vector<bool>& counts) {
+  const Stopwatch& model = traced.stopwatches[id];
+  const auto typical =
+      static_cast<std::uint32_t>(std::ranges::find(model.readings, model.typical) - model.readings.begin());
+  std::array<std::optional<std::pair<bool, std::size_t>>, 3> best;
+  const auto offer = [&](std::size_t kind, std::uint32_t first, std::uint32_t end, std::size_t offset) {
+    if (end - first > 1 || counts[first])
+      best[kind] = std::max(best[kind], {{first <= typical && typical < end, offset}});
+  };
   for (const Figure& figure : traced.figures) {
-    if (!figure.is_time && (figure.of.series == id || (figure.against && figure.against->series == id)))
-      offsets[0] = figure.number.offset;
+    for (const numbers::Formula& time : {figure.of, figure.against.value_or(figure.of)}) {
+      if (!figure.is_time && time.series == id)
+        offer(figure.against ? 1 : 0, time.first, time.end, figure.number.offset);
+    }
   }
   for (const PrintedNumber& number : traced.printed) {
-    if (number.stopwatch == id) offsets[1] = number.offset;
+    if (number.stopwatch == id) offer(2, number.first, number.end, number.offset);
   }
   std::vector<PrintedPlace> places;
-  for (const std::optional<std::size_t> offset : offsets) {
-    if (!offset) continue;
-    const auto number = std::ranges::lower_bound(output.all, *offset, {}, &numbers::OutputNumber::offset);
+  for (const auto& one : best) {
+    if (!one) continue;
+    const auto number = std::ranges::lower_bound(output.all, one->second, {}, &numbers::OutputNumber::offset);
     PrintedPlace& place = places.emplace_back(PrintedPlace{output.lines[number->line], number->field});
-    place.occurrence =
-        std::count_if(output.all.begin(), number, [&](const auto& one) { return is_at(output, one, place); });
+    place.occurrence = std::count_if(output.all.begin(), number,
+                                     [&](const auto& other) { return is_at(output, other, place); });
   }
   return places;
 }
@@ -96,10 +116,11 @@ bool was_intervened_in(const Analysis& run, const Stopwatch& model) {
 
 std::optional<Outcome> outcome_of(const Side& traced, StopwatchId id, const Side& before, const Side& after) {
   const Analysis& model = *traced.runs.front();
+  const std::vector<bool> counts = readings_that_count(model, model.stopwatches[id]);
   const auto values_of = [&](const Side& side) {
     std::vector<double> values;
     for (const Analysis* run : side.runs) {
-      if (const std::optional<double> value = value_in(*run, model, model.stopwatches[id]))
+      if (const std::optional<double> value = value_in(*run, model.stopwatches[id], counts))
         values.push_back(*value);
     }
     return values;
@@ -109,9 +130,13 @@ std::optional<Outcome> outcome_of(const Side& traced, StopwatchId id, const Side
   Outcome outcome{id, statistics::nearest_duration(statistics::quantile(a, 50)),
                   statistics::nearest_duration(statistics::quantile(b, 50)),
                   statistics::difference_of_means(a, b, 0.05)};
-  for (const PrintedPlace& place : places_of(model, traced.outputs.front(), id)) {
+  const auto [least_a, most_a] = std::ranges::minmax(a);
+  const auto [least_b, most_b] = std::ranges::minmax(b);
+  outcome.is_far_apart = a.size() > 1 && b.size() > 1 && (least_b > 2 * most_a || least_a > 2 * most_b);
+  for (const PrintedPlace& place : places_of(model, traced.outputs.front(), id, counts)) {
     const std::optional<std::string> was = text_at(before, place), is = text_at(after, place);
-    if (was && is) outcome.printed.emplace_back(*was, *is);
+    if (was && is && was != is && outcome.printed.size() < most_printed)
+      outcome.printed.emplace_back(*was, *is);
   }
   return outcome;
 }
@@ -133,6 +158,11 @@ std::vector<ExperimentResult> experiment_results(const Runs& runs) {
     for (const Notice& notice : run->trace->notices) {
       if (notice.id.starts_with("experiment-") && std::ranges::count(result.troubles, notice) == 0)
         result.troubles.push_back(notice);
+    }
+    if (std::ranges::count(run->trace->notices, "target-stopped", &Notice::id) > 0) {
+      result.troubles.push_back(
+          {"experiment-interrupted", "It was interrupted, and the run that was cut off is left out."});
+      continue;
     }
     // A program that never waits for its last kernel leaves an incomplete trace, and is just the kind to
     // verify.
@@ -158,6 +188,11 @@ std::vector<ExperimentResult> experiment_results(const Runs& runs) {
     const auto has = [&result](const char* id) {
       return std::ranges::count(result.troubles, id, &Notice::id) > 0;
     };
+    if (!is_control && result.runs == 0 && result.failed_runs > 0 &&
+        !sides[Experiment::untraced].runs.empty())
+      result.troubles.push_back(
+          {"experiment-fails-program",
+           "The program fails with this change and not without it. It may check its own timings."});
     if (has("experiment-failed") || (experiment != Experiment::hold && has("experiment-released"))) continue;
     for (const StopwatchId id : worst_first(model)) {
       if (side.runs.empty() || model.stopwatches[id].confidence == Confidence::low ||

@@ -13,6 +13,7 @@ struct Outcome {
   Duration before{};
   Duration after{};
   std::optional<statistics::Estimate> change;  ///< In nanoseconds, at 95%; absent with one run a side.
+  bool is_far_apart = false;  ///< Every run of one side is over twice every run of the other.
   /// What the program printed of it, before and after.
   std::vector<std::pair<std::string, std::string>> printed;
 };

@@ -110,11 +110,16 @@ Flame flame_of(const spans::Spans& spans, const blame::Activity& activity, Weigh
               {{"your code", tone::faint}}};
   Tree tree(weight == Weight::gpu ? "All GPU time" : "All idle time");
   Stacks stacks(spans);
+  std::set<std::string_view> kinds;
   const auto add = [&](const std::vector<blame::Citation>& stack, const std::string& leaf,
                        std::string_view kind, Tone tone, Duration size) {
     tree.add(stack, leaf, tone, size);
-    if (std::ranges::count(flame.legend, tone, &LegendEntry::tone) == 0)
+    if (!kinds.insert(kind).second) return;
+    const auto same = std::ranges::find(flame.legend, tone, &LegendEntry::tone);
+    if (same == flame.legend.end())
       flame.legend.push_back({std::string(kind), tone});
+    else
+      same->name += " or " + std::string(kind);
   };
   if (weight == Weight::idle) {
     for (const auto& [key, idle] : activity.idle) {

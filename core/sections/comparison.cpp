@@ -154,10 +154,14 @@ Members problem_data(const gate::Problem& problem) {
 
 Table comparison_table(const Comparison& comparison) {
   Table table = empty_table("Stopwatch or kernel");
-  table.columns.push_back({"Terms that moved"});
+  table.columns.push_back({"What moved"});
   for (const ComparedSubject& row : comparison.subjects) {
     table.rows.push_back(compared_cells(row));
-    table.rows.back().emplace_back(row.cause ? wording::describe_shifts(row.cause->terms) : "");
+    std::string moved = row.cause ? wording::describe_shifts(row.cause->terms) : "";
+    if (row.subject.kind == runs::SubjectKind::kernel && !row.a.empty() && !row.b.empty() &&
+        row.a.front().count != row.b.front().count)
+      moved = fmt::format("{} launches, then {}", row.a.front().count, row.b.front().count);
+    table.rows.back().emplace_back(std::move(moved));
   }
   return table;
 }

@@ -30,7 +30,7 @@ constexpr document::Tone tone_of(blame::Cause cause) {
   switch (cause) {
     case blame::Cause::launches: return tone_of(Term::launch);
     case blame::Cause::wait: return tone_of(Term::wait);
-    case blame::Cause::pageable_copy: return tone_of(Term::copies);
+    case blame::Cause::pageable_copy: return tone_of(Term::clock);  // Not as a copy, which looks busy.
     case blame::Cause::allocation: return tone_of(Term::allocation);
     case blame::Cause::setup: return tone_of(Term::setup);
     case blame::Cause::gc: return tone_of(Term::backlog);

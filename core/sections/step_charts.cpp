@@ -123,6 +123,14 @@ Bars step_change_bars(const report::StepChanges& changes) {
   return bars;
 }
 
+Table step_change_key(const report::StepChanges& changes) {
+  constexpr std::size_t rows_of_sums = 2;
+  Table table = step_change_table(changes);
+  for (std::size_t at = 0; at + rows_of_sums < table.rows.size() && at < most_parts_charted; ++at)
+    table.rows[at].back() = {table.rows[at].back().text, nth_tone(at)};
+  return table;
+}
+
 Lanes aligned_steps(const Report& a, const Report& b) {
   Lanes chart{"A median step of each", {Time{}, Time{1ns}}};
   add_step_lanes(chart, a, "A");

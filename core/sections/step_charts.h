@@ -14,6 +14,8 @@ Bars range_bars(const Trace& trace, const blame::RunProfile& run);
 Table step_change_table(const report::StepChanges& changes);
 Bars step_change_bars(const report::StepChanges& changes);
 /// A median step of each, from one start. Both must have steps.
+/// The table of those changes, with the bars' colours.
+Table step_change_key(const report::StepChanges& changes);
 Lanes aligned_steps(const Report& a, const Report& b);
 
 /// "Step: 10.22 ms to 5.660 ms (-45%). Kernel time in a run: ..."

@@ -72,7 +72,8 @@ void add_findings(Section& section, const RunReport& run, StopwatchId id, Depth 
         finding, std::move(told.message), std::move(told.fix),
         (finding.group == no_id ? stopwatch.readings : stopwatch.groups[finding.group].readings).size());
     callout.links.push_back({"Show the evidence", Link::To::evidence, index});
-    if (runs::can_be_proved(run.trace(), finding)) callout.links.push_back({"Prove it", Link::To::proof});
+    if (runs::can_be_proved(run.analysis, stopwatch, finding))
+      callout.links.push_back({"Prove it", Link::To::proof});
     if (finding.evidence.related != no_id)
       callout.links.push_back(link_to(run.analysis, finding.evidence.related));
     section.blocks.emplace_back(std::move(callout));

@@ -15,7 +15,7 @@ using statistics::nearest_duration;
 /// More cannot be told apart by tone and marker.
 constexpr std::size_t most_sweep_series = 9;
 /// Three such names fit across a legend.
-constexpr std::size_t longest_series_name = 24;
+constexpr std::size_t longest_series_name = 44;
 
 Series fitted_line(const SweepSeries& swept, const LineFit& fit, Series line) {
   constexpr int steps = 40;

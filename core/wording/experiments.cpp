@@ -22,8 +22,8 @@ std::string signed_duration(double nanoseconds) {
 bool has_changed(const runs::Outcome& outcome) {
   const Duration change = std::chrono::abs(outcome.after - outcome.before);
   const int factor = outcome.change ? 1 : lone_run_factor;
-  return (!outcome.change || outcome.change->excludes_zero()) && change > factor * least_change &&
-         change > factor * least_share * outcome.before;
+  return (!outcome.change || outcome.change->excludes_zero() || outcome.is_far_apart) &&
+         change > factor * least_change && change > factor * least_share * outcome.before;
 }
 
 const Analysis& traced_run(const report::Report& report, const runs::ExperimentResult& result) {
@@ -64,7 +64,7 @@ std::string outcome_in_words(const report::Report& report, const runs::Experimen
       "{} reads {}, {} {}",
       stopwatch.lacks_lines() && !stopwatch.label.empty() ? stopwatch.label : stopwatch.place,
       format_duration(outcome.after), differs ? "not" : "against", format_duration(outcome.before));
-  if (outcome.change)
+  if (outcome.change && (!differs || outcome.change->excludes_zero()))
     text += fmt::format(" ({} to {})", signed_duration(outcome.change->low),
                         signed_duration(outcome.change->high));
   if (!differs) {
@@ -102,8 +102,18 @@ std::string proof_in_words(const report::Report& report) {
     return one.troubles.empty() && one.failed_runs == 0;
   };
   const auto has_none = [](const runs::ExperimentResult& one) { return one.outcomes.empty(); };
-  if (std::ranges::all_of(report.experiments, has_none))
-    return "Nothing could be verified: no stopwatch was found in runs that ended well.";
+  if (std::ranges::all_of(report.experiments, has_none)) {
+    for (const report::RunReport& run : report.runs) {
+      const RunInfo& info = run.trace().info;
+      if (info.signal || info.exit_code.value_or(0) != 0)
+        return fmt::format("Nothing could be verified: the program ended with {} {}.",
+                           info.signal ? "signal" : "status",
+                           info.signal.value_or(info.exit_code.value_or(0)));
+    }
+    return "Nothing could be verified: no stopwatch was found.";
+  }
+  if (report.experiments.size() == 1 && is_whole(report.experiments.front()))
+    return "Tracing did not clearly change a reading, and no other experiment applies.";
   return std::ranges::all_of(report.experiments, is_whole) ? "No experiment clearly changed a reading."
                                                            : "Not every experiment could be carried out.";
 }

@@ -38,13 +38,16 @@ std::string amount_of(const Figure& figure) {
 }  // namespace
 
 std::string derivation_of(const Analysis& analysis, const Figure& figure) {
-  const std::string of = time_in_words(analysis, figure.of, figure.stopwatch);
+  std::string of = time_in_words(analysis, figure.of, figure.stopwatch);
   if (figure.is_time) return of;
   if (figure.against) {
     const std::string against = time_in_words(analysis, *figure.against, figure.stopwatch);
     return figure.shape == Shape::change ? fmt::format("how far {} is from {}", of, against)
                                          : fmt::format("{} over {}", of, against);
   }
+  if (figure.number.measure.form == numbers::Form::ratio && figure.support == figures::Support::number)
+    return figure.shape == Shape::rate ? "another printed time over " + of
+                                       : of + " over another printed time";
   if (figure.shape == Shape::rate) return fmt::format("{} over {}", amount_of(figure), of);
   if (!figure.number.unit) return of + " times a constant";
   const double factor =
@@ -54,12 +57,14 @@ std::string derivation_of(const Analysis& analysis, const Figure& figure) {
 }
 
 std::string flaw_in_words(const Figure& figure) {
-  const bool is_first_call = figure.flaw == figures::Flaw::first_call;
-  const std::string opening = fmt::format(
-      "Printed \"{}\" {}", figure.text, is_first_call ? "includes a first call" : "rests on a wrong reading");
+  const bool is_right = !figure.rests_on_wrong_reading();
+  const std::string opening = fmt::format("Printed \"{}\" {}", figure.text,
+                                          !is_right                               ? "rests on a wrong reading"
+                                          : figure.flaw == figures::Flaw::backlog ? "includes earlier work"
+                                                                                  : "includes a first call");
   if (!figure.corrected) return opening + ".";
   return fmt::format("{}; {} it is {}.", opening,
-                     is_first_call                               ? "without that"
+                     is_right                                    ? "without that"
                      : figure.flaw == figures::Flaw::missed_work ? "with the work included"
                                                                  : "in elapsed time",
                      format_figure(*figure.corrected, std::clamp(figure.number.digits, 3, 4)));

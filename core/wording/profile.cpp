@@ -97,9 +97,8 @@ std::string left_out_in_words(const blame::Profile& profile) {
                              counted(profile.warm_up_steps, "step", "steps"));
   }
   const blame::Breakdown& rest = *profile.outside;
-  const std::string opening =
-      fmt::format("Left out: {} of warm-up and other work, in which the GPU works for {}.",
-                  format_duration(rest.length), format_duration(rest.busy + rest.queued));
+  std::string opening = fmt::format("Left out: {} of warm-up and other work, in which the GPU works for {}.",
+                                    format_duration(rest.length), format_duration(rest.busy + rest.queued));
   if (rest.charges.empty()) return opening;
   return opening + " " + main_charge_in_words(rest.charges.front(), rest.length);
 }
@@ -170,12 +169,12 @@ std::string_view advice_for(const blame::Charge& charge) {
 std::string slow_steps_in_words(const blame::Profile& profile) {
   if (!profile.slow) return {};
   const blame::Breakdown& slow = *profile.slow;
-  const std::string opening = fmt::format(
-      "{} {} more",
-      profile.slow_period > 0 ? fmt::format("Every {} step takes", ordinal(profile.slow_period))
-                              : fmt::format("{} of {} steps {}", slow.count, grouped(profile.steps),
-                                            slow.count == 1 ? "takes" : "take"),
-      format_duration(slow.length));
+  std::string opening = fmt::format("{} {} more",
+                                    profile.slow_period > 0
+                                        ? fmt::format("Every {} step takes", ordinal(profile.slow_period))
+                                        : fmt::format("{} of {} steps {}", slow.count, grouped(profile.steps),
+                                                      slow.count == 1 ? "takes" : "take"),
+                                    format_duration(slow.length));
   const Duration idle = slow.charges.empty() ? 0ns : slow.charges.front().idle;
   if (slow.unexplained > std::max(idle, slow.busy))
     return opening + ", in which submitted work does not start: another process may have the GPU.";

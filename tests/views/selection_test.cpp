@@ -6,6 +6,7 @@
 #include <QMenu>
 #include <QTextBrowser>
 
+#include <QLineEdit>
 #include "tests/support/synthetic_program.h"
 #include "tests/views/window_fixture.h"
 #include "views/charts/bar_chart.h"
@@ -100,6 +101,34 @@ TEST_F(Selection, ARowOfEachTableLeadsToTheTimeline) {
     EXPECT_TRUE(timeline().scene().shows(session().item().value_or(index::Item{}).interval)) << name;
     EXPECT_NE(details(), "") << name;
   }
+}
+
+TEST_F(Selection, GapsAndTheFlameGraphGiveOneCause) {
+  open_case("timm_train");
+  std::map<blame::Cause, Duration> of_gaps, of_stacks;
+  for (const blame::IdleGap& gap : session().run_views()->activity.gaps) of_gaps[gap.cause] += gap.idle;
+  for (const auto& [key, idle] : session().run_views()->activity.idle)
+    of_stacks[std::get<blame::Cause>(key)] += idle;
+  for (const auto& [cause, idle] : of_gaps) EXPECT_LE(idle, of_stacks[cause]) << name_of(cause);
+  EXPECT_GT(of_gaps[blame::Cause::host], of_stacks[blame::Cause::host] * 9 / 10);
+}
+
+TEST_F(Selection, EscapeEmptiesAFilterBeforeItClearsTheRange) {
+  open({{early_stop_program()}});
+  session().select_range(timeline().view());
+  show_panel("Kernels");
+  auto& filter = find<QLineEdit>("Filter kernels");
+  filter.setFocus();
+  filter.setText("gemm");
+  press("Esc");
+  EXPECT_EQ(filter.text(), "");
+  EXPECT_TRUE(session().range());
+}
+
+TEST_F(Selection, ProveItIsOfferedOnlyWhereAnExperimentCanBeMade) {
+  open_case("planted_host");
+  EXPECT_THAT(find<QTextBrowser>("Verdict").toPlainText(),
+              AllOf(Says("gpu-idle"), testing::Not(Says("Prove it"))));
 }
 
 TEST_F(Selection, OutputShowsWhatAFigureShouldHaveBeen) {

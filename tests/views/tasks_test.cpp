@@ -120,8 +120,8 @@ INSTANTIATE_TEST_SUITE_P(Themes, Tasks, testing::Bool(),
 TEST_P(Tasks, FindWhyAStepIsSlowAndOpenThatLine) {
   start_with("loader");
   click_tab("Steps");
-  EXPECT_THAT(find<QTextBrowser>("Why the GPU waits").toPlainText(), Says("the DataLoader builds the batch"));
-  click_link("Why the GPU waits", "Open loader.py:14");
+  EXPECT_THAT(find<QTextBrowser>("Verdict").toPlainText(), Says("the DataLoader builds the batch"));
+  click_link("Verdict", "Open loader.py:14");
   EXPECT_EQ(window->capture_page().current_panel().objectName(), "Source");
   EXPECT_THAT(source_line(), Says("np.median"));
 }
@@ -165,6 +165,7 @@ TEST_P(Tasks, GetTheKernelsOfARangeAsCsv) {
 TEST_P(Tasks, SeeWhichRankIsLate) {
   start_with("ranks");
   EXPECT_THAT(find<QTextBrowser>("Why the GPU waits").toPlainText(), Says("waiting for rank 1"));
+  EXPECT_THAT(label("Headline"), Says("The others wait for rank 1."));
   const TimelineScene scene = timeline().scene();
   std::vector<std::string> late;
   for (const PlacedRow& row : scene.layout->placed()) {
@@ -189,7 +190,7 @@ TEST_P(Tasks, SeeWhatChangedBetweenTwoRuns) {
   EXPECT_THAT(QString(window->capture_page().current_panel().table()->csv()).section('\n', 1, 1),
               Says("planted.py:90"));
   choose("What to compare", 2);
-  EXPECT_TRUE(find("Aligned steps").isVisible());
+  EXPECT_EQ(window->capture_page().figure("compare").title, "A median step of each");
   EXPECT_EQ(dynamic_cast<LanesChart&>(find("Aligned steps")).lanes().lanes.size(), 4U);
 }
 

@@ -286,7 +286,8 @@ Figure ChartView::figure() const {
             painter.setModes(QCPPainter::pmVectorized | QCPPainter::pmNoCaching | QCPPainter::pmNonCosmetic);
             frame(painter);
             plot.toPainter(&painter, room.width(), room.height());
-          }};
+          },
+          true};
 }
 
 }  // namespace truelap::views

@@ -11,29 +11,16 @@ namespace {
 
 constexpr int lane_height = 20, lane_names_width = 104, lane_scale_height = 20;
 
-}  // namespace
-
-LanesChart::LanesChart(const QString& name) {
-  named(this, name);
+int height_of(const document::Lanes& chart) {
+  return static_cast<int>(chart.lanes.size()) * lane_height + lane_scale_height;
 }
 
-void LanesChart::set_lanes(document::Lanes chart) {
-  chart_ = std::move(chart);
-  setAccessibleDescription(plain(chart_.title));
-  setMinimumHeight(static_cast<int>(chart_.lanes.size()) * lane_height + lane_scale_height +
-                   legend_line_height);
-  update();
-}
-
-void LanesChart::paintEvent(QPaintEvent* /*event*/) {
-  if (chart_.lanes.empty()) return;
+void paint_lanes(QPainter& painter, int width, const document::Lanes& chart, const Theme& colours) {
   constexpr int least_label_room = 50;
-  QPainter painter(this);
-  const Theme& colours = theme();
-  const index::Viewport scale{chart_.visible, std::max(1, width() - lane_names_width - 30)};
+  const index::Viewport scale{chart.visible, std::max(1, width - lane_names_width - 30)};
   painter.setFont(chart_font(11));
   int top = 0;
-  for (const document::Lane& lane : chart_.lanes) {
+  for (const document::Lane& lane : chart.lanes) {
     draw_text(painter, QRect(12, top, lane_names_width - 16, lane_height), plain(lane.name), colours.text);
     for (const document::Stretch& stretch : lane.stretches) {
       const double left = scale.x_of(stretch.interval.start);
@@ -52,8 +39,39 @@ void LanesChart::paintEvent(QPaintEvent* /*event*/) {
     draw_text(painter, QRect(x - 40, top + 4, 80, 16), tick.time == Time{} ? "0" : qt(tick.label),
               colours.muted, Qt::AlignHCenter);
   }
-  top += lane_scale_height;
-  draw_legend(painter, QRect(12, top, width() - 12, height() - top), chart_.legend, colours);
+}
+
+}  // namespace
+
+LanesChart::LanesChart(const QString& name) {
+  named(this, name);
+}
+
+void LanesChart::set_lanes(document::Lanes chart) {
+  chart_ = std::move(chart);
+  setAccessibleDescription(plain(chart_.title));
+  setMinimumHeight(height_of(chart_) + legend_line_height);
+  update();
+}
+
+void LanesChart::paintEvent(QPaintEvent* /*event*/) {
+  if (chart_.lanes.empty()) return;
+  QPainter painter(this);
+  paint_lanes(painter, width(), chart_, theme());
+  const int top = height_of(chart_);
+  draw_legend(painter, QRect(12, top, width() - 12, height() - top), chart_.legend, theme());
+}
+
+Figure LanesChart::figure() const {
+  return {plain(chart_.title),
+          {},
+          chart_.legend,
+          {figure_width, height_of(chart_)},
+          [chart = chart_](QPaintDevice& device, QSize size, const Figure::Frame& frame) {
+            QPainter painter(&device);
+            frame(painter);
+            paint_lanes(painter, size.width(), chart, light_theme());
+          }};
 }
 
 }  // namespace truelap::views

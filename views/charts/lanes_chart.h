@@ -3,6 +3,7 @@
 #include <QWidget>
 
 #include "core/document/chart.h"
+#include "views/common/figure.h"
 
 namespace truelap::views {
 
@@ -13,6 +14,8 @@ class LanesChart : public QWidget {
 
   void set_lanes(document::Lanes chart);
   const document::Lanes& lanes() const { return chart_; }
+
+  Figure figure() const;
 
  protected:
   void paintEvent(QPaintEvent* event) override;

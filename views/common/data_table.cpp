@@ -6,6 +6,7 @@
 #include <limits>
 #include <sstream>
 
+#include <QKeyEvent>
 #include "core/writers/escape.h"
 #include "views/common/qt_text.h"
 #include "views/common/theme.h"
@@ -118,8 +119,24 @@ void DataTable::share_spare_width() {
     setColumnWidth(column, std::max(narrowest, spare / static_cast<int>(wide.size())));
 }
 
+namespace {
+
+/// Esc empties it, and only then clears the window's selection.
+class FilterField : public QLineEdit {
+  bool event(QEvent* event) override {
+    const bool is_key = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
+    if (!is_key || static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape || text().isEmpty())
+      return QLineEdit::event(event);
+    if (event->type() == QEvent::KeyPress) clear();
+    event->accept();
+    return true;
+  }
+};
+
+}  // namespace
+
 QWidget* DataTable::make_filter(const QString& name) {
-  auto* filter = named(new QLineEdit, name);
+  auto* filter = named(new FilterField, name);
   filter->setPlaceholderText(name);
   filter->setClearButtonEnabled(true);
   filter->setMaximumWidth(280);

@@ -13,12 +13,26 @@ namespace truelap::views {
 namespace {
 
 constexpr int figure_margin = 18;
-constexpr int titles_height = 48;
+constexpr int titles_gap = 6;
+constexpr int wrapped = Qt::TextWordWrap;
 constexpr int dots_per_inch = 96;
 constexpr double most_image_pixels = 250e6;
 
+/// It wraps, to three lines at most.
+int text_height(const QString& text, const QFont& font, int width) {
+  const QFontMetrics metrics(font);
+  return std::clamp(metrics.boundingRect(0, 0, width, 0, wrapped, text).height(), metrics.height(),
+                    3 * metrics.lineSpacing()) +
+         2;
+}
+
+int titles_height(const Figure& figure) {
+  return text_height(figure.title, chart_font(16, true), figure.size.width()) +
+         text_height(figure.subtitle, chart_font(), figure.size.width()) + titles_gap;
+}
+
 QSize page_of(const Figure& figure) {
-  const int caption = titles_height + legend_height(figure.legend, figure.size.width());
+  const int caption = titles_height(figure) + legend_height(figure.legend, figure.size.width());
   return figure.size + QSize(2 * figure_margin, 2 * figure_margin + caption);
 }
 
@@ -28,13 +42,18 @@ void paint_page(const Figure& figure, QPaintDevice& device) {
     const int width = figure.size.width();
     painter.fillRect(QRect({}, page_of(figure)), colours.surface);
     painter.translate(figure_margin, figure_margin);
-    painter.setFont(chart_font(16, true));
-    draw_text(painter, QRect(0, 0, width, 22), figure.title, colours.text);
-    painter.setFont(chart_font());
-    draw_text(painter, QRect(0, 22, width, 20), figure.subtitle, colours.muted);
+    int top = 0;
+    for (const auto& [text, font, colour] : {std::tuple(figure.title, chart_font(16, true), colours.text),
+                                             {figure.subtitle, chart_font(), colours.muted}}) {
+      painter.setFont(font);
+      painter.setPen(colour);
+      const int height = text_height(text, font, width);
+      painter.drawText(QRect(0, top, width, height), wrapped, text);
+      top += height;
+    }
     const int legend = legend_height(figure.legend, width);
-    draw_legend(painter, QRect(0, titles_height - 4, width, legend), figure.legend, colours);
-    painter.translate(0, titles_height + legend);
+    draw_legend(painter, QRect(0, top + 2, width, legend), figure.legend, colours);
+    painter.translate(0, top + titles_gap + legend);
   });
 }
 
@@ -77,7 +96,8 @@ QSize parse_figure_size(const QString& text) {
 }
 
 Figure resized(Figure figure, QSize size) {
-  figure.size = {size.width(), size.height() > 0 ? size.height() : figure.size.height()};
+  figure.size = {size.width(),
+                 size.height() > 0 && figure.takes_any_height ? size.height() : figure.size.height()};
   return figure;
 }
 

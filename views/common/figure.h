@@ -18,6 +18,7 @@ struct Figure {
   QSize size;        ///< Of the chart, less its caption.
   /// Opens a painter on the device and calls the frame first. QCustomPlot needs its own kind of painter.
   std::function<void(QPaintDevice&, QSize, const Frame&)> paint;
+  bool takes_any_height = false;  ///< Rows and bars have a height of their own.
 };
 
 constexpr int figure_width = 1100;

@@ -86,9 +86,18 @@ std::size_t Session::place() const {
   return std::find(readings.begin(), readings.end(), reading_) - readings.begin();
 }
 
+bool Session::leads_with_steps() const {
+  return verdicts_ && run_report()->order.empty() && !run_views()->profile.processes.empty() &&
+         run_views()->profile.least_busy().steps > 0;
+}
+
 QString Session::caption(bool with_run) const {
   const Trace& trace = *timeline()->trace;
   std::string caption = wording::describe_run(trace);
+  // Its arguments hold only one of the values.
+  if (!with_run && trace.info.sweep && !trace.info.command.empty() && !trace.devices.empty())
+    caption = fmt::format("{} over {}, on {}", trace.info.command.front(), trace.info.sweep->name,
+                          trace.devices.front().name);
   if (!with_run && capture_->capture.runs.size() > 1)
     caption += ", " + counted(capture_->capture.runs.size(), "run", "runs");
   if (with_run && capture_->capture.runs.size() > 1)

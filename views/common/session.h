@@ -77,6 +77,8 @@ class Session : public QObject {
   const Stopwatch* stopwatch() const;
   const Compared* compared() const { return compared_.get(); }
 
+  /// The run has steps, and no stopwatch to speak of.
+  bool leads_with_steps() const;
   std::size_t run() const { return run_; }
   StopwatchId stopwatch_id() const;
   ReadingId reading() const { return reading_; }

@@ -78,18 +78,15 @@ bool has_metrics(const Capture& capture) {
   });
 }
 
-bool has_steps(const Session& session) {
-  const RunViews* run = session.run_views();
-  return run != nullptr && !run->profile.processes.empty() && run->profile.least_busy().steps > 0;
-}
-
 /// The capture's answer, and the verdicts of the run on screen where they differ from it.
 std::string banner_text(const Session& session) {
   if (!session.verdicts()) return "Finding the stopwatches…";
   const report::RunReport& run = *session.run_report();
-  if (run.order.empty() && has_steps(session))
-    return wording::headline_of(run.trace(), session.run_views()->profile);
+  if (session.leads_with_steps()) return wording::headline_of(run.trace(), session.run_views()->profile);
   const std::string all = wording::headline_of(session.verdicts()->report), own = wording::headline_of(run);
+  if (const ProcessId late = session.run_views()->lanes.late_process();
+      late != no_id && session.verdicts()->report.runs.size() == 1)
+    return fmt::format("The others wait for {}. {}", wording::name_of_process(run.trace(), late), all);
   const bool differs =
       session.verdicts()->report.runs.size() > 1 && !run.order.empty() && all.find(own) == std::string::npos;
   return differs ? fmt::format("In this run: {} Over all runs: {}", own, all) : all;
@@ -109,7 +106,7 @@ const char* view_for(const Session& session) {
   if (session.run_views()->lanes.late_process() != no_id) return "steps";
   if (session.stopwatch() != nullptr) return nullptr;
   if (has_metrics(session.capture()->capture)) return "metrics";
-  if (has_steps(session)) return "steps";
+  if (session.leads_with_steps()) return "steps";
   return session.run_report()->kernels.empty() ? "output" : "kernels";
 }
 
@@ -197,11 +194,12 @@ QWidget* CapturePage::make_side() {
   below->addWidget(make_details_panel(session_));
   connect(&session_, &Session::item_changed, this,
           [this, below] { below->setCurrentIndex(session_.item() ? 1 : 0); });
-  QWidget* side =
-      on_surface(column_of({row_of({make_label("Stopwatches", "heading"), nullptr, runs_}, 8, {12, 8, 10, 6}),
-                            new StopwatchList(session_),
-                            rule,
-                            {below, 1}}));
+  QLabel* heading = make_label("Stopwatches", "heading");
+  connect(&session_, &Session::contents_changed, heading, [this, heading] {
+    heading->setText(session_.leads_with_steps() ? "Why the GPU waits" : "Stopwatches");
+  });
+  QWidget* side = on_surface(column_of(
+      {row_of({heading, nullptr, runs_}, 8, {12, 8, 10, 6}), new StopwatchList(session_), rule, {below, 1}}));
   side->setMinimumWidth(280);
   return side;
 }

@@ -1,5 +1,6 @@
 #include "views/pages/verdict_view.h"
 
+#include "core/sections/profile.h"
 #include "core/sections/stopwatch.h"
 #include "core/wording/headline.h"
 #include "views/common/widgets.h"
@@ -17,6 +18,8 @@ void VerdictView::load() {
   if (run == nullptr) {
     blocks = {document::Paragraph{.text = "Verdicts appear here when the analysis has finished.",
                                   .is_aside = true}};
+  } else if (session_.leads_with_steps() && session_.stopwatch() == nullptr) {
+    blocks = sections::answer_section(run->trace(), session_.run_views()->profile).blocks;
   } else if (const StopwatchId id = session_.stopwatch_id(); id != no_id) {
     blocks = {sections::stopwatch_section(*run, id, sections::printed_samples(run->analysis)[id],
                                           sections::Depth::window)};

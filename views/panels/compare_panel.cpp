@@ -20,7 +20,7 @@ class ComparePanel : public Panel {
   explicit ComparePanel(Session& session)
       : Panel(session, "Compare", &Session::comparison_changed),
         notes_(new TextView(session, "About the comparison")) {
-    pages_->addWidget(widget_of(row_of({{table_, 7}, {notes_, 3}})));
+    pages_->addWidget(widget_of(row_of({{table_, 4}, {notes_, 1}})));
     pages_->addWidget(widget_of(row_of({{bars_, 1}, {parts_, 1}})));
     pages_->addWidget(widget_of(column_of({lanes_, nullptr})));
     totals_->setWordWrap(false);
@@ -49,7 +49,7 @@ class ComparePanel : public Panel {
     bars_->set_bars(steps ? sections::step_change_bars(*steps)
                           : sections::comparison_bars(compared->comparison));
     parts_->setVisible(steps.has_value());
-    if (steps) parts_->set_data(sections::step_change_table(*steps));
+    if (steps) parts_->set_data(sections::step_change_key(*steps));
     lanes_->set_lanes(compared->aligned);
     page_->clear();
     page_->addItems({"Stopwatches and kernels", steps ? "What changed in a step" : "The largest changes"});
@@ -71,8 +71,10 @@ class ComparePanel : public Panel {
 
   std::optional<Figure> make_figure() override {
     if (bars_->bars().empty()) return std::nullopt;
-    Figure figure = of_all_runs(bars_->figure());
-    figure.subtitle = "A: " + session().compared()->baseline + ". B: " + figure.subtitle;
+    Figure figure = of_all_runs(page_->currentIndex() == 2 ? lanes_->figure() : bars_->figure());
+    figure.subtitle = "A: " + session().compared()->baseline +
+                      ". B: " + plain(file_name(session().capture()->path.toStdString())) + ", " +
+                      figure.subtitle;
     return figure;
   }
 

@@ -24,11 +24,18 @@ class RangePanel : public ActivityPanel {
   QString refresh() override {
     if (!session().range()) return "Drag on the ruler, or with Shift or the right button, to choose a range.";
     compute_from([this](const spans::Spans& spans, const Shown& activity) -> Delivery {
-      const blame::RunProfile profile = blame::profile_of(spans, activity->covered);
+      blame::RunProfile profile = blame::profile_of(spans, activity->covered);
+      profile.collectives.clear();  // They are of the whole run.
       if (profile.processes.empty()) return [] { return "This run has no GPU work on a timeline."; };
       document::Section answer = sections::answer_section(spans.trace(), profile);
       answer.blocks.insert(answer.blocks.begin(),
                            document::Paragraph{sections::totals_in_words(spans.trace(), *activity)});
+      if (std::ranges::any_of(activity->idle, [](const auto& one) {
+            return std::get<blame::Cause>(one.first) == blame::Cause::pageable_copy;
+          }))
+        answer.blocks.emplace_back(document::Paragraph{
+            .text = "A large copy through pageable memory counts as idle time while no kernel runs.",
+            .is_aside = true});
       return [this, answer = std::move(answer), bars = sections::range_bars(spans.trace(), profile)] {
         bars_->set_bars(bars);
         text_->set_blocks({answer});

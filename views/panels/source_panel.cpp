@@ -142,9 +142,14 @@ class SourcePanel : public ActivityPanel {
   Notes notes_on(const std::string& file) const {
     Notes notes;
     const Analysis& analysis = *session().analysis();
+    const auto process_of = [&analysis](const Stopwatch& one) {
+      return analysis.trace->threads[analysis.readings[one.typical].thread].process;
+    };
     for (const Stopwatch& stopwatch : analysis.stopwatches) {
       if ((stopwatch.confidence == Confidence::low || stopwatch.owner == Owner::library) &&
           &stopwatch != session().stopwatch())
+        continue;
+      if (session().stopwatch() != nullptr && process_of(stopwatch) != process_of(*session().stopwatch()))
         continue;
       if (stopwatch.timed_start.file == file) {
         auto& marks = notes[stopwatch.timed_start.line];
@@ -188,7 +193,10 @@ class SourcePanel : public ActivityPanel {
     cursor.beginEditBlock();
     for (qsizetype line = std::max<qsizetype>(1, from - context_lines);
          line <= std::min(lines.size(), to + context_lines); ++line) {
-      if (is_sparse && lines[line - 1].isEmpty()) continue;
+      if (is_sparse && lines[line - 1].isEmpty()) {
+        if (line > 1 && !lines[line - 2].isEmpty()) cursor.insertBlock();
+        continue;
+      }
       if (from <= line && line <= to) marked.append(cursor.blockNumber());
       if (!times.empty()) insert_gutter(cursor, times, line);
       cursor.insertText(formatted("{:6}  ", line), number);

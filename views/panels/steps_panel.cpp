@@ -33,6 +33,8 @@ class StepsPanel : public Panel {
       return [this, &profile, answer = sections::answer_section(trace, profile),
               plot = sections::step_plot(trace, profile)] {
         text_->set_blocks({answer});
+        text_->setHidden(session().leads_with_steps() &&
+                         session().stopwatch() == nullptr);  // It is beside the timeline.
         plot_->setVisible(profile.least_busy().steps > 0);
         chart_->set_chart(plot);
         return QString();

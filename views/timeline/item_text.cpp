@@ -126,9 +126,12 @@ QString activity_label(const TimelineScene& scene, index::Mark mark, std::uint32
   if (mark == index::Mark::gap) {
     const blame::IdleGap& gap = scene.run->activity.gaps[source.row];
     const std::string line = wording::label_of(cite(spans, gap.place));
-    return plain(line.empty() || gap.cause == blame::Cause::launches
-                     ? std::string(name_of(gap.cause))
-                     : fmt::format("{}  ·  {}", line, name_of(gap.cause)));
+    std::string label = line.empty() || gap.cause == blame::Cause::launches
+                            ? std::string(name_of(gap.cause))
+                            : fmt::format("{}  ·  {}", line, name_of(gap.cause));
+    // Gaps that follow one another closely are one bar, which then lies over some work.
+    const double share = 100.0 * ns(gap.idle) / ns(std::max(1ns, gap.interval.length()));
+    return plain(share < 95 ? fmt::format("{}, idle for {:.0f}%", label, share) : label);
   }
   const steps::Step& step =
       std::ranges::find(scene.run->profile.processes, source.owner, &blame::Profile::process)

@@ -71,7 +71,7 @@ void OverviewStrip::paint_background() {
   painter.fillRect(left, activity_top, viewport.width, activity_height, colours.raised);
   painter.setFont(chart_font(11));
   draw_text(painter, QRect(10, 0, left - 14, strip_height),
-            "Whole run, " + qt(session_.timeline()->extent.length()), colours.muted);
+            "All recorded, " + qt(session_.timeline()->extent.length()), colours.muted);
 
   const std::vector<float> activity = gpu_activity(*session_.timeline(), viewport);
   for (int pixel = 0; pixel < viewport.width; ++pixel) {

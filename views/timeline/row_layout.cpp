@@ -43,6 +43,15 @@ void RowLayout::keep_to(std::optional<Interval> view) {
   if (std::exchange(needed_in_, view) != view) place();
 }
 
+std::unique_ptr<RowLayout> RowLayout::kept_to(Interval view) const {
+  auto copy = std::make_unique<RowLayout>();
+  copy->toggled_ = toggled_;
+  copy->room_ = room_;
+  copy->needed_in_ = view;
+  copy->set_rows(rows_);
+  return copy;
+}
+
 bool RowLayout::is_left_out(std::size_t at) const {
   if (!needed_in_) return false;
   const index::TimelineRow& row = rows_[at];

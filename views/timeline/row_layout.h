@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include <memory>
 #include "core/index/timeline_rows.h"
 
 namespace truelap::views {
@@ -42,6 +43,9 @@ class RowLayout {
 
   int pinned_height() const { return pinned_height_; }
   int height() const { return placed_.empty() ? 0 : placed_.back().top + placed_.back().height; }
+
+  /// The same rows, less those with nothing in `view`.
+  std::unique_ptr<RowLayout> kept_to(Interval view) const;
 
  private:
   void place();

@@ -22,6 +22,20 @@ Tone tone_of_item(const TimelineScene& scene, index::Mark mark, std::uint32_t id
   return document::nth_tone(scene.timeline->trace->work_of(id).name);
 }
 
+/// Those with a twentieth of the idle time. The kinds of host work share a colour.
+void add_idle_causes(Legend& legend, const blame::Activity& activity) {
+  std::map<blame::Cause, Duration> by_cause;
+  Duration all{};
+  for (const auto& [key, idle] : activity.idle) {
+    const blame::Cause cause = std::get<blame::Cause>(key);
+    by_cause[tone_of(cause) == tone_of(blame::Cause::host) ? blame::Cause::host : cause] += idle;
+    all += idle;
+  }
+  for (const auto& [cause, idle] : by_cause) {
+    if (20 * idle >= all) legend.push_back({fmt::format("idle: {}", name_of(cause)), tone_of(cause)});
+  }
+}
+
 void paint_ruler(QPainter& painter, const TimelineScene& scene, const Theme& colours) {
   constexpr int height = TimelineScene::ruler_height;
   const index::Ruler ruler = index::ruler_of(scene.viewport(), 90);
@@ -103,10 +117,12 @@ void paint_gauge(QPainter& painter, const TimelineScene& scene, const PlacedRow&
   low /= gauge.per_unit;
   high /= gauge.per_unit;
   painter.setFont(chart_font(11));
-  draw_text(
-      painter, box.adjusted(6, 0, 0, 0),
-      low == high ? formatted("{} {}", low, gauge.unit) : formatted("{} to {} {}", low, high, gauge.unit),
-      colours.muted);
+  const QString label =
+      low == high ? formatted("{} {}", low, gauge.unit) : formatted("{} to {} {}", low, high, gauge.unit);
+  painter.fillRect(QRectF(box.left() + 3, box.top() + 1, painter.fontMetrics().horizontalAdvance(label) + 6,
+                          box.height() - 2),
+                   colours.surface);
+  draw_text(painter, box.adjusted(6, 0, 0, 0), label, colours.muted);
 }
 
 }  // namespace
@@ -234,6 +250,7 @@ Legend legend_of(const TimelineScene& scene) {
                                      {"setup", index::Mark::setup_call}}) {
       legend.push_back({name, tone_of(mark)});
     }
+    if (scene.run != nullptr) add_idle_causes(legend, scene.run->activity);
     return legend;
   }
   const Reading& reading = scene.analysis->readings[scene.reading];

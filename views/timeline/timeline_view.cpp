@@ -145,7 +145,10 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
 std::optional<Figure> TimelineView::figure() {
   if (!has_rows()) return {};
   TimelineScene shown = scene();
-  shown.size = {figure_width, TimelineScene::rows_top + std::min(layout_.height() + 4, highest_figure)};
+  // A picture cannot be scrolled, so it has only the rows with something in view.
+  const std::shared_ptr<const RowLayout> rows = layout_.kept_to(view_);
+  shown.layout = rows.get();
+  shown.size = {figure_width, TimelineScene::rows_top + std::min(rows->height() + 4, highest_figure)};
   shown.scroll = 0;
   shown.focus = nullptr;
   // The title names the stopwatch only if the picture shows its reading.
@@ -159,7 +162,7 @@ std::optional<Figure> TimelineView::figure() {
           : formatted("Timeline of {} ({}): {}", printable(wording::place_in_words(*stopwatch)),
                       printable(stopwatch->timer), name_of(stopwatch->verdict));
   return Figure{title, session_.caption(), legend_of(shown), shown.size,
-                [shown](QPaintDevice& device, QSize size, const Figure::Frame& frame) {
+                [shown, rows](QPaintDevice& device, QSize size, const Figure::Frame& frame) {
                   TimelineScene sized = shown;
                   sized.size = size;
                   QPainter painter(&device);

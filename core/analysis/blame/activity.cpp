@@ -44,6 +44,7 @@ void add_idle_time(Activity& activity, const spans::Spans& spans, const HostTime
     where = where.clipped(range);
     const bool follows = !gaps.empty() && gaps.back().process == process;
     if (follows && where.start - gaps.back().interval.end < nearest_gaps &&
+        piece.cause == gaps.back().cause &&
         culprit_of(piece) == culprit_of({.cause = gaps.back().cause, .place = gaps.back().place})) {
       gaps.back().interval.end = std::max(gaps.back().interval.end, where.end);
       gaps.back().idle += idle;

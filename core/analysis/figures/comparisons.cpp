@@ -67,6 +67,34 @@ bool find_after_times(Search& search, std::uint32_t index) {
       tiers, [&](const Pairs& pairs) { return find_among(search, index, pairs, chance, risk_after_times); });
 }
 
+/// A CPU's time is of no stopwatch, since it holds no GPU work, and yet speed-ups are over it.
+bool find_against_other_time(Search& search, std::uint32_t index) {
+  constexpr std::uint32_t farthest = 6;
+  const OutputNumber& number = search.number(index);
+  const std::uint32_t end = search.line_of(index).second, first = index - std::min(index, farthest);
+  double chance = 0;
+  std::vector<Figure> found;
+  for (auto time = search.times().lower_bound(first); time != search.times().end() && time->first < end;
+       ++time) {
+    for (std::uint32_t at = first; at < end; ++at) {
+      const OutputNumber& other = search.number(at);
+      if (!other.unit || search.taken()[at] || !search.spend()) continue;
+      const auto [low, high] = printed_range(other, *other.unit);
+      for (const Shape shape : {Shape::rate, Shape::scaled}) {
+        const Bounds fitted = constant_for(number, time->second, shape);
+        const Bounds given = shape == Shape::rate ? Bounds{low, high} : Bounds{1 / high, 1 / low};
+        chance += (fitted.relative_width() + given.relative_width()) / spread_of_ratios;
+        if (low > 0 && fitted.low <= given.high && given.low <= fitted.high)
+          found.push_back(
+              {.shape = shape, .constant = given.middle(), .support = Support::number, .of = time->second});
+      }
+    }
+  }
+  if (found.size() != 1 || chance > risk_after_times) return false;
+  search.add(index, found.front());
+  return true;
+}
+
 }  // namespace
 
 void find_comparisons(Search& search) {
@@ -88,8 +116,10 @@ void find_comparisons(Search& search) {
     if (search.taken()[index] || (form != numbers::Form::ratio && form != numbers::Form::percentage) ||
         !search.spend())
       continue;
-    if (double chance = 0; !find_after_times(search, index))
-      find_among(search, index, plain, chance, ratio_risk_alone);
+    double chance = 0;
+    if (find_after_times(search, index) || find_among(search, index, plain, chance, ratio_risk_alone))
+      continue;
+    if (form == numbers::Form::ratio) find_against_other_time(search, index);
   }
 }
 

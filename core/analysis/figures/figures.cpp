@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include <numeric>
+#include <set>
 #include "core/analysis/figures/search.h"
 #include "core/analysis/verdicts/rules.h"
 
@@ -12,45 +14,67 @@ namespace {
 using ledgers::Term;
 using verdicts::Verdict;
 
-/// A first call is worth a word once it moves a mean by one part in this many.
+/// A first call, or earlier work, is worth a word once it moves a time by one part in this many.
 constexpr int first_call_parts = 10;
+
+bool is_first_call(const verdicts::Reading& reading) {
+  return !reading.steady && !reading.symptoms.paused;
+}
 
 /// What it would have read with a wait before each of its two reads, on a clock of elapsed time.
 std::optional<Duration> mended(const verdicts::Reading& reading) {
   const ledgers::Symptoms symptoms = reading.symptoms;
-  if (reading.verdict != Verdict::wrong) return reading.value;
+  if (reading.verdict != Verdict::wrong && (!reading.has_ledger() || reading.own.operations() == 0))
+    return reading.value;
   if (reading.failed || !reading.has_ledger() || symptoms.failed_launch || symptoms.none_ran ||
       symptoms.fault)
     return std::nullopt;
   const Duration elapsed = reading.value - reading.ledger[Term::clock];
-  return reading.missed == 0ns
-             ? elapsed
-             : std::max(reading.own.busy, elapsed - reading.ledger[Term::backlog] + reading.missed);
+  const Duration own = elapsed - reading.ledger[Term::backlog];
+  return reading.missed == 0ns ? own : std::max(reading.own.busy, own + reading.missed);
+}
+
+Flaw flaw_of(const verdicts::Verdicts& verdicts, const verdicts::Stopwatch& stopwatch) {
+  const verdicts::Reading typical = verdicts.readings[stopwatch.typical];
+  if (stopwatch.owner == spans::Owner::library || stopwatch.verdict == Verdict::unknown) return Flaw::none;
+  if (stopwatch.verdict == Verdict::wrong)
+    return typical.missed > 0ns ? Flaw::missed_work : Flaw::wrong_reading;
+  // A time since the start claims nothing, but a rate that is worked out from it does.
+  if (stopwatch.whole_program && !stopwatch.times_submission && typical.missed > typical.value)
+    return Flaw::missed_work;
+  // One that also leaves work behind is a lap of a pipeline, and right for its rate.
+  if (!stopwatch.makes_no_claim() && typical.missed == 0ns && typical.own.operations() > 0 &&
+      first_call_parts * typical.ledger[Term::backlog] > typical.value)
+    return Flaw::backlog;
+  const bool has_first_call = std::ranges::any_of(
+      stopwatch.readings, [&](spans::ReadingId one) { return is_first_call(verdicts.readings[one]); });
+  return stopwatch.groups.empty() && has_first_call ? Flaw::first_call : Flaw::none;
 }
 
 /// Works figures out again from better readings.
 class Corrector {
  public:
-  explicit Corrector(const verdicts::Verdicts& verdicts)
-      : series_(verdicts.stopwatches.size()), flaws_(series_.size()), can_mend_(series_.size(), true) {
+  Corrector(const verdicts::Verdicts& verdicts, const Search& search)
+      : read_(search.series()),
+        series_(verdicts.stopwatches.size()),
+        flaws_(series_.size()),
+        can_mend_(series_.size(), true),
+        printed_singly_(series_.size()) {
+    const auto note = [this](const Formula& time) {
+      if (time.statistic == numbers::Statistic::reading) printed_singly_[time.series].insert(time.first);
+    };
+    for (const auto& time : search.times()) note(time.second);
+    for (const Figure& figure : search.found()) note(figure.of);
     for (std::size_t id = 0; id < series_.size(); ++id) {
       const verdicts::Stopwatch& stopwatch = verdicts.stopwatches[id];
-      const verdicts::Reading typical = verdicts.readings[stopwatch.typical];
-      const auto is_first_call = [&](spans::ReadingId one) {
-        return !verdicts.readings[one].steady && !verdicts.readings[one].symptoms.paused;
-      };
-      if (stopwatch.owner == spans::Owner::library) continue;
-      if (stopwatch.verdict == Verdict::wrong) {
-        flaws_[id] = typical.missed > 0ns ? Flaw::missed_work : Flaw::wrong_reading;
-      } else if (stopwatch.groups.empty() && std::ranges::any_of(stopwatch.readings, is_first_call)) {
-        flaws_[id] = Flaw::first_call;
-      } else {
-        continue;
-      }
+      flaws_[id] = flaw_of(verdicts, stopwatch);
+      if (flaws_[id] == Flaw::none) continue;
       for (const spans::ReadingId one : stopwatch.readings) {
-        const std::optional<Duration> value = flaws_[id] != Flaw::first_call ? mended(verdicts.readings[one])
-                                              : is_first_call(one)           ? typical.value
-                                                                             : verdicts.readings[one].value;
+        const verdicts::Reading reading = verdicts.readings[one];
+        const std::optional<Duration> value = flaws_[id] != Flaw::first_call ? mended(reading)
+                                              : is_first_call(reading)
+                                                  ? verdicts.readings[stopwatch.typical].value
+                                                  : reading.value;
         can_mend_[id] = can_mend_[id] && value.has_value();
         series_[id].values.push_back(value.value_or(0ns));
       }
@@ -82,11 +106,32 @@ class Corrector {
     double nanoseconds = 0;  ///< Zero if there is no telling.
   };
 
-  Better better(const Formula& formula) const {
+  /// One reading out of many is printed for its rank, if it is the largest, the smallest or the middle one.
+  std::uint32_t reading_meant(const Formula& formula) const {
+    constexpr std::size_t most_ranks = 3;
+    const std::vector<Duration>&read = read_[formula.series].values, &better = series_[formula.series].values;
+    const std::size_t printed = printed_singly_[formula.series].size();
+    if (printed > most_ranks || read.size() <= 2 * printed || formula.first + 1 == read.size())
+      return formula.first;
+    const auto rank = static_cast<std::size_t>(
+        std::ranges::count_if(read, [&](Duration one) { return one < read[formula.first]; }));
+    if (rank != 0 && rank != read.size() - 1 && rank != read.size() / 2) return formula.first;
+    std::vector<std::uint32_t> order(read.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::nth_element(order, order.begin() + static_cast<std::ptrdiff_t>(rank), {},
+                             [&better](std::uint32_t one) { return better[one]; });
+    return order[rank];
+  }
+
+  Better better(Formula formula) const {
     const Flaw flaw = flaws_[formula.series];
     // A first call that is printed by itself misleads nobody.
     if (flaw == Flaw::none || (flaw == Flaw::first_call && formula.end - formula.first == 1))
       return {Flaw::none, formula.nanoseconds};
+    if (formula.statistic == numbers::Statistic::reading) {
+      formula.first = reading_meant(formula);
+      formula.end = formula.first + 1;
+    }
     const double value = formula_of(series_, formula.series, formula.statistic, formula.first, formula.end)
                              .divided_by(formula.divisor)
                              .nanoseconds;
@@ -95,14 +140,16 @@ class Corrector {
           std::span(series_[formula.series].values).subspan(formula.first, formula.end - formula.first);
       if (std::ranges::find(values, 0ns) != values.end()) return {Flaw::wrong_reading, 0};
     }
-    const int parts = flaw == Flaw::first_call ? first_call_parts : verdicts::tolerance_parts;
+    const int parts = flaw >= Flaw::backlog ? first_call_parts : verdicts::tolerance_parts;
     return parts * std::abs(value - formula.nanoseconds) > value ? Better{flaw, value}
                                                                  : Better{Flaw::none, formula.nanoseconds};
   }
 
+  std::span<const numbers::Series> read_;
   std::vector<numbers::Series> series_;
   std::vector<Flaw> flaws_;
   std::vector<bool> can_mend_;
+  std::vector<std::set<std::uint32_t>> printed_singly_;
 };
 
 }  // namespace
@@ -118,7 +165,7 @@ std::string_view name_of(Support support) {
 }
 
 std::string_view name_of(Flaw flaw) {
-  constexpr std::array names{"", "missed-work", "wrong-reading", "first-call"};
+  constexpr std::array names{"", "missed-work", "wrong-reading", "backlog", "first-call"};
   return names[static_cast<std::size_t>(flaw)];
 }
 
@@ -147,9 +194,9 @@ std::vector<Figure> trace_figures(const verdicts::Verdicts& verdicts, const numb
   find_comparisons(search);
   find_columns(search);
   find_supported(search);
-  const Corrector corrector(verdicts);
+  const Corrector corrector(verdicts, search);
   for (const auto& [index, time] : search.times()) {
-    if (!corrector.has_flaw(time.series)) continue;
+    if (!corrector.has_flaw(time.series) || verdicts.stopwatches[time.series].whole_program) continue;
     const double constant = static_cast<double>(search.number(index).value) / time.nanoseconds;
     // The nearest power of ten is its unit, which few digits would blur.
     search.add(index, {.shape = Shape::scaled,

@@ -30,7 +30,7 @@ enum class Support : std::uint8_t {
 std::string_view name_of(Support support);
 
 /// Why a figure is not what the program meant.
-enum class Flaw : std::uint8_t { none, missed_work, wrong_reading, first_call };
+enum class Flaw : std::uint8_t { none, missed_work, wrong_reading, backlog, first_call };
 
 std::string_view name_of(Flaw flaw);
 

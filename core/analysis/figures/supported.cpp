@@ -33,6 +33,16 @@ std::vector<double> worths_of(const OutputNumber& number) {
   return measure.is_binary ? std::vector{binary} : std::vector{decimal, binary, binary * 1000 / 1024};
 }
 
+/// "512 MiB". The other kind of "mega" is among the worths of the rate.
+double bytes_in_unit_after(const numbers::OutputNumbers& output, const OutputNumber& number) {
+  std::string_view unit = std::string_view(output.text).substr(number.offset + number.length, 4);
+  if (unit.starts_with(' ')) unit.remove_prefix(1);
+  const std::size_t prefix =
+      unit.size() < 2 ? std::string_view::npos : std::string_view("KMGT").find(unit[0]);
+  if (prefix == std::string_view::npos || (unit[1] != 'B' && unit.substr(1, 2) != "iB")) return 1;
+  return std::pow(unit[1] == 'i' ? 1024.0 : 1000.0, prefix + 1);
+}
+
 class SupportFinder {
  public:
   SupportFinder(Search& search, std::uint32_t index)
@@ -68,7 +78,9 @@ class SupportFinder {
     std::vector<Amount> amounts;
     const auto [first, end] = search_.line_of(index_);
     for (std::uint32_t other = first; other < end; ++other) {
-      const auto count = static_cast<double>(search_.number(other).value);
+      const double count =
+          static_cast<double>(search_.number(other).value) *
+          (quantity == Quantity::bytes ? bytes_in_unit_after(search_.output(), search_.number(other)) : 1);
       if (other == index_ || !search_.number(other).is_integer || count < 2) continue;
       if (number_.unit) {
         amounts.insert(amounts.end(), {{count}, {1 / count}});

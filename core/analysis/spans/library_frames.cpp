@@ -81,7 +81,7 @@ bool is_interpreter(const Frame& frame) {
 bool is_library_code(const Frame& frame) {
   if (frame.kind == FrameKind::python) {
     return !inside_packages(frame.file).empty() ||
-           has_any(frame.file, {"/lib/python3", "/lib64/python3", "<frozen", "/torchinductor_",
+           has_any(frame.file, {"/lib/python3", "/lib64/python3", "<frozen", "<shim>", "/torchinductor_",
                                 "<timeit-src>", "<magic-timeit>"});
   }
   return is_interpreter(frame) || is_shared_library(frame) || frame.function == signal_handler ||

@@ -22,6 +22,7 @@ using Cells = std::vector<std::string>;
 class Line {
  public:
   std::string_view text() const { return text_; }  ///< Trimmed, and never empty.
+  std::string_view raw() const { return raw_; }
   std::size_t number() const { return number_; }
   bool is_last() const;
   /// Its cells as a CSV record, trimmed. A quoted cell may take in the lines that follow.

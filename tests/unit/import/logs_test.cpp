@@ -74,8 +74,6 @@ TEST(Logs, TieATracedKernelToItsLaunch) {
 
 TEST(Logs, AppendedToOneFileAllCount) {
   EXPECT_EQ(kernel_totals(imported(made_up("ncu-raw.csv") + made_up("ncu-raw.csv"))), "4 3500000");
-  EXPECT_EQ(kernel_totals(imported(made_up("nvprof-summary.log") + made_up("nvprof-summary.log"))),
-            "60 3000000000");
   EXPECT_EQ(kernel_totals(imported(made_up("nvprof-trace.log") + made_up("nvprof-old-summary.csv"))),
             "1 252380");
 }

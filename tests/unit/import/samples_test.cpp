@@ -3,8 +3,11 @@
 namespace truelap::importers {
 namespace {
 
-TEST(Samples, MatchTheirKernelCountsAndTotals) {
-  const std::filesystem::path samples = TRUELAP_SAMPLES;
+class Samples : public testing::TestWithParam<const char*> {};
+INSTANTIATE_TEST_SUITE_P(Folders, Samples, testing::Values(".", "../new-formats"));
+
+TEST_P(Samples, MatchTheirKernelCountsAndTotals) {
+  const std::filesystem::path samples = std::filesystem::path(TRUELAP_SAMPLES) / GetParam();
   std::ifstream expected(samples / "expected.tsv");
   if (!expected) GTEST_SKIP() << "no samples in " << samples;
   std::string file;

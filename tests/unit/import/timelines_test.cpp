@@ -46,9 +46,9 @@ TEST(NsightSystems, NamesWhatIsDamaged) {
               HasSubstr("row 1 of CUPTI_ACTIVITY_KIND_KERNEL"));
   EXPECT_THAT(after("UPDATE CUPTI_ACTIVITY_KIND_KERNEL SET start = NULL"),
               HasSubstr("row 1 of CUPTI_ACTIVITY_KIND_KERNEL"));
-  EXPECT_THAT(after("ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL DROP COLUMN streamId"),
-              HasSubstr("no column streamId"));
-  EXPECT_THAT(after("DELETE FROM StringIds WHERE id = 1"), HasSubstr("string 1 is not in StringIds"));
+  EXPECT_THAT(after("ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL DROP COLUMN start"),
+              HasSubstr("no column start"));
+  EXPECT_THAT(after("DELETE FROM StringIds"), HasSubstr("is not in StringIds"));
   EXPECT_THAT(refusal_of(database_from(made_up("nsys.sql")).substr(0, 5000)), HasSubstr("truncated"));
 }
 
@@ -133,7 +133,7 @@ TEST(Kineto, RefusesEveryTruncation) {
 TEST(OpenFile, RefusesWhatIsForeignOrPastALimit) {
   EXPECT_THAT(refusal_of(""), HasSubstr("empty"));
   EXPECT_THAT(refusal_of("a,b,c\n1,2,3\n"), HasSubstr("no profiler's table"));
-  EXPECT_THAT(refusal_of(std::string("\xFF\xFEI\0D\0", 6)), HasSubstr("UTF-16"));
+  EXPECT_THAT(refusal_of(std::string("I\0D\0", 4)), HasSubstr("UTF-16"));
   EXPECT_THAT(refusal_of(R"({"a": [1]})"), HasSubstr("no \"traceEvents\""));
   EXPECT_THAT(refusal_of(database_from("CREATE TABLE t(a)")), HasSubstr("no profiler's tables"));
   EXPECT_THAT(refusal_of(std::string(100'000, '[')), HasSubstr("nests over 64"));

@@ -1,0 +1,126 @@
+// nsys stats, JAX and TensorFlow, and files that were trimmed, joined or saved in another encoding.
+
+#include "tests/unit/import/importing.h"
+
+namespace truelap::importers {
+namespace {
+
+using testing::ElementsAre;
+
+std::vector<std::string> totals_of_runs(const std::string& bytes) {
+  const ScratchFolder folder;
+  std::vector<std::string> totals;
+  for (const auto& run : open_file(folder.write("input", bytes)).runs) totals.push_back(kernel_totals(*run));
+  return totals;
+}
+
+std::string notice_in(const Trace& trace, const std::string& id) {
+  const auto found = std::ranges::find(trace.notices, id, &Notice::id);
+  return found == trace.notices.end() ? "" : found->message;
+}
+
+TEST(NsysStats, TakesOnlyTheGpusTables) {
+  const Trace trace = imported(made_up("nsys-stats.txt"));
+  EXPECT_EQ(kernel_totals(trace), "3 4000000");
+  ASSERT_EQ(trace.summaries.size(), 3U);
+  EXPECT_EQ(trace.names[trace.works[trace.summaries[2].work].name], "Copy HtoD");
+  EXPECT_TRUE(trace.info.complete);
+  EXPECT_EQ(notice_in(trace, "skipped-lines"), "");
+}
+
+TEST(NsysStats, ReadsATextTraceWithBlankCellsAndTiesItToItsCalls) {
+  const Trace trace = imported(made_up("nsys-trace.txt"));
+  EXPECT_EQ(kernel_totals(trace), "1 41407");
+  EXPECT_EQ(trace.work_of(0).bytes, 1'250'000U);
+  EXPECT_THAT(trace.work_of(1).grid, ElementsAre(40, 2, 1));
+  EXPECT_EQ(trace.operations[1].call, 1U);
+  EXPECT_EQ(trace.devices.at(0).name, "Some GPU");
+}
+
+TEST(NsysStats, FollowsUnitsAndSeparatorsAndNoticesLosses) {
+  const std::string csv = made_up("nsys-kernels.csv");
+  EXPECT_EQ(kernel_totals(imported(replaced(csv, "(ns)", "(usec)"))), "3 4000000000");
+  EXPECT_EQ(kernel_totals(imported(replaced(replaced(csv, ",", ";"), ".0", ",0"))), "3 4000000");
+  EXPECT_FALSE(imported(csv.substr(0, csv.find("25.0"))).info.complete);
+  EXPECT_THAT(refusal_of(csv.substr(0, csv.find("25.0") + 9)), HasSubstr("line 3"));
+}
+
+TEST(SeveralRuns, InOneLogStayApart) {
+  for (const char* name : {"nsys-stats.txt", "nsys-kernels.csv", "nvprof-summary.log"}) {
+    const std::string log = made_up(name), one = kernel_totals(imported(log));
+    EXPECT_THAT(totals_of_runs(log + log), ElementsAre(one, one)) << name;
+  }
+}
+
+TEST(SeveralRuns, AreNotTheProcessesOfOneRun) {
+  const auto begins = [](const std::string& pid) {
+    return "==" + pid + "== NVPROF is profiling process " + pid + ", command: ./a\n";
+  };
+  const auto ends = [](const std::string& pid) {
+    return "==" + pid + "== Profiling application: ./a " + pid + "\n==" + pid + "== Profiling result:\n" +
+           "Time(%)      Time     Calls       Avg  Name\n100.00%  10.000us         1  10.000us  k()\n";
+  };
+  const std::string together = begins("1") + begins("2") + ends("1") + ends("2");
+  EXPECT_THAT(totals_of_runs(together), ElementsAre("2 20000"));
+  EXPECT_THAT(notice_in(imported(together), "several-processes"), HasSubstr("2 processes"));
+  const ScratchFolder folder;
+  EXPECT_THAT(open_file(folder.write("log", ends("1") + ends("2"))).runs.at(1)->info.command,
+              ElementsAre("./a", "2"));
+}
+
+TEST(XlaTrace, CountsEachKernelOnceAndTiesItToItsLaunch) {
+  const Trace trace = imported(made_up("xla.json"));
+  EXPECT_EQ(kernel_totals(trace), "1 41407");
+  EXPECT_EQ(trace.work_of(0).bytes, 4096U);
+  EXPECT_EQ(trace.names[trace.work_of(0).name], "Copy HtoD");
+  EXPECT_THAT(trace.work_of(1).block, ElementsAre(256, 1, 1));
+  EXPECT_EQ(trace.kind_of_call(trace.operations[1].call), ApiKind::launch);
+  EXPECT_TRUE(waits(trace.kind_of_call(2)));
+  EXPECT_EQ(trace.ranges.size(), 1U);
+  EXPECT_EQ(trace.threads.at(0).name, "python");
+}
+
+TEST(Utf16, ReadsAsItsUtf8Does) {
+  for (const char* name : {"ncu-details.csv", "nsys-stats.txt", "kineto.json"}) {
+    std::string little = "\xFF\xFE", big = "\xFE\xFF";
+    for (const char letter : replaced(made_up(name), "\n", "\r\n")) {
+      little += {letter, 0};
+      big += {0, letter};
+    }
+    EXPECT_EQ(kernel_totals(imported(little)), kernel_totals(imported(made_up(name)))) << name;
+    EXPECT_EQ(kernel_totals(imported(big)), kernel_totals(imported(made_up(name)))) << name;
+    EXPECT_THAT(refusal_of(little + "x"), HasSubstr("UTF-16"));
+  }
+}
+
+TEST(BadNames, InAPyTorchTraceCostOnlyThemselves) {
+  const std::string json = made_up("kineto.json");
+  for (const char* bad : {"\xE9t\xE9", "a\nb", "it\"s", "\1", "end\\"}) {
+    // The padding moves the name over the edge of a piece.
+    for (const std::size_t padding : {0, (48 << 10) - 250, (64 << 10) - 290}) {
+      const Trace trace = imported(replaced(replaced(json, "aten::mul", bad), "\"traceEvents\": [",
+                                            "\"traceEvents\": [" + std::string(padding, ' ')));
+      EXPECT_EQ(kernel_totals(trace), "1 41407");
+      EXPECT_THAT(notice_in(trace, "mended-names"), HasSubstr("1 name"));
+      EXPECT_EQ(trace.names[trace.ranges[0].name], "step \"]}\\");
+    }
+  }
+}
+
+TEST(TrimmedExport, KeepsItsKernelsAndSaysWhatIsMissing) {
+  const std::string sql = made_up("nsys.sql"), whole = kernel_totals(imported(database_from(sql)));
+  for (const std::string column : {"gridX", "contextId", "deviceId", "streamId"}) {
+    const Trace trace =
+        imported(database_from(sql + "; ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL DROP COLUMN " + column));
+    EXPECT_EQ(kernel_totals(trace), whole);
+    EXPECT_THAT(notice_in(trace, "trimmed"), HasSubstr(column));
+    EXPECT_EQ(trace.info.complete, column != "streamId") << "with no streams, no order of work is known";
+  }
+  const Trace trace = imported(database_from(
+      sql + "; DELETE FROM StringIds WHERE id NOT IN (SELECT nameId FROM CUPTI_ACTIVITY_KIND_RUNTIME)"));
+  EXPECT_EQ(kernel_totals(trace), whole);
+  EXPECT_THAT(notice_in(trace, "trimmed"), HasSubstr("StringIds"));
+}
+
+}  // namespace
+}  // namespace truelap::importers
