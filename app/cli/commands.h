@@ -25,6 +25,7 @@ struct Command {
 Command record_command(CLI::App& app);
 Command verify_command(CLI::App& app);
 Command recover_command(CLI::App& app);
+Command snapshot_command(CLI::App& app);
 Command report_command(CLI::App& app);
 Command profile_command(CLI::App& app);
 Command import_command(CLI::App& app);

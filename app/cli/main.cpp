@@ -17,9 +17,9 @@ int run(int argc, char** argv) {
   app.set_version_flag("--version", "truelap " TRUELAP_VERSION);
   app.require_subcommand(1);
   const std::vector<Command> commands{
-      record_command(app),  verify_command(app), recover_command(app), report_command(app),
-      profile_command(app), import_command(app), export_command(app),  check_command(app),
-      compare_command(app), cycles_command(app), doctor_command(app),
+      record_command(app), verify_command(app),  snapshot_command(app), recover_command(app),
+      report_command(app), profile_command(app), import_command(app),   export_command(app),
+      check_command(app),  compare_command(app), cycles_command(app),   doctor_command(app),
   };
 
   const auto chosen = [&commands] {

@@ -1,9 +1,7 @@
-#include <fmt/core.h>
 
 #include <memory>
 
 #include "app/cli/record_session.h"
-#include "core/model/error.h"
 
 namespace truelap::cli {
 namespace {
@@ -63,10 +61,16 @@ void add_limit_options(CLI::App& parser, launch::RecordOptions& options) {
       ->check(CLI::Range(0.0, 1e7).description(""));
   parser
       .add_option("--duration", options.duration_seconds,
-                  "Stop recording after this long; the program runs on")
+                  "Write the capture after this long; the program runs on")
       ->type_name("SECONDS")
       ->transform(seconds)
       ->check(CLI::Range(1e-6, 1e7).description(""));
+  parser
+      .add_option("--keep-last", options.keep_seconds,
+                  "Keep only this much of the past, for `truelap snapshot`")
+      ->type_name("SECONDS")
+      ->transform(seconds)
+      ->check(CLI::Range(0.1, 1e7).description(""));
   parser
       .add_option("--capture-range", options.capture_range,
                   "Record only between cudaProfilerStart and Stop, or inside an NVTX range")
@@ -98,26 +102,6 @@ Command record_command(CLI::App& app) {
   const auto summary = [](const report::Report& report) { return sections::report_document(report); };
   return {parser, [=] { return run_session(*arguments, launch::planner_for(arguments->options), summary); },
           record_failed};
-}
-
-Command recover_command(CLI::App& app) {
-  const auto arguments = std::make_shared<RecordArguments>();
-  CLI::App* parser =
-      app.add_subcommand("recover", "Make a capture from the spool of a recording that was cut off");
-  parser->add_option("spool", arguments->spool, "The spool's folder (default: the latest one left behind)");
-  add_output_options(*parser, arguments->output, "The capture to write");
-  parser->get_option("--output")->required();
-  return {
-      parser, [arguments] {
-        const std::optional<std::filesystem::path> spool =
-            arguments->spool.empty() ? launch::latest_abandoned_spool() : arguments->spool;
-        if (!spool)
-          throw Error("no recording left a spool in $TMPDIR or /tmp. If it used --spool, name the folder.");
-        const std::filesystem::path path = checked_path(arguments->output);
-        save_recording(launch::recover_spool(*spool), path, arguments->output);
-        tell(fmt::format("wrote {}; the spool {} can now be deleted", path.string(), spool->string()));
-        return exit_code::fine;
-      }};
 }
 
 }  // namespace truelap::cli

@@ -76,11 +76,18 @@ std::filesystem::path checked_path(CaptureOutput& output) {
 void save_recording(Capture capture, const std::filesystem::path& path, const CaptureOutput& output) {
   const store::FileLock lock(path);
   if (!output.force && std::filesystem::exists(path)) {
-    if (!output.append)
+    Capture others;
+    if (output.append || output.has_earlier_state) others = store::load_for_rewriting(path);
+    std::erase_if(others.runs, [&](const auto& other) {
+      return output.has_earlier_state && std::ranges::any_of(capture.runs, [&other](const auto& own) {
+               return own->info.unix_ns_at_zero == other->info.unix_ns_at_zero &&
+                      own->info.host == other->info.host;
+             });
+    });
+    if (!output.append && !output.has_earlier_state)
       throw Error(
           fmt::format("{} was made by something else meanwhile, and is left as it is", path.string()));
-    const Capture earlier = store::load_for_rewriting(path);
-    capture.runs.insert(capture.runs.begin(), earlier.runs.begin(), earlier.runs.end());
+    capture.runs.insert(capture.runs.begin(), others.runs.begin(), others.runs.end());
   }
   store::save_capture(capture, path);
 }
@@ -96,11 +103,17 @@ int run_session(RecordArguments& arguments, const launch::Planner& planner, cons
     if (arguments.progress) tell("progress: " + text);
   };
 
+  const auto save_early = [&arguments, &path](const Capture& capture) {
+    save_recording(capture, path, arguments.output);
+    if (!std::exchange(arguments.output.has_earlier_state, true))
+      tell(fmt::format("{} has the stretch that ended, and the program runs on", path.string()));
+  };
+
   launch::SignalRelay signals;
   launch::Spool spool(arguments.spool);
   launch::Recording recording;
   try {
-    recording = launch::record(arguments.options, planner, spool, signals, {step, tell});
+    recording = launch::record(arguments.options, planner, spool, signals, {step, tell, save_early});
     step("writing the capture");
     save_recording(recording.capture, path, arguments.output);
     spool.keep(false);

@@ -14,6 +14,8 @@ struct CaptureOutput {
   std::string pattern;
   bool force = false;
   bool append = false;
+  bool has_earlier_state =
+      false;  ///< The file was written before, with as much as there was of the same runs.
 };
 
 struct RecordArguments {

@@ -46,9 +46,8 @@ bool is_generic_subtraction(const BinaryOperation& instruction) {
          (instruction.operation == subtract || instruction.operation == subtract_in_place);
 }
 
-BinaryOperation& instruction_at(const char* code, std::int64_t offset) {
-  return *reinterpret_cast<BinaryOperation*>(const_cast<char*>(spool::python::instructions_of(code)) +
-                                             offset);
+BinaryOperation& instruction_at(const spool::python::Running& frame, std::int64_t offset) {
+  return *reinterpret_cast<BinaryOperation*>(const_cast<char*>(frame.instructions) + offset);
 }
 
 /// A code object's instructions as compiled. The caches are zeros, so none can be taken for an instruction.
@@ -86,7 +85,7 @@ bool difference_is_only_compared() {
 void keep_subtraction_generic() {
   spool::python::Running innermost;
   if (spool::python::minor_version() < 11 || spool::python::running({&innermost, 1}) == 0) return;
-  BinaryOperation& instruction = instruction_at(innermost.code, innermost.offset);
+  BinaryOperation& instruction = instruction_at(innermost, innermost.offset);
   if (is_generic_subtraction(instruction)) instruction.countdown = longest_countdown;
 }
 
@@ -97,7 +96,7 @@ void let_subtractions_run_once() {
     const PlainCode plain(frame.code);
     for (std::int64_t at = 0; at + std::int64_t{sizeof(BinaryOperation)} <= plain.size; at += 2) {
       if (!is_generic_subtraction(spool::python::field<BinaryOperation>(plain.bytes + at, 0))) continue;
-      BinaryOperation& live = instruction_at(frame.code, at);
+      BinaryOperation& live = instruction_at(frame, at);
       if (is_generic_subtraction(live) && live.countdown == 0) live.countdown = one_execution;
     }
   }

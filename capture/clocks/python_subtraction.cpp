@@ -156,13 +156,16 @@ std::optional<std::int64_t> nanoseconds_in(double seconds) {
     log_subtraction(Operands::nanoseconds, later, sooner, is_latest(*span, later));
 }
 
-bool both_are(const char* type, const char* a, const char* b) {
-  return python::type_of(a) == type && python::type_of(b) == type;
+bool both_are(const char* type, const char* a, const char* b, int shift) {
+  return python::type_of(a, shift) == type && python::type_of(b, shift) == type;
 }
 
+// These two run for every subtraction in the program, hence the constant.
+template <int Shift>
 char* subtract_floats(const char* stop, const char* start) {
-  if (both_are(PyFloat_Type, stop, start)) {
-    const auto later = field<double>(stop, object_value), sooner = field<double>(start, object_value);
+  if (both_are(PyFloat_Type, stop, start, Shift)) {
+    const auto later = field<double>(stop, Shift + object_value),
+               sooner = field<double>(start, Shift + object_value);
     if (sooner >= least_seconds.load(relaxed) && later >= sooner) [[unlikely]]
       examine_floats(later, sooner);
     if (sooner == last_difference.load(relaxed) && later > 0) [[unlikely]]
@@ -171,20 +174,22 @@ char* subtract_floats(const char* stop, const char* start) {
   return next_float.load(relaxed)(stop, start);
 }
 
+template <int Shift>
 char* subtract_ints(const char* stop, const char* start) {
-  if (both_are(PyLong_Type, stop, start) && field<std::int64_t>(start, object_value) > one_digit) [[unlikely]]
+  if (both_are(PyLong_Type, stop, start, Shift) &&
+      field<std::int64_t>(start, Shift + object_value) > one_digit) [[unlikely]]
     examine_ints(stop, start);
   return next_int.load(relaxed)(stop, start);
 }
 
 std::int64_t time_of_day(const char* datetime) {
-  const auto bytes = field<std::array<std::uint8_t, 5>>(datetime, datetime_minute);
+  const auto bytes = field<std::array<std::uint8_t, 5>>(datetime, python::shift + datetime_minute);
   const std::int64_t microseconds = bytes[2] << 16 | bytes[3] << 8 | bytes[4];
   return ((bytes[0] * 60 + bytes[1]) * 1'000'000'000LL + microseconds * 1000) % records::time_zone_step;
 }
 
 char* subtract_datetimes(const char* stop, const char* start) {
-  if (both_are(datetime_type, stop, start)) {
+  if (both_are(datetime_type, stop, start, python::shift)) {
     constexpr std::int64_t microsecond = 1000;
     const std::int64_t latest = spans[CLOCK_REALTIME].last.load(relaxed) % records::time_zone_step;
     log_subtraction(Operands::time_of_day, time_of_day(stop), time_of_day(start),
@@ -194,8 +199,8 @@ char* subtract_datetimes(const char* stop, const char* start) {
 }
 
 void patch(const char* type, std::atomic<Subtract>& next, Subtract hook) {
-  Subtract& slot = field<Subtract*>(type, type_numbers)[1];
-  // Interpreters with a GIL each share these types.
+  Subtract& slot = field<Subtract*>(type, python::shift + type_numbers)[1];
+  // Threads may race here: those without a GIL, and those of interpreters that each have one.
   if (Subtract none = nullptr; next.compare_exchange_strong(none, slot)) slot = hook;
 }
 
@@ -204,7 +209,7 @@ void patch_datetime() {
   if (!module || python::type_of(module) != PyModule_Type) return;
   const char* type = PyDict_GetItemString(PyModule_GetDict(module), "datetime");
   if (!type || python::type_of(type) != PyType_Type ||
-      std::strcmp(field<const char*>(type, type_name), "datetime.datetime") != 0)
+      std::strcmp(field<const char*>(type, python::shift + type_name), "datetime.datetime") != 0)
     return;
   datetime_type = type;
   patch(type, next_datetime, subtract_datetimes);
@@ -226,8 +231,9 @@ void watch_subtractions(spool::ThreadLog& log, std::uint32_t site, bool by_timer
   log.define(key);
   if (by_timer) {
     one_digit = python::minor_version() >= 12 ? 15 : 1;  // From 3.12 the count is above three flag bits.
-    patch(PyFloat_Type, next_float, subtract_floats);
-    patch(PyLong_Type, next_int, subtract_ints);
+    constexpr int shifted = python::free_threaded_shift;
+    patch(PyFloat_Type, next_float, python::shift == 0 ? subtract_floats<0> : subtract_floats<shifted>);
+    patch(PyLong_Type, next_int, python::shift == 0 ? subtract_ints<0> : subtract_ints<shifted>);
     let_subtractions_run_once();
   } else if (!next_datetime.load(relaxed) && python::has_one_interpreter() && PyGILState_Check()) {
     patch_datetime();

@@ -84,7 +84,7 @@ bool lend_buffers() {
   // another thread before 12.6 Update 2.
   constexpr auto per_thread_buffers = static_cast<CUpti_ActivityAttribute>(9);
   for (const auto attribute : {CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, per_thread_buffers}) {
-    std::uint8_t on = attribute != per_thread_buffers || cuda.version >= cupti_12_8;
+    std::uint8_t on = attribute != per_thread_buffers || cuda.version >= records::cupti_12_8;
     std::size_t size = sizeof on;
     cuda.cuptiActivitySetAttribute(attribute, &size, &on);
   }

@@ -57,6 +57,8 @@ constexpr DriverFunction followed[] = {
     {"cuMemcpyBatchAsync", Kind::copy, 64},
     {"cuMemcpy3DBatchAsync_v2", Kind::copy, 24},
     {"cuMemcpy3DBatchAsync", Kind::copy, 32},
+    {"cuMemcpyWithAttributesAsync", Kind::copy, 32},
+    {"cuMemcpy3DWithAttributesAsync", Kind::copy, 16},
     ON_STREAM(cuMemsetD8Async, memset),
     ON_STREAM(cuMemsetD16Async, memset),
     ON_STREAM(cuMemsetD32Async, memset),
@@ -84,6 +86,10 @@ constexpr DriverFunction followed[] = {
     {"cuStreamBatchMemOp", Kind::stream_hold, 0},
     {"cuMemPrefetchAsync_v2", Kind::stream_hold, 32},
     {"cuMemPrefetchAsync", Kind::stream_hold, 24},
+    {"cuMemPrefetchBatchAsync", Kind::stream_hold, 56},
+    {"cuMemDiscardAndPrefetchBatchAsync", Kind::stream_hold, 56},
+    {"cuMemDiscardBatchAsync", Kind::stream_hold, 32},
+    {"cuMemBatchDecompressAsync", Kind::stream_hold, 32},
     {"cuWaitExternalSemaphoresAsync", Kind::stream_hold, 24},
 
     on_memory("cuMemAlloc_v2", Memory::device),
@@ -152,6 +158,10 @@ static_assert(offsetof(cuMemcpyBatchAsync_v2_params, hStream) == 56 &&
               offsetof(cuMemcpy3DBatchAsync_params, hStream) == 32 &&
               offsetof(cuMemPrefetchAsync_v2_params, hStream) == 32 &&
               offsetof(cuMemPrefetchAsync_params, hStream) == 24 &&
+              offsetof(cuMemPrefetchBatchAsync_params, hStream) == 56 &&
+              offsetof(cuMemDiscardAndPrefetchBatchAsync_params, hStream) == 56 &&
+              offsetof(cuMemDiscardBatchAsync_params, hStream) == 32 &&
+              offsetof(cuMemBatchDecompressAsync_params, stream) == 32 &&
               offsetof(cuWaitExternalSemaphoresAsync_params, stream) == 24);
 #endif
 

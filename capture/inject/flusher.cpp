@@ -50,7 +50,11 @@ bool enable(CUpti_ActivityKind kind, const char* action,
 }
 
 void disable_all() {
-  while (enabled_count > 0) cuda.cuptiActivityDisable(enabled_kinds[--enabled_count]);
+  while (enabled_count > 0) {
+    const CUpti_ActivityKind kind = enabled_kinds[--enabled_count];
+    if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || cuda.version >= records::cupti_13_update_1)
+      cuda.cuptiActivityDisable(kind);
+  }
 }
 
 void flush_finished() {
@@ -134,13 +138,14 @@ bool start_tracing() {
   enable(CUPTI_ACTIVITY_KIND_MEMCPY2, "tracing copies between GPUs");
   enable(CUPTI_ACTIVITY_KIND_MEMSET, "tracing memsets");
   enable(CUPTI_ACTIVITY_KIND_OVERHEAD, "tracing overheads", records::Topic::feature_missing);
-  if (!control.graph_nodes) enable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE, "tracing graphs");
+  if (!control.graph_nodes && cuda.version >= records::cupti_12_6)
+    enable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE, "tracing graphs");
   if (control.event_timestamps || control.graph_nodes) {
     // From 12.8 the records have stamps, and from 13 they must be asked for.
     const char* action = "asking for event timestamps, which need CUPTI 12.8";
-    const CUptiResult asked = cuda.enable_event_timestamps ? cuda.enable_event_timestamps(1)
-                              : cuda.version >= cupti_12_8 ? CUPTI_SUCCESS
-                                                           : CUPTI_ERROR_NOT_SUPPORTED;
+    const CUptiResult asked = cuda.enable_event_timestamps          ? cuda.enable_event_timestamps(1)
+                              : cuda.version >= records::cupti_12_8 ? CUPTI_SUCCESS
+                                                                    : CUPTI_ERROR_NOT_SUPPORTED;
     if ((asked == CUPTI_SUCCESS || control.event_timestamps) &&
         succeeded(asked, action, records::Topic::feature_missing))
       enable(CUPTI_ACTIVITY_KIND_CUDA_EVENT, action, records::Topic::feature_missing);

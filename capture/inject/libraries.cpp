@@ -24,6 +24,15 @@ void* open_cupti() {
   return *control.cupti ? dlopen(control.cupti, RTLD_LAZY | RTLD_LOCAL) : nullptr;
 }
 
+/// A runtime that is linked statically does not show its version.
+bool may_use_cuda_13(void* driver) {
+  const bool serves_13 = dlsym(driver, "cuCtxSynchronize_v2") != nullptr;
+  const bool may = serves_13 && (dlopen("libcudart.so.13", RTLD_LAZY | RTLD_NOLOAD) ||
+                                 !dlopen("libcudart.so.12", RTLD_LAZY | RTLD_NOLOAD));
+  dlerror();
+  return may;
+}
+
 }  // namespace
 
 bool load_libraries() {
@@ -44,6 +53,8 @@ bool load_libraries() {
   if (!bind(cuda.enable_event_timestamps, cupti, "cuptiActivityEnableCudaEventDeviceTimestamps")) dlerror();
   if (cuda.cuptiGetVersion(&cuda.version) == CUPTI_SUCCESS)
     spool::note(records::Topic::cupti_version, cuda.version);
+  if (cuda.version < records::cupti_13 && may_use_cuda_13(driver))
+    spool::note(records::Topic::cupti_outdated);
   return true;
 }
 

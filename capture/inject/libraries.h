@@ -7,6 +7,7 @@
 
 #include <dlfcn.h>
 #include <cstdint>
+#include "core/records/cupti_versions.h"
 #include "core/records/records.h"
 
 namespace truelap::inject {
@@ -54,8 +55,6 @@ struct Libraries {
 };
 
 extern Libraries cuda;
-
-constexpr std::uint32_t cupti_12_8 = 26;
 
 template <class Function>
 bool bind(Function& function, void* library, const char* name) {

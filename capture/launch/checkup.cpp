@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "capture/launch/counters.h"
+#include "capture/launch/cupti_choice.h"
 #include "capture/launch/installation.h"
 #include "capture/launch/nvml.h"
 #include "capture/launch/recording.h"
@@ -30,7 +31,14 @@ CheckupItem check_recorder() {
 
 CheckupItem check_cupti(std::optional<int> version) {
   constexpr int newest_known = 13000;
-  if (const auto path = find_cupti(version.value_or(newest_known), "")) return {"cupti", true, *path};
+  if (const auto found = find_cupti(version.value_or(newest_known), "")) {
+    if (supports_all(found->version, gpu_capabilities())) return {"cupti", true, found->path};
+    return {"cupti", false,
+            fmt::format("{} is CUPTI {}, which does not support every GPU here", found->path.string(),
+                        cupti_release(found->version)),
+            "GPUs before Turing need CUPTI 12, and Blackwell 12.8 or later. Install one, or give record its "
+            "path with --cupti."};
+  }
   return {
       "cupti", false, "no libcupti.so that the driver can serve was found",
       "Install the CUDA Toolkit, or activate a Python environment with PyTorch or nvidia-cuda-cupti, or give "

@@ -1,8 +1,11 @@
 #include "capture/launch/conditions.h"
 
 #include <algorithm>
-#include <csignal>
+#include <cstring>
 #include <set>
+#include "capture/launch/log_parser.h"
+#include "capture/launch/stamped_file.h"
+#include "core/model/error.h"
 
 namespace truelap::launch {
 namespace {
@@ -10,7 +13,35 @@ namespace {
 // The driver refreshes clocks and power about every 100 ms; processes come and go faster.
 constexpr auto sample_period = 20ms;
 
+/// A sample that reads as the one before is written this often, so that a trimmed file has one too.
+constexpr std::int64_t repeat_ns = 500'000'000;
+
 using Sample = SampledConditions::Sample;
+
+enum Piece : std::uint8_t { sample_piece, failure_piece };
+
+/// Its processes' ids follow it.
+struct StoredSample {
+  char uuid[96] = {};
+  char driver_version[32] = {};
+  std::int64_t link_bytes_per_second = 0;
+  std::int32_t top_sm_mhz = 0;
+  std::int32_t lists_processes = 0;
+  Condition state;
+};
+
+std::string stored(const Nvml::Gpu& gpu, const std::string& driver_version, const Sample& sample) {
+  StoredSample head{.link_bytes_per_second = gpu.link_bytes_per_second,
+                    .top_sm_mhz = gpu.top_sm_mhz,
+                    .lists_processes = sample.processes.has_value(),
+                    .state = sample.state};
+  gpu.uuid.copy(head.uuid, sizeof head.uuid);
+  driver_version.copy(head.driver_version, sizeof head.driver_version);
+  std::string bytes(reinterpret_cast<const char*>(&head), sizeof head);
+  for (const std::int64_t pid : sample.processes.value_or(std::vector<std::int64_t>{}))
+    bytes.append(reinterpret_cast<const char*>(&pid), sizeof pid);
+  return bytes;
+}
 
 bool reads_alike(const Sample& a, const Sample& b) {
   const auto fields = [](const Sample& sample) {
@@ -53,55 +84,55 @@ class Strangers {
 
 }  // namespace
 
-ConditionSampler::ConditionSampler(std::function<std::int64_t()> now) : now_(std::move(now)) {
-  // The launcher's own thread must get the signals that it passes on.
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &before);
+void sample_conditions(const std::filesystem::path& path, std::int64_t keep, const Repeater::Pause& pause) {
+  StampedFile file(path, keep);
   try {
-    thread_ = std::thread([this] {
-      try {
-        sample_until_stopped();
-      } catch (const std::exception& failure) {
-        result_.failure = failure.what();
+    const Nvml nvml;
+    const std::string driver_version = nvml.driver_version();
+    const std::vector<Nvml::Gpu> gpus = nvml.gpus();
+    std::vector<Sample> written(gpus.size());
+    for (bool last = false;; last = !pause(sample_period)) {
+      for (std::size_t index = 0; index < gpus.size(); ++index) {
+        // Stamped last, since a sample holds from its stamp on and a query can wait long for the driver.
+        Sample sample{.state = nvml.state(gpus[index]), .processes = nvml.processes(gpus[index])};
+        sample.stamp = spool_stamp();
+        if (!last && reads_alike(sample, written[index]) && sample.stamp < written[index].stamp + repeat_ns)
+          continue;
+        file.append(sample_piece, stored(gpus[index], driver_version, sample));
+        written[index] = std::move(sample);
       }
-    });
-  } catch (const std::system_error& failure) {
-    result_.failure = failure.what();
-  }
-  pthread_sigmask(SIG_SETMASK, &before, nullptr);
-}
-
-ConditionSampler::~ConditionSampler() {
-  finish();
-}
-
-SampledConditions ConditionSampler::finish() {
-  {
-    const std::lock_guard lock(mutex_);
-    stopped_ = true;
-  }
-  wake_.notify_one();
-  if (thread_.joinable()) thread_.join();
-  return std::move(result_);
-}
-
-void ConditionSampler::sample_until_stopped() {
-  const Nvml nvml;
-  result_.driver_version = nvml.driver_version();
-  for (Nvml::Gpu& gpu : nvml.gpus()) result_.gpus.push_back({std::move(gpu)});
-  for (bool last = false;;) {
-    for (auto& [gpu, samples] : result_.gpus) {
-      // Stamped last, since a sample holds from its stamp on and a query can wait long for the driver.
-      Sample sample{.state = nvml.state(gpu), .processes = nvml.processes(gpu)};
-      sample.stamp = now_();
-      keep(samples, std::move(sample));
+      if (last) return;
     }
-    if (last) return;
-    std::unique_lock lock(mutex_);
-    last = wake_.wait_for(lock, sample_period, [this] { return stopped_; });
+  } catch (const Error& failure) {
+    file.append(failure_piece, failure.what());
   }
+}
+
+SampledConditions read_conditions(const std::filesystem::path& path, std::int64_t from) {
+  SampledConditions read;
+  for (const auto& [stamp, kind, bytes] : read_stamped(path).pieces) {
+    StoredSample head;
+    if (kind == failure_piece) read.failure = bytes;
+    if (kind != sample_piece || bytes.size() < sizeof head) continue;
+    std::memcpy(&head, bytes.data(), sizeof head);
+    read.driver_version = text_in(head.driver_version);
+    const std::string uuid = text_in(head.uuid);
+    auto gpu = std::ranges::find_if(read.gpus, [&uuid](const auto& known) { return known.gpu.uuid == uuid; });
+    if (gpu == read.gpus.end()) {
+      gpu = read.gpus.insert(gpu, {{.uuid = uuid,
+                                    .top_sm_mhz = head.top_sm_mhz,
+                                    .link_bytes_per_second = head.link_bytes_per_second}});
+    }
+    Sample sample{.stamp = std::max(stamp, from), .state = head.state};
+    if (head.lists_processes != 0) {
+      std::vector<std::int64_t> pids((bytes.size() - sizeof head) / sizeof(std::int64_t));
+      bytes.copy(reinterpret_cast<char*>(pids.data()), pids.size() * sizeof(std::int64_t), sizeof head);
+      sample.processes = std::move(pids);
+    }
+    if (stamp <= from) gpu->samples.clear();
+    keep(gpu->samples, std::move(sample));
+  }
+  return read;
 }
 
 void add_conditions(const SampledConditions& sampled, Trace& draft,

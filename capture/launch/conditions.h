@@ -2,15 +2,14 @@
 
 // Samples the GPUs' state from outside the target while it runs.
 
-#include <condition_variable>
 #include <functional>
-#include <mutex>
 #include <optional>
 #include <string>
-#include <thread>
 #include <vector>
 
+#include <filesystem>
 #include "capture/launch/nvml.h"
+#include "capture/launch/repeater.h"
 #include "core/model/trace.h"
 
 namespace truelap::launch {
@@ -31,24 +30,11 @@ struct SampledConditions {
   std::string failure;  ///< Why there is nothing, if so.
 };
 
-class ConditionSampler {
- public:
-  /// Starts a thread, so make it after the target is forked. `now` stamps the samples.
-  explicit ConditionSampler(std::function<std::int64_t()> now);
-  ~ConditionSampler();
+/// Writes samples to a spool's file until told to end. `keep` is as for a StampedFile.
+void sample_conditions(const std::filesystem::path& path, std::int64_t keep, const Repeater::Pause& pause);
 
-  SampledConditions finish();
-
- private:
-  void sample_until_stopped();
-
-  std::function<std::int64_t()> now_;
-  SampledConditions result_;
-  std::mutex mutex_;
-  std::condition_variable wake_;
-  bool stopped_ = false;
-  std::thread thread_;
-};
+/// Those of that file from the stamp `from` on, and the one before.
+SampledConditions read_conditions(const std::filesystem::path& path, std::int64_t from);
 
 /// Adds the samples of the GPUs that `draft` names by UUID. Its processes and streams must be there already.
 void add_conditions(const SampledConditions& sampled, Trace& draft,

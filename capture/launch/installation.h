@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace truelap::launch {
 
@@ -21,8 +22,9 @@ std::optional<int> driver_cuda_version();
 /// The file that running `name` would start, as a shell finds it.
 std::optional<std::filesystem::path> find_program(const std::string& name);
 
-/// The newest CUPTI that the driver can serve, looking in the Python environment of `program` (which may be
-/// empty), the active Python environment, the library path and the CUDA Toolkit.
-std::optional<std::filesystem::path> find_cupti(int driver_version, const std::string& program);
+using Folders = std::vector<std::filesystem::path>;
+
+/// Those that a variable such as PATH lists.
+Folders folders_in(const char* variable);
 
 }  // namespace truelap::launch

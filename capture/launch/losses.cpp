@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
 #include <system_error>
+#include "capture/launch/cupti_choice.h"
 #include "capture/launch/spooled_process.h"
 #include "core/model/text.h"
+#include "core/records/cupti_versions.h"
 
 namespace truelap::launch {
 namespace {
@@ -12,9 +14,16 @@ void add_lost_gap(const SpooledProcess& process, Trace& draft, Time from, std::u
   draft.info.complete = false;
 }
 
-/// A fault on the GPU, after which nothing more runs in that context.
-bool is_sticky(std::uint16_t result) {
-  return result == 700 || result == 702 || result == 710 || (result >= 714 && result <= 719);
+/// Whether the kernels of a graph were traced one by one.
+bool splits_graphs(const SpooledProcess& process) {
+  const SpooledProcess::Note* version = process.latest(records::Topic::cupti_version);
+  return process.control.graph_nodes || (version && version->value < records::cupti_12_6);
+}
+
+/// Until when a wait that returned shows that the work before it is in the spool.
+std::optional<Time> saved_until(const SpooledProcess& process) {
+  if (const SpooledProcess::Note* finished = process.latest(records::Topic::finished)) return finished->time;
+  return process.outlived_recording() ? std::optional(process.pauses.back().start) : std::nullopt;
 }
 
 struct MissingWork {
@@ -35,18 +44,19 @@ MissingWork find_missing_work(const SpooledProcess& process, Trace& draft, bool 
     Time& until = complete_until[operation.stream];
     until = std::max(until, draft.calls[operation.call].start);
   }
-  const SpooledProcess::Note* finished = process.latest(records::Topic::finished);
+  const std::optional<Time> finished = saved_until(process);
   Time all_complete_until = earliest_time;
   Time fault = earliest_time;
   for (CallId id = process.first_call; id < draft.calls.size(); ++id) {
     const Call call = draft.calls[id];
     const ApiKind kind = draft.apis[call.api].kind;
-    if (is_sticky(call.result)) fault = std::max(fault, call.end);
-    if (call.result != 0 || call.stream == no_id || !finished || call.end > finished->time) continue;
+    if (is_kernel_fault(call.result)) fault = std::max(fault, call.end);
+    if (call.result != 0 || call.stream == no_id || !finished || call.end > *finished) continue;
     Time& until = kind == ApiKind::device_wait ? all_complete_until : complete_until[call.stream];
     if (kind == ApiKind::device_wait || kind == ApiKind::stream_wait) until = std::max(until, call.start);
   }
 
+  const bool by_node = splits_graphs(process);
   MissingWork missing;
   for (CallId id = process.first_call; id < draft.calls.size(); ++id) {
     const Call call = draft.calls[id];
@@ -54,8 +64,7 @@ MissingWork find_missing_work(const SpooledProcess& process, Trace& draft, bool 
     if (has_operation[id - process.first_call] || !submits(kind) || call.result != 0 || call.flags != 0)
       continue;
     if (finished && !dropped_any && call.start < fault) continue;  // It never ran.
-    const bool may_be_empty =
-        kind != ApiKind::launch && (kind != ApiKind::graph_launch || process.control.graph_nodes);
+    const bool may_be_empty = kind != ApiKind::launch && (kind != ApiKind::graph_launch || by_node);
     const bool would_have_come =
         call.start < all_complete_until ||
         (finished && call.stream != no_id && call.start < complete_until[call.stream]);
@@ -98,7 +107,6 @@ void add_short_gaps(const SpooledProcess& process, Trace& draft, const MissingWo
       draft.gaps.push_back({GapKind::lost, one, process.id, std::exchange(records, 0)});
     }
   }
-  draft.info.complete = false;
 }
 
 void add_missing_work(const SpooledProcess& process, Trace& draft, bool log_is_whole) {
@@ -108,8 +116,10 @@ void add_missing_work(const SpooledProcess& process, Trace& draft, bool log_is_w
   }
   const MissingWork missing = find_missing_work(process, draft, dropped > 0 || !log_is_whole);
   const SpooledProcess::Note* finished = process.latest(records::Topic::finished);
+  const bool ran_on = !finished && process.outlived_recording();
   const auto add_gaps = [&](std::uint64_t records) {
-    if (missing.calls > 0 && finished && log_is_whole)
+    draft.info.complete = false;
+    if (missing.calls > 0 && (finished || ran_on) && log_is_whole)
       return add_short_gaps(process, draft, missing, records);
     add_lost_gap(process, draft, missing.calls > 0 ? missing.from : earliest_time, records);
   };
@@ -121,6 +131,16 @@ void add_missing_work(const SpooledProcess& process, Trace& draft, bool log_is_w
     return;
   }
   if (missing.calls == 0) return;
+  if (ran_on && log_is_whole) {
+    add_short_gaps(process, draft, missing, 0);
+    add_notice(draft, unfinished_notice,
+               fmt::format("The GPU had not reported the work of {} when this was written, the first made at "
+                           "{}. Readings that "
+                           "hold them have no ledger.",
+                           counted(missing.calls, "call", "calls"),
+                           format_duration(missing.from.time_since_epoch())));
+    return;
+  }
   add_gaps(log_is_whole ? missing.calls : 0);  // Else the log counted them.
   if (!log_is_whole) return;
   const char* cause = !finished ? "the process was killed or replaced before CUPTI handed it over"
@@ -154,18 +174,38 @@ void add_experiment_troubles(const SpooledProcess& process, Trace& draft) {
   }
 }
 
+void add_cupti_version(const SpooledProcess& process, Trace& draft) {
+  const SpooledProcess::Note* note = process.latest(records::Topic::cupti_version);
+  if (!note) return;
+  draft.info.cupti_version = static_cast<int>(note->value);
+  const std::string release = cupti_release(static_cast<int>(note->value));
+  if (process.latest(records::Topic::cupti_outdated)) {
+    add_notice(
+        draft, "cupti-outdated",
+        fmt::format("This is CUPTI {}. If the program was built with CUDA 13, its cudaDeviceSynchronize "
+                    "calls were not seen: name a libcupti.so.13 with --cupti.",
+                    release));
+  }
+  if (splits_graphs(process) && !process.control.graph_nodes && process.control.trace_gpu &&
+      !process.graph_kernels.empty()) {
+    add_notice(
+        draft, "graphs-by-node",
+        fmt::format("The kernels of graphs were traced one by one, which slows them, because CUPTI {} can "
+                    "crash when it traces a graph whole. Name 12.6 or later with --cupti.",
+                    release));
+  }
+}
+
 /// Returns whether CUPTI failed.
 bool add_recorder_troubles(const SpooledProcess& process, Trace& draft) {
   using records::Topic;
   if (const auto* note = process.latest(Topic::unknown_python)) {
     add_notice(draft, "unknown-python",
                fmt::format("Host timers in Python were not seen, and calls have no Python lines: Truelap "
-                           "reads the frames of CPython 3.9 to 3.15 with the "
-                           "GIL, and this is {}.",
+                           "reads the frames of CPython 3.9 to 3.15, and this is {}.",
                            note->text));
   }
-  if (const auto* note = process.latest(Topic::cupti_version))
-    draft.info.cupti_version = static_cast<int>(note->value);
+  add_cupti_version(process, draft);
   if (const auto* note = process.latest(Topic::feature_missing))
     add_notice(draft, "feature-missing",
                fmt::format("CUPTI failed at {}. All else was recorded.", note->text));

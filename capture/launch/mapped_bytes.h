@@ -12,6 +12,7 @@ struct MappedBytes {
   std::shared_ptr<void> owner;
 };
 
-MappedBytes map_bytes(const std::filesystem::path& path);
+/// Those from the offset `from` on.
+MappedBytes map_bytes(const std::filesystem::path& path, std::uint64_t from = 0);
 
 }  // namespace truelap::launch

@@ -68,6 +68,9 @@ std::vector<Nvml::Gpu> Nvml::gpus() const {
     unsigned mhz = 0;
     if (call("nvmlDeviceGetMaxClockInfo", gpu.handle, nvml_sm_clock, &mhz) == nvml_success)
       gpu.top_sm_mhz = mhz;
+    int major = 0, minor = 0;
+    call("nvmlDeviceGetCudaComputeCapability", gpu.handle, &major, &minor);
+    gpu.compute_capability = 10 * major + minor;
     // Of one lane, by generation, in MB/s.
     constexpr std::array<std::int64_t, 7> lane_rates{0, 250, 500, 985, 1969, 3938, 7563};
     unsigned generation = 0, lanes = 0;
@@ -98,20 +101,27 @@ Condition Nvml::state(const Gpu& gpu) const {
   return state;
 }
 
-std::optional<std::vector<std::int64_t>> Nvml::processes(const Gpu& gpu) const {
+bool Nvml::add_processes(const char* query, const Gpu& gpu, std::vector<std::int64_t>& pids) const {
   std::vector<NvmlProcess> listed(16);
   for (int attempt = 0; attempt < 3; ++attempt) {
     unsigned count = listed.size();
-    const int result = call("nvmlDeviceGetComputeRunningProcesses_v3", gpu.handle, &count, listed.data());
+    const int result = call(query, gpu.handle, &count, listed.data());
     if (result == nvml_success) {
-      std::vector<std::int64_t> pids;
       for (std::size_t i = 0; i < count && i < listed.size(); ++i) pids.push_back(listed[i].pid);
-      return pids;
+      return true;
     }
     if (result != nvml_insufficient_size) break;
     listed.resize(count + 16);
   }
-  return std::nullopt;
+  return false;
+}
+
+std::optional<std::vector<std::int64_t>> Nvml::processes(const Gpu& gpu) const {
+  std::vector<std::int64_t> pids, clients;
+  if (!add_processes("nvmlDeviceGetComputeRunningProcesses_v3", gpu, pids)) return std::nullopt;
+  // Under MPS the first list has its server, which does the clients' work and is no other user.
+  add_processes("nvmlDeviceGetMPSComputeRunningProcesses_v3", gpu, clients);
+  return clients.empty() ? pids : clients;
 }
 
 }  // namespace truelap::launch

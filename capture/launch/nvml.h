@@ -19,6 +19,7 @@ class Nvml {
     std::string uuid;  ///< "GPU-5f1c…"
     std::string name;
     int top_sm_mhz = -1;
+    int compute_capability = 0;              ///< 10 × major + minor; zero if unknown.
     std::int64_t link_bytes_per_second = 0;  ///< Of its PCIe link at best, one way; zero if unknown.
   };
 
@@ -33,12 +34,15 @@ class Nvml {
   std::vector<Gpu> gpus() const;
   /// Clocks, throttle reasons, power and temperature; a denied one stays negative.
   Condition state(const Gpu& gpu) const;
-  /// The processes with a CUDA context, as the driver numbers them: in a container, not as we do.
+  /// The processes with a CUDA context and the clients of MPS, as the driver numbers them: in a container,
+  /// not as we do.
   std::optional<std::vector<std::int64_t>> processes(const Gpu& gpu) const;
 
  private:
   template <class... Arguments>
   int call(const char* name, Arguments... arguments) const;
+
+  bool add_processes(const char* query, const Gpu& gpu, std::vector<std::int64_t>& pids) const;
 
   void* library_ = nullptr;
 };

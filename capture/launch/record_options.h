@@ -26,6 +26,7 @@ struct RecordOptions {
   bool keep_output = true;
   double delay_seconds = 0;
   std::optional<double> duration_seconds;
+  double keep_seconds = 0;    ///< Zero keeps all.
   std::string capture_range;  ///< "cudaProfilerApi" or "nvtx:NAME"; empty for the whole run.
   std::uint64_t max_bytes = std::uint64_t{4} << 30;  ///< Of each run's spool.
   std::filesystem::path cupti;                       ///< Empty to search for it.

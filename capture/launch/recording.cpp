@@ -5,9 +5,15 @@
 
 #include <climits>
 
+#include <sys/stat.h>
 #include <unistd.h>
+#include <list>
 #include "capture/launch/conditions.h"
+#include "capture/launch/cupti_choice.h"
 #include "capture/launch/installation.h"
+#include "capture/launch/log_trimming.h"
+#include "capture/launch/run_keeper.h"
+#include "capture/launch/run_reader.h"
 #include "capture/launch/spooled_process.h"
 #include "capture/launch/target.h"
 
@@ -41,8 +47,8 @@ Machine inspect_machine(const RecordOptions& options) {
   }
   if (!options.cupti.empty()) {
     machine.cupti = std::filesystem::absolute(options.cupti);
-  } else {
-    machine.cupti = find_cupti(machine.cuda_version.value_or(INT_MAX), options.command.front()).value_or("");
+  } else if (const auto found = find_cupti(machine.cuda_version.value_or(INT_MAX), options.command.front())) {
+    machine.cupti = found->path;
   }
   return machine;
 }
@@ -59,6 +65,9 @@ records::Control control_for(const RecordOptions& options, const PlannedRun& run
   };
   if (options.delay_seconds > 0) control.from = after(options.delay_seconds);
   if (options.duration_seconds) control.until = after(options.delay_seconds + *options.duration_seconds);
+  control.keep = static_cast<std::int64_t>(options.keep_seconds * 1e9);
+  if (struct stat own{}; control.keep > 0 && stat(records::own_process_namespace, &own) == 0)
+    control.process_namespace = own.st_ino;
   const std::string_view range = options.capture_range;
   if (range == "cudaProfilerApi") {
     control.range = records::CaptureRange::profiler_api;
@@ -159,6 +168,35 @@ bool wait_for_children(const RunSpool& spool, OutputRelay& output, SignalRelay& 
   }
 }
 
+/// The threads that work beside a running target.
+class Attendants {
+ public:
+  Attendants(const RunSpool& spool, const records::Control& control, const Capture& earlier,
+             ModuleFiles& modules, const RecordListener& listener) {
+    const std::filesystem::path& folder = spool.folder();
+    const auto start = [&](auto work) { threads_.emplace_back(work, listener.wait); };
+    start([folder, keep = control.keep](const Repeater::Pause& pause) {
+      sample_conditions(folder / conditions_name, keep, pause);
+    });
+    if (control.keep > 0) start([folder](const Repeater::Pause& pause) { keep_trimming(folder, pause); });
+    if (!listener.stretch_ended ||
+        (control.until == records::never && control.range == records::CaptureRange::whole))
+      return;
+    const auto save = [folder, earlier, &modules, &listener] {
+      TraceBuilder builder;
+      read_run_so_far(folder, modules, builder);
+      Capture capture = earlier;
+      capture.runs.push_back(std::move(builder).finish());
+      listener.stretch_ended(capture);
+      return std::ranges::count(capture.runs.back()->notices, unfinished_notice, &Notice::id) == 0;
+    };
+    start([folder, save](const Repeater::Pause& pause) { save_at_ends_of_stretches(folder, save, pause); });
+  }
+
+ private:
+  std::list<Repeater> threads_;
+};
+
 }  // namespace
 
 Planner planner_for(const RecordOptions& options) {
@@ -171,6 +209,11 @@ Recording record(const RecordOptions& options, const Planner& planner, Spool& sp
                  const RecordListener& listener) {
   std::vector<PlannedRun> plan = planner({});
   const Machine machine = inspect_machine(options);
+  if (options.keep_seconds > 0 && !can_trim_in(spool.path())) {
+    throw Error(fmt::format(
+        "--keep-last needs files with holes, which {} does not allow. Name a local folder with --spool.",
+        spool.path().parent_path().string()));
+  }
   ModuleFiles modules;
   Recording recording;
   const off_t input_start = lseek(STDIN_FILENO, 0, SEEK_CUR);
@@ -186,28 +229,22 @@ Recording record(const RecordOptions& options, const Planner& planner, Spool& sp
     OutputRelay output(options.keep_output ? OutputRelay::Keep(keep) : nullptr);
     const pid_t target = start_target(run.command, environment_for(options, run, machine, run_spool), output);
     spool.keep(true);
-    ConditionSampler sampler(spool_stamp);
-
-    const int status = wait_for_target(target, output, signals);
-    const bool all_ended = wait_for_children(run_spool, output, signals, listener);
-    run_spool.end(status);
+    int status = 0;
+    {
+      std::optional<Attendants> attendants;
+      if (run.kind != RunKind::counters)
+        attendants.emplace(run_spool, control, recording.capture, modules, listener);
+      status = wait_for_target(target, output, signals);
+      const bool all_ended = wait_for_children(run_spool, output, signals, listener);
+      run_spool.end(status, !all_ended || signals.stop_signal() != 0);
+    }
     if (output.write_error() != 0) recording.output_error = output.write_error();
-    const SampledConditions conditions = sampler.finish();
     if (recording.status == 0)
       recording.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 
     listener.step("resolving symbols");
     TraceBuilder builder;
     read_run(run_spool.folder(), modules, builder);
-    if (run.kind != RunKind::counters) {
-      add_conditions(conditions, builder.draft(),
-                     [&control](std::int64_t stamp) { return time_in_run(control, stamp); });
-    }
-    if (!all_ended || signals.stop_signal() != 0) {
-      builder.draft().info.complete = false;
-      add_notice(builder.draft(), "target-stopped",
-                 "The recording was interrupted. The capture holds what the program did until then.");
-    }
     recording.capture.runs.push_back(std::move(builder).finish());
     if (signals.stop_signal() != 0) break;
     if (number == plan.size()) std::ranges::move(planner(recording), std::back_inserter(plan));

@@ -16,7 +16,10 @@ struct Recording {
 
 struct RecordListener {
   std::function<void(const std::string&)> step;  ///< "run 2 of 5"
-  std::function<void(const std::string&)> wait;  ///< Why nothing seems to happen.
+  std::function<void(const std::string&)>
+      wait;  ///< Why nothing seems to happen, or what went wrong on the side.
+  /// Takes the runs so far when a stretch has ended and the program runs on. It is called on another thread.
+  std::function<void(const Capture&)> stretch_ended;
 };
 
 /// Gives the runs to make next, from those so far; none to end the recording.

@@ -3,18 +3,19 @@
 // A spool on disk: a private folder with one numbered folder for each run.
 
 #include <filesystem>
-#include <optional>
 #include <vector>
 
-#include "capture/launch/descriptor.h"
-#include "capture/launch/site_resolver.h"
-#include "core/model/trace_builder.h"
+#include "capture/launch/stamped_file.h"
+#include "core/model/trace.h"
 #include "core/records/spool_layout.h"
 
 namespace truelap::launch {
 
-/// The clock of the spool's stamps.
-std::int64_t spool_stamp();
+// The launcher's own files in a run's folder.
+constexpr const char* start_name = "start.truelap";
+constexpr const char* output_name = "output";
+constexpr const char* conditions_name = "conditions";
+constexpr std::size_t most_output = 16 << 20;
 
 /// Makes the folder, and removes it again unless it is kept.
 class Spool {
@@ -42,27 +43,29 @@ class RunSpool {
   RunSpool(std::filesystem::path folder, const records::Control& control, const Trace& start);
 
   const std::filesystem::path& folder() const { return folder_; }
-  /// Output past the first 16 MiB is not kept.
-  void add_output(bool is_stderr, std::string_view bytes);
+  void add_output(bool is_stderr, std::string_view bytes) { output_.append(is_stderr, bytes); }
   /// The processes that started CUDA and are still running.
   std::vector<int> running_cuda_processes() const;
   /// `status` is as waitpid gives it.
-  void end(int status);
+  void end(int status, bool was_interrupted);
 
  private:
   std::filesystem::path folder_;
   Descriptor control_;
-  Descriptor output_;
-  std::size_t output_bytes_ = 0;
+  StampedFile output_;
 };
 
-/// Reads a run's folder into an empty builder, and returns its control block. Throws Error.
-records::Control read_run(const std::filesystem::path& folder, ModuleFiles& modules, TraceBuilder& builder);
+/// Its `magic` is wrong if the folder has none.
+records::Control read_control(const std::filesystem::path& folder);
 
-/// All runs of a spool whose recording did not finish. Throws Error.
-Capture recover_spool(const std::filesystem::path& spool);
+struct FoundSpool {
+  std::filesystem::path path;
+  bool is_in_use = false;  ///< Its `truelap record` is running.
+};
 
-/// The latest of this user's spools in the folder for temporary files that no recording is using.
-std::optional<std::filesystem::path> latest_abandoned_spool();
+/// This user's spools in `place`, or in the folder for temporary files if that is empty; the latest last.
+std::vector<FoundSpool> spools_in(const std::filesystem::path& place);
+
+std::string not_a_spool(const std::filesystem::path& path);
 
 }  // namespace truelap::launch

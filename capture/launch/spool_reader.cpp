@@ -53,16 +53,17 @@ void add_run_limits(const records::Control& control, Trace& draft) {
 
 }  // namespace
 
-void add_logs(const records::Control& control, std::span<const std::string_view> logs, ModuleFiles& modules,
-              TraceBuilder& builder) {
+bool add_logs(const records::Control& control, std::span<const LogBytes> logs, ModuleFiles& modules,
+              TraceBuilder& builder, Stretch wanted) {
   Trace& draft = builder.draft();
   std::map<std::pair<std::int64_t, std::int32_t>, SpooledProcess> processes;
-  for (const std::string_view bytes : logs) {
-    if (const std::optional<Log> log = parse_log(bytes)) {
+  for (const LogBytes& bytes : logs) {
+    if (std::optional<Log> log = parse_log(bytes)) {
+      log->wanted = wanted;
       const auto place =
           processes.try_emplace({log->header.image, log->header.pid}, SpooledProcess{control}).first;
       place->second.logs.push_back(*log);
-    } else if (bytes.find_first_not_of('\0') != std::string_view::npos) {  // Zeros: killed as it began.
+    } else if (bytes.head.find_first_not_of('\0') != std::string_view::npos) {  // Zeros: killed as it began.
       draft.info.complete = false;
       draft.gaps.push_back({});
       add_notice(draft, "spool-damaged",
@@ -83,11 +84,14 @@ void add_logs(const records::Control& control, std::span<const std::string_view>
   draft.operations.reserve(operations);
 
   EventId next_event = 0;
+  bool all_outlived = !processes.empty();
   for (auto& [key, process] : processes) {
     // Shells, launchers and compilers read clocks too, but have no GPU work to time.
     const bool matters =
         process.latest(records::Topic::attached) || process.call_count > 0 || process.damaged;
-    if (matters || !any_cuda) add_process(process, builder, modules, next_event);
+    if (!matters && any_cuda) continue;
+    add_process(process, builder, modules, next_event);
+    all_outlived = all_outlived && process.outlived_recording();
   }
   add_run_limits(control, draft);
   if (modules.reads_files()) {
@@ -109,10 +113,12 @@ void add_logs(const records::Control& control, std::span<const std::string_view>
         "got that far, and that no wrapper (sudo, env -i, a container) cleared its environment.");
   } else if (any_cuda && calls == 0 && draft.info.complete &&
              (control.from != 0 || control.range != records::CaptureRange::whole)) {
-    add_notice(
-        draft, "nothing-in-range",
-        "The program made no CUDA call in the stretch chosen with --delay, --duration or --capture-range.");
+    add_notice(draft, "nothing-in-range",
+               control.keep > 0 ? "The program made no CUDA call in the stretch kept by --keep-last."
+                                : "The program made no CUDA call in the stretch chosen with --delay, "
+                                  "--duration or --capture-range.");
   }
+  return all_outlived;
 }
 
 }  // namespace truelap::launch

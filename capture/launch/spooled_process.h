@@ -19,6 +19,9 @@ inline Time time_in_run(const records::Control& control, std::int64_t stamp) {
   return std::clamp(time_at(static_cast<std::int64_t>(since)), earliest_time, latest_time);
 }
 
+/// Finished work is in the spool after this long: two rounds of the recorder's thread, and some slack.
+constexpr Duration settling_time = 250ms;
+
 /// What a log's ids stand for in the trace.
 class Definitions {
  public:
@@ -87,6 +90,11 @@ struct SpooledProcess {
   Interval interval(std::int64_t start, std::int64_t end) const {
     return {time(start), std::max(time(start), time(end))};
   }
+  /// Its last stretch ended early enough for the work of it to be saved, however the process ended.
+  bool outlived_recording() const {
+    return control.ended != records::never && !pauses.empty() && pauses.back().end == latest_time &&
+           pauses.back().start <= time(control.ended) - settling_time;
+  }
   /// The latest note on a topic, or null.
   const Note* latest(records::Topic topic) const;
   DeviceId device(std::uint32_t number, Trace& draft);
@@ -109,6 +117,8 @@ void add_gpu_rows(SpooledProcess& process, TraceBuilder& builder);
 
 void add_allocations(const SpooledProcess& process, Trace& draft);
 void add_event_stamps(SpooledProcess& process, Trace& draft);
+
+constexpr const char* unfinished_notice = "work-unfinished";
 
 /// Gaps and notices for whatever the process did that the trace lacks.
 void add_losses(const SpooledProcess& process, Trace& draft);

@@ -7,6 +7,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <sys/stat.h>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -18,6 +19,15 @@ namespace {
 bool may_grow_to(std::uint64_t size) {
   rlimit limit{};
   return getrlimit(RLIMIT_FSIZE, &limit) != 0 || size <= limit.rlim_cur;
+}
+
+/// The launcher removes the logs of threads that have ended, if their ids mean the same to it.
+void check_process_ids() {
+  records::Control& control = *process.control;
+  struct stat own {};
+  if (control.process_namespace != 0 &&
+      (stat(records::own_process_namespace, &own) != 0 || own.st_ino != control.process_namespace))
+    std::atomic_ref(control.has_other_process_ids).store(1);
 }
 
 }  // namespace
@@ -33,6 +43,7 @@ int LogFile::open_file(int flags) const {
 }
 
 bool LogFile::create() {
+  check_process_ids();
   created_ = now();
   tid_ = static_cast<std::int32_t>(syscall(SYS_gettid));
   const int file = may_grow_to(records::log_head_size) ? open_file(O_CREAT | O_EXCL) : -1;

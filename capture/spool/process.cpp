@@ -67,7 +67,9 @@ void open_range() {
 }
 
 void close_range() {
-  if (--process.open_ranges == 0) note(records::Topic::paused);
+  if (--process.open_ranges != 0) return;
+  note(records::Topic::paused);
+  std::atomic_ref(process.control->range_closed).store(now(), std::memory_order_relaxed);
 }
 
 bool start_thread(void* (*run)(void*)) {

@@ -33,10 +33,11 @@ _Py_NegativeRefcount();  // NOLINT(bugprone-reserved-identifier): only debug bui
 namespace truelap::spool::python {
 
 const Layout* layout = nullptr;
+int shift = 0;
 
 namespace {
 
-constexpr std::array<Layout, 7> layouts{{
+constexpr std::array<Layout, 10> layouts{{
     {9, 24, absent, 24, 32, 104, absent, 104, 48},
     {10, 24, absent, 24, 32, 96, absent, 104, 48},
     {11, 56, 8, 48, 32, 56, absent, 112, 48},
@@ -44,6 +45,9 @@ constexpr std::array<Layout, 7> layouts{{
     {13, 72, absent, 8, 0, 56, 70, 112, 40},
     {14, 72, absent, 8, 0, 56, 74, 112, 40},
     {15, 72, absent, 8, 0, 56, 74, 112, 40},
+    {13, 72, absent, 8, 0, 56, 70, 128, 56, true},
+    {14, 72, absent, 8, 0, 56, 78, 128, 56, true, 72},
+    {15, 72, absent, 8, 0, 56, 78, 128, 56, true, 72},
 }};
 
 constexpr int type_basic_size = 32;
@@ -70,9 +74,11 @@ const char* pointer(const char* object, int offset) {
   if (!Py_GetVersion || !Py_IsInitialized || !PyGILState_GetThisThreadState || !PyCode_Addr2Line) return;
   const char* version = Py_GetVersion();
   int minor = 0;
-  if (std::sscanf(version, "3.%d", &minor) == 1 && !std::strstr(version, "free-threading")) {
+  const bool is_free_threaded = std::strstr(version, "free-threading") != nullptr;
+  if (is_free_threaded) shift = free_threaded_shift;
+  if (std::sscanf(version, "3.%d", &minor) == 1) {
     for (const Layout& candidate : layouts) {
-      if (candidate.minor == minor) layout = &candidate;
+      if (candidate.minor == minor && candidate.is_free_threaded == is_free_threaded) layout = &candidate;
     }
   }
   if (!layout) unknown_version = version;
@@ -85,7 +91,7 @@ const char* innermost_frame() {
 }
 
 int flags_of(const char* code) {
-  return field<int>(code, layout->minor >= 11 ? 48 : 36);
+  return field<int>(code, shift + (layout->minor >= 11 ? 48 : 36));
 }
 
 bool is_coroutine(const char* code) {
@@ -93,7 +99,7 @@ bool is_coroutine(const char* code) {
   return (flags_of(code) & coroutine_flag) != 0;
 }
 
-/// Calls `visit(code, offset of the instruction in bytes)` for each frame, innermost first. Returns the task.
+/// Calls `visit(Running)` for each frame, innermost first. Returns the task.
 template <class Visit>
 std::uint64_t for_each_frame(Visit visit) {
   std::uint64_t task = 0;
@@ -105,18 +111,35 @@ std::uint64_t for_each_frame(Visit visit) {
     code -= reinterpret_cast<std::uintptr_t>(code) % 4;  // 3.14 tags its references.
     if (!code || type_of(code) != PyCode_Type) continue;
     if (is_coroutine(code)) task = reinterpret_cast<std::uintptr_t>(frame);
-    visit(code, instruction_in(frame, code));
+    visit(instruction_in(frame, code, [](const char* address) { return pointer(address, 0); }));
   }
   return task;
 }
 
+/// A string's characters, which are absent unless they follow its header.
+struct Text {
+  const char* characters = nullptr;
+  std::int64_t length = 0;
+  int width = 1;
+};
+
+Text text_in(const char* text) {
+  const int skipped_bits = layout->frame_copy == absent ? 2 : 8;  // Those that say whether it is interned.
+  const unsigned state = field<std::uint16_t>(text, shift + text_state) >> skipped_bits;
+  const auto width = static_cast<int>(state & 7);
+  const bool is_compact = (state & 8) != 0, is_ascii = (state & 16) != 0;
+  if (!is_compact || width == 0 || width > 4) return {};
+  return {text + layout->ascii_text +
+              (is_ascii              ? 0
+               : layout->minor >= 12 ? 16
+                                     : 24),
+          field<std::int64_t>(text, shift + text_length), width};
+}
+
 /// Code that is compiled, run and freed in a loop comes back at the very same addresses, under another name.
 std::uint64_t with_file_name(std::uint64_t key, const char* code) {
-  const char* text = pointer(code, layout->code_file);
-  const bool is_compact = (field<std::uint8_t>(text, text_state) & 0x20) != 0;
-  const bool is_ascii = (field<std::uint8_t>(text, text_state) & 0x40) != 0;
-  const char* characters = text + layout->ascii_text + (is_ascii ? 0 : layout->minor >= 12 ? 16 : 24);
-  return is_compact ? mix_bytes(key, {characters, field<std::size_t>(text, text_length)}) : key;
+  const Text name = text_in(pointer(code, layout->code_file));
+  return mix_bytes(key, {name.characters, static_cast<std::size_t>(name.length * name.width)});
 }
 
 const Method* find_time_methods() {
@@ -125,7 +148,7 @@ const Method* find_time_methods() {
   for (const PythonBuiltin* builtin = PyImport_Inittab; builtin->name; ++builtin) {
     // This returns the module's static definition and creates nothing.
     if (std::strcmp(builtin->name, "time") == 0) {
-      time_methods = field<const Method*>(builtin->definition(), module_methods);
+      time_methods = field<const Method*>(builtin->definition(), shift + module_methods);
     }
   }
   return time_methods;
@@ -134,14 +157,8 @@ const Method* find_time_methods() {
 }  // namespace
 
 void add_text(TextBuffer& buffer, const char* text, std::int64_t size) {
-  const auto state = field<std::uint8_t>(text, text_state);
-  const int width = state >> 2 & 7;
-  const bool compact = state & 0x20;
-  const bool ascii = state & 0x40;
-  if (!compact || width == 0 || width > 4) return;
-  const char* characters = text + layout->ascii_text + (ascii ? 0 : layout->minor >= 12 ? 16 : 24);
-  const std::int64_t length =
-      std::min(field<std::int64_t>(text, text_length), (size - (characters - text)) / width);
+  const auto [characters, whole_length, width] = text_in(text);
+  const std::int64_t length = characters ? std::min(whole_length, (size - (characters - text)) / width) : 0;
   for (std::int64_t index = 0; index < length; ++index) {
     std::uint32_t point = 0;
     std::memcpy(&point, characters + index * width, width);
@@ -160,10 +177,18 @@ std::uint64_t identity_of(const char* code) {
          field<std::uint64_t>(code, code_lines());
 }
 
-int instruction_in(const char* frame, const char* code) {
-  if (layout->minor >= 11)
-    return static_cast<int>(pointer(frame, layout->frame_instruction) - instructions_of(code));
-  return static_cast<int>(field<unsigned>(frame, layout->frame_instruction) * (layout->minor == 10 ? 2 : 1));
+Running instruction_in(const char* frame, const char* code, PointerAt pointer_at) {
+  if (layout->minor < 11) {
+    const auto index = field<unsigned>(frame, layout->frame_instruction);
+    return {code, nullptr, static_cast<int>(index * (layout->minor == 10 ? 2 : 1))};
+  }
+  const char* instructions = code + field<std::int64_t>(PyCode_Type, shift + type_basic_size);
+  if (const std::int64_t copy = layout->frame_copy == absent ? 0 : field<int>(frame, layout->frame_copy)) {
+    // The list of copies, which starts with its length, is named just before the first.
+    const char* copies = pointer_at(instructions - sizeof code);
+    instructions = copies ? pointer_at(copies + (copy + 1) * std::int64_t{sizeof code}) : nullptr;
+  }
+  return {code, instructions, static_cast<int>(pointer(frame, layout->frame_instruction) - instructions)};
 }
 
 int minor_version() {
@@ -183,18 +208,15 @@ bool has_one_interpreter() {
 
 std::size_t running(std::span<Running> frames) {
   std::size_t count = 0;
-  for_each_frame([&](const char* code, int offset) {
-    if (count < frames.size()) frames[count++] = {code, std::max(0, offset)};
+  for_each_frame([&](Running frame) {
+    frame.offset = std::max(0, frame.offset);
+    if (count < frames.size()) frames[count++] = frame;
   });
   return count;
 }
 
-const char* instructions_of(const char* code) {
-  return code + field<std::int64_t>(PyCode_Type, type_basic_size);
-}
-
 std::uint64_t current_task() {
-  return for_each_frame([](const char*, int) {});
+  return for_each_frame([](const Running&) {});
 }
 
 std::uintptr_t interpreter_address() {
@@ -230,7 +252,8 @@ std::uint32_t site(ThreadLog& log, std::uint32_t native) {
   }
   std::uint64_t key = key_of(Key::python, native);
   bool any = false;
-  const std::uint64_t task = for_each_frame([&](const char* code, int offset) {
+  const std::uint64_t task = for_each_frame([&](const Running& frame) {
+    const auto [code, instructions, offset] = frame;
     constexpr int function_flag = 1;
     key = key * 31 + identity_of(code);
     // Reading every frame's name would cost more than the launch.
@@ -244,7 +267,8 @@ std::uint32_t site(ThreadLog& log, std::uint32_t native) {
 
   const SlowPath slow(log);
   const std::uint32_t id = log.define(key);
-  for_each_frame([&](const char* code, int offset) {
+  for_each_frame([&](const Running& frame) {
+    const auto [code, instructions, offset] = frame;
     TextBuffer text;
     add_text(text, pointer(code, layout->code_file + 8));
     text.add_code_point(0);

@@ -24,8 +24,13 @@ Value field(const char* object, int offset) {
   return value;
 }
 
-inline const char* type_of(const char* object) {
-  return field<const char*>(object, sizeof(std::int64_t));
+/// Objects of a free-threaded build start with this many more bytes, which move all of their fields.
+constexpr int free_threaded_shift = 16;
+/// That, or 0. Offsets into objects are written as in a build with the GIL.
+TRUELAP_EXPORT extern int shift;
+
+inline const char* type_of(const char* object, int by = shift) {
+  return field<const char*>(object, by + 8);
 }
 
 /// 12 for 3.12; 0 if the process has no interpreter whose frames can be read.
@@ -37,13 +42,12 @@ TRUELAP_EXPORT bool has_one_interpreter();
 
 struct Running {
   const char* code = nullptr;
-  int offset = 0;  ///< Of the instruction, in bytes.
+  const char* instructions = nullptr;  ///< From 3.11: the copy of them that this thread runs.
+  int offset = 0;                      ///< Of the instruction, in bytes.
 };
 
 /// Fills `frames` from the innermost, and returns how many there were.
 TRUELAP_EXPORT std::size_t running(std::span<Running> frames);
-/// From 3.11, which keeps them in the code object.
-TRUELAP_EXPORT const char* instructions_of(const char* code);
 
 /// Tells the thread's coroutine tasks apart: the address of the outermost coroutine's frame, or 0.
 TRUELAP_EXPORT std::uint64_t current_task();

@@ -3,13 +3,14 @@
 
 #include <cstdint>
 
+#include "capture/spool/python.h"
 #include "capture/spool/text_buffer.h"
 
 namespace truelap::spool::python {
 
 constexpr int absent = -1;
 
-/// Byte offsets in a 64-bit CPython with the GIL.
+/// Byte offsets in a 64-bit CPython.
 struct Layout {
   int minor;
   int thread_frame;  // PyThreadState: frame, cframe or current_frame
@@ -20,6 +21,8 @@ struct Layout {
   int frame_owner;
   int code_file;  // co_name follows it.
   int ascii_text;
+  bool is_free_threaded = false;
+  int frame_copy = absent;  // The index of the thread's own copy of the instructions.
 };
 
 /// Null if the process has no interpreter whose frames can be read.
@@ -38,8 +41,11 @@ inline int code_lines() {
 /// A freed code object's address is soon reused, but hardly with the same names and line table as well.
 std::uint64_t identity_of(const char* code);
 
-/// The offset in bytes of the instruction that a frame is at. `code` is not read.
-int instruction_in(const char* frame, const char* code);
+/// Reads a pointer from the interpreter's memory.
+using PointerAt = const char* (*)(const char*);
+
+/// The instruction that a frame is at. `frame` may be a copy, and `code` is read through `pointer_at` alone.
+Running instruction_in(const char* frame, const char* code, PointerAt pointer_at);
 
 /// Adds a string, which may be a copy, as far as it lies within `size` bytes.
 void add_text(TextBuffer& buffer, const char* text, std::int64_t size = INT64_MAX);

@@ -39,17 +39,22 @@ bool add_remote_text(TextBuffer& buffer, const char* address) {
   return size > 0;
 }
 
+bool is_list_at(const char* address) {
+  const char* object = pointer_at(address);
+  return object && pointer_at(object + shift + sizeof object) == PyList_Type;
+}
+
 /// The collector's state moves from release to release, so it is known by its shape: three generations, up
 /// to 3.13 a pointer to the first, the list of frozen objects, statistics, the flag, and the list
-/// `gc.garbage`.
+/// `gc.garbage`. A free-threaded build links no objects, so there `gc.callbacks`, which follows, must tell.
 const char* find_collecting_flag(const char* state) {
   constexpr int from_generations = 80, farthest = 16 * 1024;
   const int to_flag = layout->minor >= 15 ? 32 : 96, to_garbage = layout->minor >= 15 ? 48 : 104;
   for (const char* at = state + from_generations; at < state + farthest; at += sizeof at) {
     const bool is_empty_list = pointer_at(at) == at && pointer_at(at + sizeof at) == at;
-    if (!is_empty_list && pointer_at(at - sizeof at) != at - from_generations) continue;
-    const char* garbage = pointer_at(at + to_garbage);
-    if (garbage && pointer_at(garbage + sizeof at) == PyList_Type) return at + to_flag;
+    const bool fits = layout->is_free_threaded ? !pointer_at(at) && is_list_at(at + to_garbage + sizeof at)
+                                               : is_empty_list || pointer_at(at - sizeof at) == at - from_generations;
+    if (fits && is_list_at(at + to_garbage)) return at + to_flag;
   }
   return nullptr;
 }
@@ -83,7 +88,7 @@ std::optional<std::size_t> RemotePython::read_frames(const char* thread_state) {
     Frame& frame = frames_[depth++];
     frame.address = field<const char*>(head.data(), layout->frame_code);
     frame.address -= reinterpret_cast<std::uintptr_t>(frame.address) % 4;  // 3.14 tags its references.
-    frame.offset = instruction_in(head.data(), frame.address);
+    frame.offset = instruction_in(head.data(), frame.address, pointer_at).offset;
   }
   for (Frame& frame : std::span(frames_).first(depth)) {
     if (!copy_from(frame.address, frame.code.data(), head_size) || type_of(frame.code.data()) != PyCode_Type)
@@ -91,7 +96,7 @@ std::optional<std::size_t> RemotePython::read_frames(const char* thread_state) {
     constexpr int not_started = -2;
     const bool has_size = layout->minor >= 11;
     if (frame.offset < not_started ||
-        (has_size && frame.offset / 2 >= field<std::int64_t>(frame.code.data(), object_size)))
+        (has_size && frame.offset / 2 >= field<std::int64_t>(frame.code.data(), shift + object_size)))
       return std::nullopt;
   }
   return depth;
@@ -113,12 +118,12 @@ std::uint32_t RemotePython::code_id(const Frame& frame, ThreadLog& log) {
 int RemotePython::line_of(const Frame& frame) {
   const char* table = field<const char*>(frame.code.data(), code_lines());
   std::size_t size = 0;
-  if (!copy_from(table + object_size, &size, sizeof size)) return 0;
+  if (!copy_from(table + shift + object_size, &size, sizeof size)) return 0;
   size = std::min(size, line_table_.size());
-  if (!copy_from(table + bytes_data, line_table_.data(), size)) return 0;
-  const int first_line = field<int>(frame.code.data(), layout->minor >= 12   ? 68
-                                                       : layout->minor == 11 ? 72
-                                                                             : 40);
+  if (!copy_from(table + shift + bytes_data, line_table_.data(), size)) return 0;
+  const int first_line = field<int>(frame.code.data(), shift + (layout->minor >= 12   ? 68
+                                                                : layout->minor == 11 ? 72
+                                                                                      : 40));
   return line_at({line_table_.data(), size}, layout->minor, first_line, std::max(0, frame.offset));
 }
 

@@ -23,7 +23,7 @@ class RemotePython {
  private:
   static constexpr std::size_t page_size = 4096;
   /// All of a frame or a code object that is read lies this near its start.
-  static constexpr std::size_t head_size = 144;
+  static constexpr std::size_t head_size = 160;
   using Head = std::array<char, head_size>;
 
   struct Frame {

@@ -114,6 +114,14 @@ enum class ApiKind : std::uint8_t {
   stream_hold,    ///< Holds a stream with something that is no operation: a host function, a wait on a value.
 };
 
+/// True for the CUresult values that stay until the process ends: a contained fault; illegal address;
+/// time-out; assert; stack, instruction, alignment, address space, PC and launch failure; leaked tensor
+/// memory; a client that MPS ended; an external device's error.
+constexpr bool is_kernel_fault(std::uint16_t result) {
+  return result == 226 || result == 700 || result == 702 || result == 710 ||
+         (result >= 714 && result <= 719) || result == 721 || result == 810 || result == 911;
+}
+
 constexpr bool submits(ApiKind kind) {
   return kind == ApiKind::launch || kind == ApiKind::graph_launch || kind == ApiKind::copy ||
          kind == ApiKind::memset;

@@ -350,6 +350,7 @@ enum class Topic : std::uint32_t {
   cupti_stopped,       ///< It met a fatal error. Tail: its message.
   launch_blocking,     ///< CUDA_LAUNCH_BLOCKING was set as CUDA started. Tail: its value.
   experiment_trouble,  ///< Value: a Trouble. Tail: what failed, if anything.
+  cupti_outdated,      ///< It is of CUDA 12, and the program may be of CUDA 13.
 };
 
 enum class Trouble : std::uint8_t { failed, wait_timed_out, hold_timed_out, waited_while_held, capturing };

@@ -50,8 +50,20 @@ struct Control {
   CaptureRange range = CaptureRange::whole;
   char range_name[250] = {};
   char cupti[4096] = {};  ///< The library to load; empty if none was found.
+
+  std::int64_t keep = 0;                    ///< How much of the past is wanted; zero for all.
+  std::int64_t trimmed_before = 0;          ///< What is older may have been removed.
+  std::int64_t range_closed = 0;            ///< When a process last closed its capture range.
+  std::uint64_t process_namespace = 0;      ///< The launcher's, if it needs to know when a thread has ended.
+  std::uint32_t has_other_process_ids = 0;  ///< A process is in another.
+  std::uint32_t was_interrupted = 0;        ///< Valid once `ended` is.
 };
-static_assert(sizeof(Control) == 4416);
+/// The spools of release 0.1 end there.
+constexpr std::size_t first_control_size = 4416;
+static_assert(offsetof(Control, keep) == first_control_size && sizeof(Control) == 4456);
+
+/// Its inode names the namespace of the caller's process ids.
+constexpr const char* own_process_namespace = "/proc/self/ns/pid";
 
 /// A log is this header, then the window that the thread writes into, then every earlier filling of the
 /// window. Its records are `spilled` bytes after the window, then `written - spilled` bytes in it.

@@ -85,7 +85,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     launch::ModuleFiles modules(false);
     TraceBuilder builder;
-    launch::add_logs(control, std::vector<std::string_view>(logs.begin(), logs.end()), modules, builder);
+    std::vector<launch::LogBytes> files(logs.size());
+    std::ranges::transform(logs, files.begin(), launch::LogBytes::of_whole_file);
+    launch::add_logs(control, files, modules, builder);
     std::move(builder).finish();
   } catch (const Error&) {
     std::abort();  // Damage to a log must become a gap: the rest of the recording is still wanted.

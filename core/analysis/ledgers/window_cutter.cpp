@@ -33,9 +33,12 @@ Ledger WindowCutter::ledger() {
   sums_ = {};
   if (own_.end - own_.first >= least_for_checkpoints) {
     const work::Submissions& all = *submitted_;
-    const Time from = std::max(window_.start, all.totals({0, own_.first}).extent.end);
+    std::uint32_t base = end_of_lasting_backlog();
+    const std::vector<Checkpoint>* after_backlog = checkpoints(base);
+    if (after_backlog == nullptr) base = 0;
+    const std::vector<Checkpoint>& points = after_backlog ? *after_backlog : *checkpoints(0);
+    const Time from = std::max(window_.start, all.totals({base, own_.first}).extent.end);
     const Time to = std::min(window_.end, all.totals({own_.end, all.size()}).extent.start);
-    const std::vector<Checkpoint>& points = checkpoints();
     const auto first =
         std::partition_point(points.begin(), points.end(), [&](auto& p) { return p.time <= from; });
     const auto end = std::partition_point(first, points.end(), [&](auto& p) { return p.time < to; });
@@ -53,27 +56,45 @@ Ledger WindowCutter::ledger() {
   return sums_;
 }
 
-const std::vector<Checkpoint>& WindowCutter::checkpoints() const {
-  std::call_once(books_->checkpoints_made, [this] {
-    const work::Submissions& all = *submitted_;
-    std::vector<Time> times;
-    for (std::uint32_t position = 0; position < all.size(); position += checkpoint_spacing) {
-      times.push_back(all[position].start);
-    }
-    std::sort(times.begin(), times.end());
-    WindowCutter whole(index_);
-    whole.books_ = books_;
-    whole.submitted_ = submitted_;
-    whole.own_ = {0, all.size()};
-    whole.own_work_ = all.totals(whole.own_);
-    books_->checkpoints.reserve(times.size());
-    Time previous = times.front();
-    for (const Time time : times) {
-      whole.cut({std::exchange(previous, time), time});
-      books_->checkpoints.push_back({time, whole.sums_});
-    }
-  });
-  return books_->checkpoints;
+std::uint32_t WindowCutter::end_of_lasting_backlog() const {
+  const Time soon = (*submitted_)[own_.first + least_for_checkpoints - 1].start;
+  std::uint32_t end = 0;
+  submitted_->find(
+      {0, own_.first}, [&](Interval extent) { return extent.end > soon; },
+      [&](std::uint32_t position) { end = position + 1; });
+  return end;
+}
+
+const std::vector<Checkpoint>* WindowCutter::checkpoints(std::uint32_t base) const {
+  std::unique_lock lock(books_->checkpoints_mutex);
+  Checkpoints& cached = books_->checkpoints[base];
+  cached.asked_for += own_.end - own_.first;
+  if (base > 0 && cached.asked_for <= submitted_->size()) return nullptr;
+  lock.unlock();
+  std::call_once(cached.made, [&] { cached.points = make_checkpoints(base); });
+  return &cached.points;
+}
+
+std::vector<Checkpoint> WindowCutter::make_checkpoints(std::uint32_t base) const {
+  const work::Submissions& all = *submitted_;
+  std::vector<Time> times;
+  for (std::uint32_t position = base; position < all.size(); position += checkpoint_spacing) {
+    times.push_back(all[position].start);
+  }
+  std::sort(times.begin(), times.end());
+  WindowCutter whole(index_);
+  whole.books_ = books_;
+  whole.submitted_ = submitted_;
+  whole.own_ = {base, all.size()};
+  whole.own_work_ = all.totals(whole.own_);
+  std::vector<Checkpoint> points;
+  points.reserve(times.size());
+  Time previous = times.front();
+  for (const Time time : times) {
+    whole.cut({std::exchange(previous, time), time});
+    points.push_back({time, whole.sums_});
+  }
+  return points;
 }
 
 std::vector<Segment> WindowCutter::segments(Interval part) {

@@ -1,27 +1,33 @@
 #pragma once
 
-#include <vector>
-
+#include <map>
 #include <mutex>
+#include <vector>
 
 #include "core/analysis/ledgers/ledger.h"
 #include "core/analysis/work/teams.h"
 
 namespace truelap::ledgers {
 
-/// The ledger of all time before one instant, were all of a team's work one window's own.
+/// The ledger of all time before one instant, were all of a team's work from some position one window's own.
 struct Checkpoint {
   Time time{};
   Ledger before;
+};
+
+struct Checkpoints {
+  std::uint64_t asked_for = 0;  ///< The operations of all windows that could have used them.
+  std::once_flag made;
+  std::vector<Checkpoint> points;
 };
 
 /// What is kept of a team for cutting its windows.
 struct Books {
   const work::Team* team = nullptr;
   std::shared_ptr<const std::vector<Segment>> activity;
-  /// A cache, made by the first long window that needs it.
-  mutable std::once_flag checkpoints_made;
-  mutable std::vector<Checkpoint> checkpoints;
+  /// A cache, by the position at which own work starts.
+  mutable std::map<std::uint32_t, Checkpoints> checkpoints;
+  mutable std::mutex checkpoints_mutex;
 };
 
 /// Any interval, with the work that counts as its own: what a team submitted by the calls in [first, end).
@@ -40,6 +46,7 @@ struct Window {
 /// The term of an instant does not depend on which part of the window is asked for. So the middle of a long
 /// window, where every operation of the team is own work, is the difference of two checkpoints, and a
 /// ledger costs O(log n) plus the operations near the window's edges. Nested windows stay cheap that way.
+/// Beside a backlog that runs on, such as a persistent kernel, the checkpoints are those of the work after it.
 class WindowCutter {
  public:
   explicit WindowCutter(const work::RunIndex& index) : index_(index) {}
@@ -79,7 +86,10 @@ class WindowCutter {
     if (segments_ != nullptr) add_segment(part, term);
   }
   void add_segment(Interval part, Term term);
-  const std::vector<Checkpoint>& checkpoints() const;
+  std::uint32_t end_of_lasting_backlog() const;
+  /// Null until they would have saved as much as they cost.
+  const std::vector<Checkpoint>* checkpoints(std::uint32_t base) const;
+  std::vector<Checkpoint> make_checkpoints(std::uint32_t base) const;
 
   const work::RunIndex& index_;
   const Books* books_ = nullptr;

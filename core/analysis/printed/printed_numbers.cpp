@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <regex>
 #include "core/analysis/numbers/matching.h"
 #include "core/statistics/quantile.h"
 
@@ -83,6 +84,39 @@ void add_next_rows(const numbers::OutputNumbers& output, std::span<const Series>
   std::ranges::stable_sort(matches, {}, &numbers::Match::number);
 }
 
+bool names_a_rank(const std::string& line) {
+  static const std::regex words(R"(\b(min|minimum|med|median|best|fastest|p50)(\b|_))", std::regex::icase);
+  constexpr std::size_t longest_label = 200;
+  return std::regex_search(line.substr(0, longest_label), words);
+}
+
+/// Results that are printed in order of time begin with the minimum, and have the median in the middle. If
+/// every reading is printed, each is there for itself.
+void read_sorted_rows(const numbers::OutputNumbers& output, std::span<const Series> series,
+                      std::vector<numbers::Match>& matches) {
+  using enum numbers::Statistic;
+  std::vector<std::vector<numbers::Match*>> by_series(series.size());
+  for (numbers::Match& match : matches) {
+    const numbers::Statistic statistic = match.formula.statistic;
+    if (statistic != sum && statistic != mean) by_series[match.formula.series].push_back(&match);
+  }
+  for (std::uint32_t id = 0; id < series.size(); ++id) {
+    const std::vector<Duration>& values = series[id].values;
+    if (by_series[id].size() != values.size()) continue;
+    for (numbers::Match* match : by_series[id]) {
+      const Formula ranked = match->formula;
+      if (ranked.statistic == reading || ranked.end - ranked.first != values.size() ||
+          names_a_rank(output.lines[output.numbers[match->number].line]))
+        continue;
+      const auto same = std::ranges::find(
+          values, Duration{std::llround(ranked.nanoseconds * static_cast<double>(ranked.divisor))});
+      const std::size_t at = same - values.begin();
+      if (same != values.end())
+        match->formula = formula_of(series, id, reading, at, at + 1).divided_by(ranked.divisor);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Series> series_of(const ledgers::Ledgers& ledgers) {
@@ -104,6 +138,7 @@ std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
   const std::vector<Series> series = series_of(ledgers);
   std::vector<numbers::Match> matches = match_numbers(output, series);
   add_next_rows(output, series, matches);
+  read_sorted_rows(output, series, matches);
   std::vector<PrintedNumber> printed;
   for (numbers::Match& match : matches) {
     if (match.is_ambiguous) continue;

@@ -2,12 +2,6 @@
 
 namespace truelap::work {
 
-bool is_kernel_fault(std::uint16_t result) {
-  // Illegal address; time-out; assert; then stack, instruction, alignment, address space, PC and launch
-  // failure.
-  return result == 700 || result == 702 || result == 710 || (result >= 714 && result <= 719);
-}
-
 CallLists::CallLists(const Trace& trace, std::span<const OperationId> by_call)
     : lists_(trace.threads.size()) {
   auto operation = by_call.begin();

@@ -24,9 +24,6 @@ enum class CallList : std::uint8_t {
   faults,   ///< Returned an error that a dead kernel left behind.
 };
 
-/// True for the CUresult values that stay until the process ends.
-bool is_kernel_fault(std::uint16_t result);
-
 /// The calls of each thread, sorted into lists. Each lookup is O(log n).
 class CallLists {
  public:

@@ -38,8 +38,10 @@ std::shared_ptr<const Trace> nested(int readings) {
 }
 
 /// Every reading runs from the same first event, so each window holds all the earlier ones.
+template <bool BesidePersistentKernel>
 std::shared_ptr<const Trace> cumulative(int readings) {
   SyntheticProgram program;
+  if (BesidePersistentKernel) program.launch(readings * 1ms, program.new_stream(StreamKind::non_blocking));
   const EventId start = program.new_event(), stop = program.new_event();
   program.record(start, 1);
   for (int round = 0; round < readings; ++round) {
@@ -52,7 +54,7 @@ std::shared_ptr<const Trace> cumulative(int readings) {
 }
 
 void run(int readings) {
-  for (const auto& [name, make] : {std::pair{"nested", &nested}, std::pair{"cumulative", &cumulative}}) {
+  for (const auto& [name, make] : {std::pair{"nested", &nested}, std::pair{"cumulative", &cumulative<false>}, std::pair{"beside a persistent kernel", &cumulative<true>}}) {
     const auto small = make(readings / 10), large = make(readings);
     fmt::print("{}: {} operations, {} readings\n", name, large->operations.size(),
                analysis::analyse(large).readings.size());

@@ -1,6 +1,7 @@
 // Like the real CUPTI, this writes a record when its work is submitted, fills in its times at a flush, and
 // withholds a buffer that has an unfinished record. With DOUBLE_DROPS=N it drops every Nth record, and with
 // DOUBLE_SUBSCRIBED it has another subscriber. With DOUBLE_DIES=N it meets a fatal error at the Nth call.
+// DOUBLE_VERSION is its version; an old one dies where the real one can deadlock.
 
 #include <cstdlib>
 #include <cstring>
@@ -143,6 +144,11 @@ void report_operation(const Operation& operation) {
   if (full) deliver(false, true);
 }
 
+int own_version() {
+  const char* chosen = std::getenv("DOUBLE_VERSION");
+  return chosen ? std::atoi(chosen) : 130'001;
+}
+
 template <class Place, class Value>
 CUptiResult set(Place& place, Value value) {
   place = value;
@@ -161,16 +167,21 @@ extern "C" {
 
 // clang-format off
 CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return switch_kind(kind, true); }
-CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) { return switch_kind(kind, false); }
+
 CUptiResult cuptiActivityRegisterTimestampCallback(CUpti_TimestampCallbackFunc) { return CUPTI_SUCCESS; }
 CUptiResult cuptiActivitySetAttribute(CUpti_ActivityAttribute, size_t*, void*) { return CUPTI_SUCCESS; }
-CUptiResult cuptiGetVersion(uint32_t* version) { return set(*version, 22); }
+CUptiResult cuptiGetVersion(uint32_t* version) { return set(*version, own_version()); }
 CUptiResult cuptiSetThreadIdType(CUpti_ActivityThreadIdType) { return CUPTI_SUCCESS; }
 CUptiResult cuptiGetContextId(CUcontext, uint32_t* id) { return set(*id, 1); }
 CUptiResult cuptiGetDeviceId(CUcontext, uint32_t* id) { return set(*id, 0); }
 CUptiResult cuptiGetResultString(CUptiResult, const char** text) { return set(*text, "the double's error"); }
 CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle) { return set(subscriber, nullptr); }
 // clang-format on
+
+CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) {
+  if (kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL && own_version() < 130'001) std::abort();
+  return switch_kind(kind, false);
+}
 
 CUptiResult cuptiSubscribe(CUpti_SubscriberHandle* handle, CUpti_CallbackFunc callback, void*) {
   if (subscriber || std::getenv("DOUBLE_SUBSCRIBED")) return CUPTI_ERROR_MULTIPLE_SUBSCRIBERS_NOT_SUPPORTED;

@@ -142,6 +142,7 @@ CUresult cuInit(unsigned) {
 // clang-format off
 CUresult cuDriverGetVersion(int* version) { return answer(version, 13000); }
 CUresult cuCtxGetDevice(CUdevice* device) { return answer(device, 0); }
+CUresult cuCtxSynchronize_v2(CUcontext) { return cuCtxSynchronize(); }
 CUresult cuCtxSetCurrent(CUcontext) { return CUDA_SUCCESS; }
 
 CUresult cuDeviceGetUuid_v2(CUuuid* uuid, CUdevice) { return answer(uuid, CUuuid{{1, 2}}); }

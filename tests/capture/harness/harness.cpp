@@ -5,8 +5,10 @@
 #include <fstream>
 #include <sstream>
 
+#include "capture/launch/cupti_choice.h"
 #include "capture/launch/installation.h"
 #include "core/store/capture_file.h"
+#include <iterator>
 
 namespace truelap {
 namespace {
@@ -53,10 +55,11 @@ void RecordFixture::TearDown() {
 
 Outcome RecordFixture::shell(const std::string& script) const {
   const std::filesystem::path build = std::filesystem::current_path();
-  const std::filesystem::path libraries =
-      driver_ == Driver::test_double
-          ? build / "tests/double"
-          : launch::find_cupti(*launch::driver_cuda_version(), "").value_or("/").parent_path();
+  const std::filesystem::path libraries = driver_ == Driver::test_double
+                                              ? build / "tests/double"
+                                              : launch::find_cupti(*launch::driver_cuda_version(), "")
+                                                    .value_or(launch::CuptiLibrary{"/"})
+                                                    .path.parent_path();
   setenv("BUILD", build.c_str(), 1);
   setenv("SOURCE", std::filesystem::absolute(TRUELAP_SOURCE).lexically_normal().c_str(), 1);
   setenv("SCRATCH", folder.c_str(), 1);
@@ -79,6 +82,12 @@ Outcome RecordFixture::record(const std::string& arguments) const {
   Outcome outcome = shell("truelap record -o out.truelap --force " + arguments);
   EXPECT_FALSE(outcome.capture.runs.empty()) << outcome.err;
   return outcome;
+}
+
+std::vector<std::string> test_pythons() {
+  const char* listed = std::getenv("TRUELAP_TEST_PYTHONS");
+  std::istringstream names(listed ? listed : "python3");
+  return {std::istream_iterator<std::string>(names), {}};
 }
 
 std::vector<Call> calls_of(const Trace& trace, ApiKind kind) {

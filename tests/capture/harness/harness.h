@@ -51,6 +51,9 @@ class OnGpu : public RecordFixture {
   void SetUp() override { prepare(Driver::real); }
 };
 
+/// The interpreters that TRUELAP_TEST_PYTHONS lists, or else the system's.
+std::vector<std::string> test_pythons();
+
 std::vector<Call> calls_of(const Trace& trace, ApiKind kind);
 std::vector<Operation> operations_of(const Trace& trace, WorkKind kind);
 std::vector<std::string> notice_ids(const Trace& trace);

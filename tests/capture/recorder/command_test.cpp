@@ -240,11 +240,8 @@ TEST_F(RecordCommand, WithoutDebugInformationOrAfterARebuildSitesHaveNoLines) {
   EXPECT_THAT(rebuilt.module, testing::EndsWith("/app"));
 }
 
-// TRUELAP_TEST_PYTHONS lists the interpreters to try.
 TEST_F(RecordCommand, PythonSitesAreTheScriptsLinesWithOrWithoutTheGil) {
-  const char* listed = std::getenv("TRUELAP_TEST_PYTHONS");
-  std::istringstream pythons(listed ? listed : "python3");
-  for (std::string python; pythons >> python;) {
+  for (const std::string& python : test_pythons()) {
     SCOPED_TRACE(python);
     const Outcome run = record("-- " + python + R"( "$SOURCE/tests/capture/recorder/sites.py")");
     const Trace& trace = run.trace();

@@ -11,7 +11,8 @@ namespace {
 using DamagedSpool = OnDouble;
 
 std::shared_ptr<const Trace> trace_of_logs(const std::vector<std::string>& logs) {
-  const std::vector<std::string_view> views(logs.begin(), logs.end());
+  std::vector<launch::LogBytes> views(logs.size());
+  std::ranges::transform(logs, views.begin(), launch::LogBytes::of_whole_file);
   launch::ModuleFiles modules(false);
   TraceBuilder builder;
   launch::add_logs({}, views, modules, builder);

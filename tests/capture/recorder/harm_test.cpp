@@ -91,12 +91,5 @@ TEST_F(Unharmed, AFatalErrorInCuptiMarksTheCaptureIncomplete) {
   EXPECT_THAT(notice_ids(run.trace()), testing::Contains("cupti-stopped"));
 }
 
-TEST_F(Unharmed, TimestampsThatThisCuptiLacksCostNoVerdict) {
-  const Outcome run = record("--event-timestamps -- recorded_target events");
-  EXPECT_EQ(run.trace().info.cupti_version, 22);
-  EXPECT_TRUE(run.trace().info.complete);
-  EXPECT_THAT(notice_ids(run.trace()), testing::ElementsAre("feature-missing"));
-}
-
 }  // namespace
 }  // namespace truelap

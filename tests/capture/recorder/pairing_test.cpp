@@ -63,9 +63,7 @@ std::vector<std::string> pairings_in(const Outcome& run) {
 TEST_F(Pairing, PythonsSubtractionsAreSeenAndGiveTheirUsualResults) {
   const PairCounts expected = pairs_in_comments();
   ASSERT_EQ(expected.size(), 6);
-  const char* listed = std::getenv("TRUELAP_TEST_PYTHONS");
-  std::istringstream pythons(listed ? listed : "python3");
-  for (std::string python; pythons >> python;) {
+  for (const std::string& python : test_pythons()) {
     const Outcome run = record("-- " + python + " \"$SOURCE\"" + script);
     EXPECT_EQ(run.status, 0) << python << run.err;
     EXPECT_EQ(pairs_in(run.trace(), "subtractions.py"), expected) << python;

@@ -23,9 +23,7 @@ blame::Charge first_charge(const Outcome& run) {
 }
 
 TEST_F(PythonSamples, GiveTheLineAndWhatTheThreadDidThere) {
-  const char* listed = std::getenv("TRUELAP_TEST_PYTHONS");
-  std::istringstream pythons(listed ? listed : "python3");
-  for (std::string python; pythons >> python;) {
+  for (const std::string& python : test_pythons()) {
     SCOPED_TRACE(python);
     const blame::Charge host = first_charge(record("-- " + python + stalls + "host"));
     EXPECT_EQ(host.line.source, "prepare()  # host");

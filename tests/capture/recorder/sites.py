@@ -26,4 +26,7 @@ threading.Lock().acquire()
 say(zählen())
 say(next(map(zählen, [0])))
 say(time.process_time_ns())
+worker = threading.Thread(target=lambda: say(zählen()))  # Free-threaded, it has its own instructions.
+worker.start()
+worker.join()
 say(cuda.cuEventRecord(event, None))

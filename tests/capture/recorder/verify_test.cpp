@@ -101,6 +101,17 @@ TEST_F(VerifyOnDouble, GivesUpAWaitThatWouldNotEnd) {
   EXPECT_THAT(run.err, HasSubstr("Not every experiment could be carried out."));
 }
 
+TEST_F(VerifyOnDouble, GivesEveryRunTheSameInputOrRefuses) {
+  const std::string command =
+      "truelap verify --runs 1 -o out.truelap -- sh -c 'read size && recorded_target mistake no_wait'";
+  const Outcome piped = shell("echo 20 | " + command);
+  EXPECT_NE(piped.status, 0);
+  EXPECT_THAT(piped.err, HasSubstr("standard input is a pipe"));
+  const Outcome from_file = shell("echo 20 >in; " + command + " <in");
+  EXPECT_EQ(from_file.status, 0);
+  EXPECT_EQ(from_file.capture.runs.size(), 3);
+}
+
 TEST_F(VerifyOnDouble, StopsAtOnceIfTheProgramFails) {
   const Outcome run = shell("truelap verify -o out.truelap -- false");
   EXPECT_EQ(run.status, 1);

@@ -22,6 +22,7 @@
 #include "tests/capture/target/gpu.h"
 #include "tests/capture/target/hazards.h"
 #include "tests/capture/target/mistakes.h"
+#include <iostream>
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig*, CUfunction, void**, void**);
@@ -278,6 +279,29 @@ void host_work() {
   }
 }
 
+/// A server. Each line of its input is a request and a count, and is printed once it has been served.
+void serve() {
+  const Gpu gpu;
+  const auto timed_launch = [&gpu] {
+    const std::int64_t start = Timer::read();
+    gpu.spin_and_wait(1, 0);
+    [[maybe_unused]] const volatile std::int64_t reading = Timer::read() - start;
+  };
+  std::string request;
+  for (int count = 0; std::cin >> request >> count;) {
+    if (request == "range") check(cuProfilerStart());
+    for (int done = 0; done < count; ++done) {
+      if (request != "threads") {
+        timed_launch();
+      } else {
+        std::jthread([&] { check(cuCtxSetCurrent(gpu.context)), timed_launch(); });
+      }
+    }
+    if (request == "range") check(cuProfilerStop());
+    std::cout << request << ' ' << count << std::endl;
+  }
+}
+
 void own_cupti() {
   const Gpu gpu;
   gpu.spin_and_wait(4);
@@ -310,6 +334,7 @@ int main(int argc, char** argv) try {
       {"ending", ending},
       {"saturated", saturated},
       {"steady", steady},
+      {"serve", serve},
       {"own_cupti", own_cupti},
       {"launches", launches},
       {"stray_reads", stray_reads},

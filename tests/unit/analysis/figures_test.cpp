@@ -44,6 +44,88 @@ TEST(Rates, OneNumberNeedsSupport) {
   }
 }
 
+/// Stops before its kernel ends, and leaves it running.
+Duration unwaited_kernel(SyntheticProgram& program, Duration length, int line = 10) {
+  const Duration start = program.read_clock(line);
+  program.launch(length);
+  program.sleep(length / 400);
+  return program.subtract(program.read_clock(line + 2), start);
+}
+
+double last_corrected(SyntheticProgram& program) {
+  const Analysis analysis = analysed(program);
+  EXPECT_FALSE(analysis.figures.empty());
+  return analysis.figures.empty() ? 0 : analysis.figures.back().corrected.value_or(0);
+}
+
+TEST(Corrections, TakeWorkFromTheTimerThatAbsorbedIt) {
+  SyntheticProgram program;
+  warm_up(program);
+  const double old_ms = milliseconds(unwaited_kernel(program, 60ms)),
+               new_ms = milliseconds(timed_kernel(program, 20ms, 20));
+  program.print(
+      fmt::format("old {:.5f} ms\nnew {:.5f} ms\nspeed-up {:.6f}x\n", old_ms, new_ms, old_ms / new_ms));
+  EXPECT_NEAR(last_corrected(program), 3, 0.03);
+}
+
+TEST(Corrections, ReachASpeedUpOverTheCpu) {
+  SyntheticProgram program;
+  warm_up(program);
+  const double gpu_ms = milliseconds(unwaited_kernel(program, 20ms));
+  program.sync();
+  program.print(
+      fmt::format("CPU: 149.0853 ms\nGPU: {:.6f} ms\nSpeed-up: {:.2f}x\n", gpu_ms, 149.0853 / gpu_ms));
+  EXPECT_NEAR(last_corrected(program), 149.0853 / 20, 0.05);
+}
+
+TEST(Corrections, OfTheWorstReadingAreOfTheWorstWork) {
+  SyntheticProgram program;
+  warm_up(program);
+  Duration worst{};
+  for (int round = 0; round < 20; ++round) {
+    const Duration start = program.read_clock(10);
+    program.launch(round == 7 ? 30ms : 2ms);
+    program.sleep(round == 11 ? 51'234ns : round * 1013ns);
+    worst = std::max(worst, program.subtract(program.read_clock(12), start));
+    program.sync();
+  }
+  program.print(fmt::format("worst {:.6f} ms\n", milliseconds(worst)));
+  EXPECT_NEAR(last_corrected(program), 30, 0.1);
+}
+
+TEST(Corrections, ReachARateOverTheTimeSinceTheStart) {
+  SyntheticProgram program;
+  warm_up(program);
+  const Duration start = program.read_clock(10);
+  for (int step = 1; step <= 6; ++step) {
+    program.launch(4ms);
+    program.sleep(step * 3137ns);
+    program.print(fmt::format("{:.1f} img/s after {} images\n",
+                              128e3 * step / milliseconds(program.subtract(program.read_clock(12), start)),
+                              128 * step));
+  }
+  program.sync();
+  EXPECT_NEAR(last_corrected(program), 32'000, 300);
+}
+
+TEST(Corrections, LeaveTheSoundRowsOfASortedTableAlone) {
+  SyntheticProgram program;
+  warm_up(program);
+  std::map<double, const char*> rows;
+  for (const auto& [name, length] : {std::pair("cublas", 4013us), {"naive", 8271us}, {"mine", 30'000us}}) {
+    const Duration start = program.read_clock(10);
+    program.launch(length);
+    if (length < 10ms) program.sync();
+    rows[milliseconds(program.subtract(program.read_clock(12), start))] = name;
+    program.sync();
+  }
+  for (const auto& [time, name] : rows) program.print(fmt::format("{} {:.6f} ms\n", name, time));
+  const Analysis analysis = analysed(program);
+  ASSERT_EQ(analysis.figures.size(), 1);
+  EXPECT_EQ(analysis.figures[0].label, "mine # ms");
+  EXPECT_NEAR(analysis.figures[0].corrected.value_or(0), 30, 0.1);
+}
+
 TEST(Comparisons, WithinTheNoiseOfTheirReadingsAreToldSo) {
   for (const Duration gain : {30us, 900us}) {
     SyntheticProgram program;

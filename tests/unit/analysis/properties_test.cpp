@@ -6,7 +6,7 @@ namespace truelap {
 namespace {
 
 /// Two threads, four streams and every kind of call, under nested, overlapping and cumulative stopwatches.
-SyntheticProgram random_program(unsigned seed, int steps) {
+SyntheticProgram random_program(unsigned seed, int steps, Duration persistent_kernel = {}) {
   std::mt19937 random(seed);
   const auto below = [&random](unsigned limit) { return static_cast<unsigned>(random() % limit); };
   const auto length = [&] { return Duration{below(4) == 0 ? below(300'000) : below(9'000)}; };
@@ -16,6 +16,7 @@ SyntheticProgram random_program(unsigned seed, int steps) {
                            program.new_stream(StreamKind::non_blocking)};
   const ThreadId other = program.new_thread();
   const std::array events{program.new_event(), program.new_event(), program.new_event()};
+  if (persistent_kernel > 0ns) program.launch(persistent_kernel, program.new_stream(StreamKind::non_blocking));
   program.record(events[0], 1);
   for (int step = 0; step < steps; ++step) {
     const StreamId stream = streams[below(4)];
@@ -24,7 +25,7 @@ SyntheticProgram random_program(unsigned seed, int steps) {
       case 0: program.copy(length(), stream); break;
       case 1: program.sleep(length()); break;
       case 2: program.call(below(4) == 0 ? ApiKind::module_load : ApiKind::allocate, length()); break;
-      case 3: below(2) == 0 ? program.sync() : program.sync_stream(stream); break;
+      case 3: below(2) == 0 && persistent_kernel == 0ns ? program.sync() : program.sync_stream(stream); break;
       case 4: program.record(events[event], static_cast<int>(event + 1), stream); break;
       case 5: program.wait_event(stream, events[event]); break;
       case 6:
@@ -65,8 +66,8 @@ Duration union_length(std::vector<Interval> intervals) {
 
 TEST(Properties, TermsAreDisjointAndSumExactly) {
   std::size_t long_readings = 0;
-  for (unsigned seed = 0; seed < 12; ++seed) {
-    SyntheticProgram program = random_program(seed, 1200);
+  for (unsigned seed = 0; seed < 18; ++seed) {
+    SyntheticProgram program = random_program(seed, 1200, seed < 12 ? 0ms : (seed - 11) * 6ms);
     const Analysis analysis = analysed(program, paired_by_hand());
     for (ReadingId id = 0; id < analysis.readings.size(); ++id) {
       SCOPED_TRACE(fmt::format("seed {}, reading {}", seed, id));

@@ -1,5 +1,6 @@
 // nsys stats, JAX and TensorFlow, and files that were trimmed, joined or saved in another encoding.
 
+#include <fmt/format.h>
 #include "tests/unit/import/importing.h"
 
 namespace truelap::importers {
@@ -110,8 +111,8 @@ TEST(BadNames, InAPyTorchTraceCostOnlyThemselves) {
 TEST(TrimmedExport, KeepsItsKernelsAndSaysWhatIsMissing) {
   const std::string sql = made_up("nsys.sql"), whole = kernel_totals(imported(database_from(sql)));
   for (const std::string column : {"gridX", "contextId", "deviceId", "streamId"}) {
-    const Trace trace =
-        imported(database_from(sql + "; ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL DROP COLUMN " + column));
+    const Trace trace = imported(
+        database_from(fmt::format("{}; ALTER TABLE CUPTI_ACTIVITY_KIND_KERNEL DROP COLUMN {}", sql, column)));
     EXPECT_EQ(kernel_totals(trace), whole);
     EXPECT_THAT(notice_in(trace, "trimmed"), HasSubstr(column));
     EXPECT_EQ(trace.info.complete, column != "streamId") << "with no streams, no order of work is known";

@@ -1,0 +1,146 @@
+#include "capture/launch/run_reader.h"
+
+#include <fmt/format.h>
+#include <sys/wait.h>
+
+#include <csignal>
+#include <deque>
+#include <thread>
+
+#include "capture/launch/conditions.h"
+#include "capture/launch/counters.h"
+#include "capture/launch/log_files.h"
+#include "capture/launch/spool_folder.h"
+#include "capture/launch/spool_reader.h"
+#include "capture/launch/spooled_process.h"
+#include "core/model/error.h"
+#include "core/model/text.h"
+#include "core/store/capture_file.h"
+
+namespace truelap::launch {
+namespace {
+
+namespace fs = std::filesystem;
+
+void add_output(const fs::path& folder, const records::Control& control, Trace& draft) {
+  StampedPieces output = read_stamped(folder / output_name);
+  for (auto& [stamp, is_stderr, bytes] : output.pieces) {
+    if (control.keep == 0 || stamp >= control.from)
+      draft.output.push_back({time_in_run(control, stamp), is_stderr != 0, std::move(bytes)});
+  }
+  if (output.fullest >= most_output)
+    add_notice(draft, "output-cut", "Only the first 16 MiB of the program's output are kept in the capture.");
+}
+
+void add_ending(const records::Control& control, bool outlived_recording, Trace& draft) {
+  std::vector<Notice> later = std::exchange(draft.notices, {});
+  const int signal = WIFEXITED(control.wait_status) ? 0 : WTERMSIG(control.wait_status);
+  const bool crashed = signal == SIGSEGV || signal == SIGABRT || signal == SIGBUS || signal == SIGFPE ||
+                       signal == SIGILL || signal == SIGTRAP;
+  if (control.ended == records::never) {
+    add_notice(draft, "recovered",
+               "This run was recovered from its spool after Truelap was stopped. How the program ended is "
+               "not known.");
+  } else if (signal == 0) {
+    draft.info.exit_code = WEXITSTATUS(control.wait_status);
+  } else {
+    draft.info.signal = signal;
+    if (crashed || !outlived_recording) {
+      add_notice(draft, crashed ? "target-crashed" : "target-stopped",
+                 fmt::format("The program {} signal {} ({}). The capture holds what it did until then.",
+                             crashed ? "crashed with" : "was stopped by", signal, strsignal(signal)));
+    }
+  }
+  if (control.was_interrupted && !outlived_recording) {
+    add_notice(draft, "target-stopped",
+               "The recording was interrupted. The capture holds what the program did until then.");
+  }
+  draft.info.complete = draft.info.complete && draft.notices.empty();
+  std::ranges::move(later, std::back_inserter(draft.notices));
+}
+
+/// `cut` is the moment at which a run that goes on is taken to end. The caller holds the folder's lock.
+void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, ModuleFiles& modules,
+                 TraceBuilder& builder) {
+  records::Control control = read_control(folder);
+  const Capture start =
+      control.magic == records::spool_magic ? store::load_capture(folder / start_name) : Capture{};
+  if (start.runs.empty())
+    throw Error(fmt::format("{} is damaged, or is the spool of another version of Truelap", folder.string()));
+  Trace& draft = builder.draft();
+  draft.info = start.runs.front()->info;
+  draft.notices = start.runs.front()->notices;
+
+  const bool goes_on = cut && control.ended == records::never;
+  if (goes_on) {
+    if (control.until > *cut) control.limit_reached = 0;
+    control.until = std::min(control.until, *cut);
+    control.ended = *cut + ns(settling_time);
+  }
+  if (control.keep > 0) {
+    const std::int64_t end = std::min(control.until, control.ended);
+    const std::int64_t first =
+        std::max(control.trimmed_before, end == records::never ? 0 : end - control.keep);
+    if (first > control.zero) control.from = std::max(control.from, first);
+  }
+
+  bool outlived_recording = false;
+  if (draft.info.kind == RunKind::counters) {
+    add_counters(folder, builder);
+  } else {
+    std::deque<LogOnDisk> files;
+    std::vector<LogBytes> logs;
+    for (const fs::path& path : logs_in(folder)) logs.push_back(files.emplace_back(path).bytes());
+    outlived_recording =
+        add_logs(control, logs, modules, builder,
+                 {control.keep > 0 ? control.from : INT64_MIN, goes_on ? control.until : records::never});
+    add_conditions(read_conditions(folder / conditions_name, control.keep > 0 ? control.from : INT64_MIN),
+                   draft, [&control](std::int64_t stamp) { return time_in_run(control, stamp); });
+  }
+  add_output(folder, control, draft);
+  if (!goes_on) return add_ending(control, outlived_recording, draft);
+  add_notice(draft, "snapshot",
+             fmt::format("The program was still running when this was written, {} after its start.",
+                         format_duration(time_in_run(control, *cut).time_since_epoch())));
+}
+
+Capture read_spool(const fs::path& spool, decltype(read_run) read) {
+  Capture capture;
+  ModuleFiles modules;
+  for (int run = 1; fs::exists(spool / std::to_string(run) / start_name); ++run) {
+    TraceBuilder builder;
+    read(spool / std::to_string(run), modules, builder);
+    capture.runs.push_back(std::move(builder).finish());
+  }
+  if (capture.runs.empty()) throw Error(not_a_spool(spool));
+  return capture;
+}
+
+}  // namespace
+
+void read_run(const fs::path& folder, ModuleFiles& modules, TraceBuilder& builder) {
+  const Descriptor lock = lock_shared(folder);
+  read_folder(folder, std::nullopt, modules, builder);
+}
+
+void read_run_so_far(const fs::path& folder, ModuleFiles& modules, TraceBuilder& builder) {
+  const Descriptor lock = lock_shared(folder);
+  const std::int64_t cut = spool_stamp();
+  if (read_control(folder).ended == records::never) std::this_thread::sleep_for(settling_time);
+  read_folder(folder, cut, modules, builder);
+}
+
+Capture recover_spool(const fs::path& spool) {
+  return read_spool(spool, read_run);
+}
+
+Capture snapshot_spool(const fs::path& spool) {
+  Capture capture = read_spool(spool, read_run_so_far);
+  // Its end removes the files one by one, so some may have been missed.
+  if (!fs::exists(spool / "1" / start_name))
+    throw Error(
+        fmt::format("the recording in {} ended meanwhile, and wrote its own capture", spool.string()));
+  return capture;
+}
+
+}  // namespace truelap::launch
