@@ -24,7 +24,7 @@ include(cmake/layers.cmake)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 
-truelap_folders(core capture resources app/cli)
+truelap_folders(core capture resources app/cli python)
 if(TRUELAP_GUI)
   truelap_folders(views app/gui)
 endif()

@@ -21,4 +21,4 @@ function(truelap_target_library name)
     BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN")
 endfunction()
 
-truelap_folders(spool clocks inject machine_code launch)
+truelap_folders(spool clocks inject attach machine_code launch)

@@ -1,13 +1,15 @@
-# Components: `cli` is the command and the recorder, `gui` the window, `examples` the example programs, and
-# `bundled` the shared libraries that only the archive carries. The folders are fixed, because the programs find
-# lib/truelap and share/truelap from their own place.
+# Components: `cli` is the command and the recorder, `gui` the window, `examples` the example programs, `python` the
+# wheel's package, and `bundled` the shared libraries that it and the archive carry. The folders are fixed, because the
+# programs find lib/truelap and share/truelap from their own place.
 
 # DT_RPATH, unlike DT_RUNPATH, also serves the bundled libraries' own dependencies.
 set_target_properties(truelap PROPERTIES INSTALL_RPATH "$ORIGIN/../lib/truelap/bundled")
 target_link_options(truelap PRIVATE LINKER:--disable-new-dtags)
-foreach(target truelap truelap_spool truelap_clocks truelap_inject truelap_counters)
+add_custom_target(cli_component)
+foreach(target truelap truelap_spool truelap_clocks truelap_inject truelap_attach truelap_counters)
   if(TARGET ${target})
     install(TARGETS ${target} COMPONENT cli RUNTIME DESTINATION bin LIBRARY DESTINATION lib/truelap)
+    add_dependencies(cli_component ${target})
   endif()
 endforeach()
 
@@ -22,6 +24,7 @@ add_custom_command(OUTPUT "${man_page}" DEPENDS truelap man_page.cmake truelap.1
   COMMAND "${CMAKE_COMMAND}" "-DPROGRAM=$<TARGET_FILE:truelap>" "-DOUTPUT=${man_page}" "-DVERSION=${PROJECT_VERSION}"
     -P "${CMAKE_CURRENT_SOURCE_DIR}/man_page.cmake")
 add_custom_target(man_page ALL DEPENDS "${man_page}")
+add_dependencies(cli_component man_page example_files)
 install(FILES "${man_page}" DESTINATION share/man/man1 COMPONENT cli)
 install(FILES truelap.bash DESTINATION share/bash-completion/completions RENAME truelap COMPONENT cli)
 install(FILES "${PROJECT_SOURCE_DIR}/README.md" DESTINATION share/doc/truelap COMPONENT cli OPTIONAL)

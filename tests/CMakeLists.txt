@@ -18,4 +18,4 @@ function(truelap_test name)
     WORKING_DIRECTORY "${PROJECT_BINARY_DIR}" PROPERTIES TIMEOUT 300)
 endfunction()
 
-truelap_folders(support unit golden cases cli views capture gpu bench fuzz)
+truelap_folders(support unit golden cases cli views capture python gpu bench fuzz)

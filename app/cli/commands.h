@@ -22,10 +22,18 @@ struct Command {
   int failure_code = exit_code::bad_input;  ///< For bad usage and for an Error.
 };
 
+/// Lets an option in seconds have a unit.
+inline CLI::Validator in_seconds() {
+  return CLI::AsNumberWithUnit(
+             std::map<std::string, double>{{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}})
+      .description("");
+}
+
 Command record_command(CLI::App& app);
 Command verify_command(CLI::App& app);
 Command recover_command(CLI::App& app);
 Command snapshot_command(CLI::App& app);
+Command attend_command(CLI::App& app);
 Command report_command(CLI::App& app);
 Command profile_command(CLI::App& app);
 Command import_command(CLI::App& app);

@@ -74,7 +74,9 @@ int run_check(const CompareArguments& arguments, bool has_baseline, bool has_sup
     comparison = runs::compare(report::runs_of(read_side(arguments.a, arguments.analysis)),
                                report::runs_of(report), arguments.options);
   const gate::CheckResult result = gate::check(report::runs_of(report), std::move(comparison), options);
-  print(sections::check_document(result), arguments.format);
+  const char* checkout = std::getenv("GITHUB_WORKSPACE");
+  print(sections::check_document(result, checkout ? checkout : std::filesystem::current_path()),
+        arguments.format);
   switch (result.outcome) {
     case gate::CheckOutcome::passed: return exit_code::fine;
     case gate::CheckOutcome::failed: return exit_code::check_failed;
@@ -120,7 +122,7 @@ Command check_command(CLI::App& app) {
   CLI::Option* suppressions =
       parser->add_option("--suppressions", arguments->suppressions, "Lines such as \"wrong bench.cu:41-45\"")
           ->type_name("FILE");
-  add_format_option(*parser, arguments->format);
+  add_format_option(*parser, arguments->format, Format::junit);
   add_analysis_options(*parser, arguments->analysis);
   return {parser, [=] { return run_check(*arguments, baseline->count() > 0, suppressions->count() > 0); }};
 }

@@ -1,6 +1,6 @@
 // truelap import and truelap export.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "app/cli/analysis_options.h"
 #include "app/cli/commands.h"

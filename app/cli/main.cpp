@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <vector>
@@ -20,6 +20,7 @@ int run(int argc, char** argv) {
       record_command(app), verify_command(app),  snapshot_command(app), recover_command(app),
       report_command(app), profile_command(app), import_command(app),   export_command(app),
       check_command(app),  compare_command(app), cycles_command(app),   doctor_command(app),
+      attend_command(app),
   };
 
   const auto chosen = [&commands] {

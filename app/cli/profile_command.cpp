@@ -16,6 +16,7 @@ struct ProfileArguments {
   std::optional<double> to;
   std::optional<std::size_t> run;
   bool full_names = false;
+  bool steps = false;
 };
 
 std::optional<Interval> range_of(const ProfileArguments& arguments, const Trace& trace) {
@@ -49,8 +50,8 @@ int run_profile(const ProfileArguments& arguments) {
   if (profile.processes.empty()) throw Error(no_work);
   const sections::Depth depth =
       arguments.format == Format::markdown ? sections::Depth::page : sections::Depth::screen;
-  print(sections::profile_document(trace, profile, {depth, arguments.full_names}), arguments.format,
-        wants_colour(STDOUT_FILENO));
+  print(sections::profile_document(trace, profile, {depth, arguments.full_names, arguments.steps}),
+        arguments.format, wants_colour(STDOUT_FILENO));
   return exit_code::fine;
 }
 
@@ -60,14 +61,10 @@ Command profile_command(CLI::App& app) {
   const auto arguments = std::make_shared<ProfileArguments>();
   CLI::App* parser = app.add_subcommand("profile", "Say why the GPU waits, by source line");
   parser->add_option("FILE", arguments->file, "A capture, or another profiler's file")->required();
-  const auto seconds =
-      CLI::AsNumberWithUnit(
-          std::map<std::string, double>{{"us", 1e-6}, {"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}})
-          .description("");
   const auto add_time = [&](const char* name, std::optional<double>& time, const char* help) {
     parser->add_option(name, time, help)
         ->type_name("SECONDS")
-        ->transform(seconds)
+        ->transform(in_seconds())
         ->check(CLI::Range(0.0, 1e7).description(""));
   };
   add_time("--from", arguments->from,
@@ -77,6 +74,7 @@ Command profile_command(CLI::App& app) {
       ->type_name("N")
       ->check(CLI::Range(1, 100'000).description(""));
   parser->add_flag("--full-names", arguments->full_names, "Give the kernels' whole names");
+  parser->add_flag("--steps", arguments->steps, "List every step in the JSON");
   add_format_option(*parser, arguments->format);
   return {parser, [arguments] { return run_profile(*arguments); }};
 }

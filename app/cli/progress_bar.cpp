@@ -1,6 +1,6 @@
 #include "app/cli/progress_bar.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "core/model/text.h"

@@ -52,24 +52,21 @@ void add_counter_options(CLI::App& parser, launch::CounterOptions& options) {
 }
 
 void add_limit_options(CLI::App& parser, launch::RecordOptions& options) {
-  const auto seconds =
-      CLI::AsNumberWithUnit(std::map<std::string, double>{{"ms", 1e-3}, {"s", 1}, {"m", 60}, {"h", 3600}})
-          .description("");
   parser.add_option("--delay", options.delay_seconds, "Start recording this long after the program starts")
       ->type_name("SECONDS")
-      ->transform(seconds)
+      ->transform(in_seconds())
       ->check(CLI::Range(0.0, 1e7).description(""));
   parser
       .add_option("--duration", options.duration_seconds,
                   "Write the capture after this long; the program runs on")
       ->type_name("SECONDS")
-      ->transform(seconds)
+      ->transform(in_seconds())
       ->check(CLI::Range(1e-6, 1e7).description(""));
   parser
       .add_option("--keep-last", options.keep_seconds,
                   "Keep only this much of the past, for `truelap snapshot`")
       ->type_name("SECONDS")
-      ->transform(seconds)
+      ->transform(in_seconds())
       ->check(CLI::Range(0.1, 1e7).description(""));
   parser
       .add_option("--capture-range", options.capture_range,

@@ -1,7 +1,7 @@
 #include "app/cli/record_session.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cstring>

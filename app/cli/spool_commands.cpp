@@ -1,10 +1,14 @@
 // The commands that make a capture from a spool.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <iostream>
 #include <memory>
+#include <thread>
 
 #include "app/cli/record_session.h"
+#include "capture/launch/attended_run.h"
 #include "capture/launch/run_reader.h"
 #include "core/model/error.h"
 #include "core/store/capture_file.h"
@@ -53,6 +57,36 @@ fs::path running_spool(const fs::path& named) {
   return only;
 }
 
+struct SnapshotArguments : RecordArguments {
+  double last_seconds = 0;
+  bool follows = false;
+};
+
+int run_snapshot(SnapshotArguments& arguments) {
+  const fs::path spool = running_spool(arguments.spool);
+  const fs::path path = checked_path(arguments.output);
+  const Duration last(std::llround(arguments.last_seconds * 1e9));
+  launch::ModuleFiles modules;
+  std::optional<Capture> capture = launch::snapshot_spool(spool, modules, last);
+  if (!arguments.follows) {
+    if (!capture)
+      throw Error(
+          fmt::format("the recording in {} ended meanwhile, and wrote its own capture", spool.string()));
+    save_recording(*std::move(capture), path, arguments.output);
+    tell(fmt::format("wrote {}; the recording goes on", path.string()));
+    return exit_code::fine;
+  }
+  // A spool that is kept after its recording has ended is in nobody's use.
+  for (; capture && std::cout && !launch::try_lock_alone(spool);
+       capture = launch::snapshot_spool(spool, modules, last)) {
+    save_recording(*std::move(capture), path, arguments.output);
+    arguments.output.force = true;
+    std::cout << "written\n" << std::flush;
+    std::this_thread::sleep_for(20ms);  // Between two runs, a snapshot does not wait.
+  }
+  return exit_code::fine;
+}
+
 }  // namespace
 
 Command recover_command(CLI::App& app) {
@@ -69,18 +103,36 @@ Command recover_command(CLI::App& app) {
 }
 
 Command snapshot_command(CLI::App& app) {
+  const auto arguments = std::make_shared<SnapshotArguments>();
+  CLI::App* parser = add_spool_command(
+      app, "snapshot", "Make a capture of what a running recording has so far",
+      "Its spool, or the folder that holds it (default: the only one in $TMPDIR or /tmp)", *arguments);
+  parser->add_option("--last", arguments->last_seconds, "Only this much of the end of the current run")
+      ->type_name("SECONDS")
+      ->transform(in_seconds())
+      ->check(CLI::Range(1e-3, 1e7).description(""));
+  parser
+      ->add_flag("--follow", arguments->follows,
+                 "Write FILE again and again, with a line of output each time")
+      ->excludes("--append");
+  return {parser, [arguments] { return run_snapshot(*arguments); }};
+}
+
+/// The Python package's own, and so left out of the help.
+Command attend_command(CLI::App& app) {
   const auto arguments = std::make_shared<RecordArguments>();
-  return {
-      add_spool_command(app, "snapshot", "Make a capture of what a running recording has so far",
-                        "Its spool, or the folder that holds it (default: the only one in $TMPDIR or /tmp)",
-                        *arguments),
-      [arguments] {
-        const fs::path spool = running_spool(arguments->spool);
-        const fs::path path = checked_path(arguments->output);
-        save_recording(launch::snapshot_spool(spool), path, arguments->output);
-        tell(fmt::format("wrote {}", path.string()));
-        return exit_code::fine;
-      }};
+  CLI::App* parser = app.add_subcommand("attend")->group("");
+  parser->add_option("-o", arguments->output.pattern)->required();
+  parser->add_option("program", arguments->options.command)->required();
+  parser->positionals_at_end();
+  return {parser, [arguments] {
+            launch::Spool spool({});
+            const fs::path path = checked_path(arguments->output);
+            save_recording(launch::attend_run(arguments->options, spool, std::cin, std::cout), path,
+                           arguments->output);
+            spool.keep(false);
+            return exit_code::fine;
+          }};
 }
 
 }  // namespace truelap::cli

@@ -28,20 +28,24 @@ bool program_is_python = false;
 
 Caller caller_in(const spool::LoadedModule& module) {
   if (!module.path) return Caller::program;
-  const char* slash = std::strrchr(module.path, '/');
-  const std::string_view name = slash ? slash + 1 : module.path;
-  for (const char* prefix :
-       {"libcuda.so", "libcudart", "libcupti", "libnvidia-", "libnvperf", "libnvrtc", "libnvJitLink",
-        "libnccl", "libjemalloc", "libtcmalloc", "libmimalloc", "libtruelap_"}) {
-    if (name.starts_with(prefix)) return Caller::ignored;
-  }
+  if (is_ignored_library(module.path)) return Caller::ignored;
   const std::uintptr_t interpreter = spool::python::interpreter_address();
   if (!interpreter || spool::module_at(interpreter).path != module.path) return Caller::program;
   // A program with the interpreter linked into it has clock reads of its own in the same module.
-  return !name.empty() || program_is_python ? Caller::python : Caller::program;
+  return *module.path != '\0' || program_is_python ? Caller::python : Caller::program;
 }
 
 }  // namespace
+
+bool is_ignored_library(const char* path) {
+  const std::string_view name = basename(path);
+  for (const char* prefix :
+       {"libcuda.so", "libcudart", "libcupti", "libnvidia-", "libnvperf", "libnvrtc", "libnvJitLink",
+        "libnccl", "libjemalloc", "libtcmalloc", "libmimalloc", "libtruelap_"}) {
+    if (name.starts_with(prefix)) return true;
+  }
+  return false;
+}
 
 Caller classify_caller(std::uintptr_t address) {
   if (!spool::process.control) return Caller::ignored;

@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "capture/spool/process.h"
+
 namespace truelap::clocks {
 
 enum class Caller : std::uint8_t {
@@ -18,6 +20,8 @@ extern std::array<std::atomic<std::uintptr_t>, 4096> known_callers;
 constexpr std::size_t caller_slot(std::uintptr_t address) {
   return (address ^ address >> 12) % 4096;
 }
+
+TRUELAP_EXPORT bool is_ignored_library(const char* path);
 
 Caller classify_caller(std::uintptr_t address);
 

@@ -30,7 +30,7 @@ template <class... Arguments>
 int give_way(const void* caller, const char* name, Arguments... arguments) {
   if (caller_at(caller) != Caller::ignored && !spool::process.cupti_taken.exchange(true)) {
     spool::note(records::Topic::cupti_taken, 0, name);
-    if (const auto release = spool::process.release_cupti.load()) release();
+    if (const auto release = spool::process.release_cupti.exchange(nullptr)) release();
   }
   const auto function = reinterpret_cast<int (*)(Arguments...)>(find_in_cupti(caller, name));
   return function ? function(arguments...) : cupti_not_initialized;

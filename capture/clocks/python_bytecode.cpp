@@ -19,11 +19,17 @@ struct Opcodes {
   int binary;
   int compare;
   int load_attribute;
+  int subtract_floats;
+  int subtract_ints;
 };
 
 Opcodes opcodes() {
-  constexpr std::array<Opcodes, 4> from_3_12{{{122, 107, 106}, {45, 58, 82}, {44, 56, 80}, {42, 54, 79}}};
-  return from_3_12[std::max(spool::python::minor_version(), 12) - 12];  // Earlier versions have 3.12's.
+  constexpr std::array<Opcodes, 5> from_3_11{{{122, 107, 106, 14, 16},
+                                              {122, 107, 106, 16, 18},
+                                              {45, 58, 82, 155, 156},
+                                              {44, 56, 80, 141, 142},
+                                              {42, 54, 79, 142, 143}}};
+  return from_3_11[std::max(spool::python::minor_version(), 11) - 11];  // Earlier versions have 3.11's.
 }
 
 /// An instruction with the first word of its cache.
@@ -34,10 +40,10 @@ struct BinaryOperation {
 };
 
 constexpr std::uint16_t one_execution = 1 << 4, longest_countdown = 0x7ff0;
+constexpr int adaptive_in_3_11 = 3;
 
 bool is_generic_subtraction(const BinaryOperation& instruction) {
   constexpr int subtract = 10, subtract_in_place = 23;
-  constexpr int adaptive_in_3_11 = 3;
   const int minor = spool::python::minor_version();
 
   return minor >= 11 &&
@@ -90,14 +96,19 @@ void keep_subtraction_generic() {
 }
 
 void let_subtractions_run_once() {
-  if (spool::python::minor_version() != 11) return;
+  const int minor = spool::python::minor_version();
+  if (minor < 11) return;
   std::array<spool::python::Running, 3> frames;  // The reader, and those that a now() hands the value to.
   for (const spool::python::Running& frame : std::span(frames).first(spool::python::running(frames))) {
     const PlainCode plain(frame.code);
     for (std::int64_t at = 0; at + std::int64_t{sizeof(BinaryOperation)} <= plain.size; at += 2) {
       if (!is_generic_subtraction(spool::python::field<BinaryOperation>(plain.bytes + at, 0))) continue;
       BinaryOperation& live = instruction_at(frame, at);
-      if (is_generic_subtraction(live) && live.countdown == 0) live.countdown = one_execution;
+      if (live.opcode == opcodes().subtract_floats || live.opcode == opcodes().subtract_ints) {
+        live.opcode = minor == 11 ? adaptive_in_3_11 : opcodes().binary;
+        live.countdown = 0;
+      }
+      if (is_generic_subtraction(live) && live.countdown < one_execution) live.countdown |= one_execution;
     }
   }
 }

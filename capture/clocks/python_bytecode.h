@@ -9,8 +9,8 @@ namespace truelap::clocks {
 /// If the running instruction is a subtraction, it stays as it is for its next 2,000 executions.
 void keep_subtraction_generic();
 
-/// 3.11 replaces a subtraction in warm code before its first execution. This gives those of the running
-/// functions the one generic execution that later versions do.
+/// Gives each subtraction of the running functions one more generic execution. They may have warmed up before
+/// the recording began, and 3.11 replaces those in warm code before their first.
 void let_subtractions_run_once();
 
 /// Whether the running instruction's result is next compared, as in "time() - start < limit".

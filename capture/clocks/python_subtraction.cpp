@@ -198,10 +198,27 @@ char* subtract_datetimes(const char* stop, const char* start) {
   return next_datetime.load(relaxed)(stop, start);
 }
 
+Subtract& slot_of(const char* type) {
+  return field<Subtract*>(type, python::shift + type_numbers)[1];
+}
+
+Subtract float_hook() {
+  return python::shift == 0 ? subtract_floats<0> : subtract_floats<python::free_threaded_shift>;
+}
+
+Subtract int_hook() {
+  return python::shift == 0 ? subtract_ints<0> : subtract_ints<python::free_threaded_shift>;
+}
+
 void patch(const char* type, std::atomic<Subtract>& next, Subtract hook) {
-  Subtract& slot = field<Subtract*>(type, python::shift + type_numbers)[1];
   // Threads may race here: those without a GIL, and those of interpreters that each have one.
-  if (Subtract none = nullptr; next.compare_exchange_strong(none, slot)) slot = hook;
+  if (Subtract none = nullptr; next.compare_exchange_strong(none, slot_of(type)) || slot_of(type) == next)
+    slot_of(type) = hook;
+}
+
+/// `next` stays, for threads that are inside the hook and subclasses that inherited it.
+void unpatch(const char* type, const std::atomic<Subtract>& next, Subtract hook) {
+  if (next && slot_of(type) == hook) slot_of(type) = next;
 }
 
 void patch_datetime() {
@@ -231,13 +248,19 @@ void watch_subtractions(spool::ThreadLog& log, std::uint32_t site, bool by_timer
   log.define(key);
   if (by_timer) {
     one_digit = python::minor_version() >= 12 ? 15 : 1;  // From 3.12 the count is above three flag bits.
-    constexpr int shifted = python::free_threaded_shift;
-    patch(PyFloat_Type, next_float, python::shift == 0 ? subtract_floats<0> : subtract_floats<shifted>);
-    patch(PyLong_Type, next_int, python::shift == 0 ? subtract_ints<0> : subtract_ints<shifted>);
+    patch(PyFloat_Type, next_float, float_hook());
+    patch(PyLong_Type, next_int, int_hook());
     let_subtractions_run_once();
-  } else if (!next_datetime.load(relaxed) && python::has_one_interpreter() && PyGILState_Check()) {
+  } else if ((!datetime_type || slot_of(datetime_type) != subtract_datetimes) &&
+             python::has_one_interpreter() && PyGILState_Check()) {
     patch_datetime();
   }
+}
+
+void stop_watching_subtractions() {
+  unpatch(PyFloat_Type, next_float, float_hook());
+  unpatch(PyLong_Type, next_int, int_hook());
+  unpatch(datetime_type, next_datetime, subtract_datetimes);
 }
 
 bool repeats_last_float(std::int64_t value) {

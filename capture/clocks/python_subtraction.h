@@ -12,6 +12,9 @@ namespace truelap::clocks {
 /// patched. `by_timer`: a function of the `time` module reads it, so the thread holds the GIL.
 void watch_subtractions(spool::ThreadLog& log, std::uint32_t site, bool by_timer);
 
+/// Gives the types their own subtraction back.
+TRUELAP_EXPORT void stop_watching_subtractions();
+
 /// Whether Python would make the same float of this time of day as of the last, since a double holds it to
 /// 238 ns.
 bool repeats_last_float(std::int64_t value);

@@ -3,7 +3,7 @@ find_package(CUDAToolkit 12 QUIET)
 find_path(TRUELAP_CUPTI_INCLUDE cupti.h
   HINTS ${CUDAToolkit_INCLUDE_DIRS} "${CUDAToolkit_LIBRARY_ROOT}/extras/CUPTI/include"
     "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include")
-if(NOT CUDAToolkit_FOUND OR NOT TRUELAP_CUPTI_INCLUDE)
+if(NOT TRUELAP_CUPTI_INCLUDE OR NOT (CUDAToolkit_FOUND OR CMAKE_CROSSCOMPILING))
   message(STATUS "No CUDA Toolkit 12 or later with CUPTI: the recorder is not built")
   return()
 endif()

@@ -25,6 +25,7 @@ struct Slot {
 
 std::uint8_t* pool = nullptr;
 std::array<Slot, pooled_buffers> slots;
+std::atomic<bool> is_discarding = false;
 // Keeps a buffer from being cleared while it is looked into. A launching thread never takes it to borrow one.
 pthread_mutex_t reading_buffers = PTHREAD_MUTEX_INITIALIZER;
 
@@ -54,11 +55,12 @@ void take_back_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buf
                       std::size_t filled) {
   const spool::Unnoticed unnoticed;
   std::size_t dropped = 0;
-  if (cuda.cuptiActivityGetNumDroppedRecords(context, stream, &dropped) == CUPTI_SUCCESS && dropped > 0) {
+  if (cuda.cuptiActivityGetNumDroppedRecords(context, stream, &dropped) == CUPTI_SUCCESS && dropped > 0 &&
+      !is_discarding) {
     spool::note(records::Topic::dropped, static_cast<std::int64_t>(dropped));
   }
   if (!buffer) return;
-  if (const spool::CurrentLog log; log) {
+  if (const spool::CurrentLog log; log && !is_discarding) {
     for_each_activity(buffer, filled, [&log](const auto& activity) { log_activity(*log, activity, false); });
   }
   const std::size_t index =
@@ -71,14 +73,29 @@ void take_back_buffer(CUcontext context, std::uint32_t stream, std::uint8_t* buf
   pthread_mutex_unlock(&reading_buffers);
 }
 
+/// A CUPTI that cannot be switched off has gone on tracing since the last run.
+void discard_leftovers() {
+  is_discarding = true;
+  cuda.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
+  is_discarding = false;
+  // A buffer that is still out went to another of CUPTI's clients.
+  pthread_mutex_lock(&reading_buffers);
+  for (Slot& slot : slots) {
+    if (slot.lent) slot.saved.set();
+  }
+  pthread_mutex_unlock(&reading_buffers);
+}
+
 }  // namespace
 
 bool lend_buffers() {
-  void* memory =
-      mmap(nullptr, pooled_buffers * buffer_size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  const bool is_again = pool != nullptr;
+  void* memory = is_again ? pool
+                          : mmap(nullptr, pooled_buffers * buffer_size, PROT_READ | PROT_WRITE,
+                                 MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (memory == MAP_FAILED) return succeeded(CUPTI_ERROR_OUT_OF_MEMORY, "reserving buffers");
+  if (!is_again) std::memset(memory, 0, touched_at_start * buffer_size);
   pool = static_cast<std::uint8_t*>(memory);
-  std::memset(pool, 0, touched_at_start * buffer_size);
 
   // Both spare the launching thread work. The second, one buffer per thread, cannot safely be flushed from
   // another thread before 12.6 Update 2.
@@ -88,7 +105,10 @@ bool lend_buffers() {
     std::size_t size = sizeof on;
     cuda.cuptiActivitySetAttribute(attribute, &size, &on);
   }
-  return succeeded(cuda.cuptiActivityRegisterCallbacks(lend_buffer, take_back_buffer), "registering buffers");
+  if (!succeeded(cuda.cuptiActivityRegisterCallbacks(lend_buffer, take_back_buffer), "registering buffers"))
+    return false;
+  if (is_again) discard_leftovers();
+  return true;
 }
 
 void save_withheld_operations() {

@@ -266,6 +266,7 @@ std::uint32_t api_id(spool::ThreadLog& log, const char* name, CallKind kind) {
 
 bool follow_calls(std::int64_t start) {
   init_start = start;
+  open_captures = 0;
   if (!succeeded(cuda.cuptiSubscribe(&subscriber, on_callback, nullptr), "subscribing")) return false;
   cuda.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED);
   cuda.cuptiEnableCallback(1, subscriber, state_domain, fatal_error);
@@ -288,7 +289,7 @@ bool is_any_stream_capturing() {
 }
 
 void stop_following_calls() {
-  if (subscriber) cuda.cuptiUnsubscribe(subscriber);
+  if (subscriber) cuda.cuptiUnsubscribe(std::exchange(subscriber, nullptr));
 }
 
 }  // namespace truelap::inject

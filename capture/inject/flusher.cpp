@@ -80,7 +80,7 @@ void wait_one_period() {
 
 void* run_flusher(void*) {
   pthread_setname_np(pthread_self(), "truelap");
-  while (flusher_runs) {
+  for (;;) {
     wait_one_period();
     const Request asked = request;
     if (asked == Request::none) {
@@ -97,10 +97,10 @@ void* run_flusher(void*) {
       cuda.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
       clock_handed_back = true;
       flusher_runs = false;
+      return nullptr;
     }
     request = Request::none;
   }
-  return nullptr;
 }
 
 void ask_flusher(Request wanted) {
@@ -119,6 +119,7 @@ void ask_flusher(Request wanted) {
 bool start_flusher() {
   tracing_process = getpid();
   sem_init(&wake_flusher, 0, 0);
+  request = Request::none;
   flusher_runs = true;
   if (spool::start_thread(run_flusher)) return true;
   flusher_runs = false;
@@ -129,6 +130,7 @@ bool start_flusher() {
 
 bool start_tracing() {
   const records::Control& control = *spool::process.control;
+  clock_handed_back = false;
   cuda.cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM);
   if (!succeeded(cuda.cuptiActivityRegisterTimestampCallback(trace_time), "setting the clock") ||
       !lend_buffers() || !enable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, "tracing kernels")) {

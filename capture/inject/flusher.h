@@ -14,7 +14,7 @@ void flush_for_exit();
 /// Saves the work of exit handlers and destructors that run after `flush_for_exit`.
 void flush_if_exiting();
 
-/// Saves all that CUPTI holds and switches tracing off for good.
+/// Saves all that CUPTI holds and switches tracing off.
 void stop_tracing();
 
 }  // namespace truelap::inject

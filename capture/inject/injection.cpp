@@ -1,3 +1,5 @@
+#include "capture/inject/injection.h"
+
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -8,6 +10,8 @@
 #include "capture/inject/experiment.h"
 #include "capture/inject/flusher.h"
 #include "capture/inject/libraries.h"
+#include "capture/inject/outstanding.h"
+#include "capture/inject/streams.h"
 #include "capture/spool/sampler.h"
 #include "capture/spool/thread_log.h"
 
@@ -37,7 +41,9 @@ void release_cupti() {
   stop_following_calls();
 }
 
-void attach() {
+}  // namespace
+
+bool attach() {
   const spool::Unnoticed unnoticed;
   const std::int64_t start = spool::now();
   spool::note(records::Topic::attached, rank_of_process());
@@ -46,21 +52,27 @@ void attach() {
   // A script may have set it after it started.
   if (const char* blocking = std::getenv("CUDA_LAUNCH_BLOCKING"))
     spool::note(records::Topic::launch_blocking, 0, blocking);
-  if (spool::process.cupti_taken || !load_libraries() || !follow_calls(start)) return;
+  outstanding.forget();
+  forget_devices();
+  if (spool::process.cupti_taken || !load_libraries() || !follow_calls(start)) return false;
   spool::process.release_cupti = release_cupti;
   experiment::prepare();
-  if (spool::process.control->trace_gpu && start_tracing()) {
-    spool::process.before_exit = flush_for_exit;
+  const bool is_tracing = spool::process.control->trace_gpu && start_tracing();
+  if (is_tracing && !spool::process.before_exit.exchange(flush_for_exit)) {
     std::atexit(flush_for_exit);
     std::at_quick_exit(flush_for_exit);
-    spool::start_sampling();
   }
+  if (is_tracing) spool::start_sampling();
   if (const spool::CurrentLog log; log) {
     log->append(records::Overhead{.start = start, .end = spool::now(), .tid = log->tid()});
   }
+  return is_tracing;
 }
 
-}  // namespace
+void detach() {
+  if (const auto release = spool::process.release_cupti.exchange(nullptr)) release();
+}
+
 }  // namespace truelap::inject
 
 /// The driver calls this from cuInit. Failure is not reported to it: the program runs on, unrecorded.

@@ -37,7 +37,8 @@ bool may_use_cuda_13(void* driver) {
 
 bool load_libraries() {
   void* driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  void* cupti = driver ? open_cupti() : nullptr;
+  static void* cupti = nullptr;  // Every run of a process has the same.
+  if (driver && !cupti) cupti = open_cupti();
   bool bound = cupti != nullptr;
 #define TRUELAP_BIND(name) bound = bound && bind(cuda.name, cupti, #name);
   TRUELAP_CUPTI_FUNCTIONS(TRUELAP_BIND)

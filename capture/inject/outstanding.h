@@ -19,6 +19,12 @@ class Outstanding {
     if (is_kernel) launched_.store(launched_.load(relaxed) + 1, relaxed);
   }
 
+  /// For a new run.
+  void forget() {
+    launched_ = kernels_reported_ = 0;
+    waited_ = true;
+  }
+
   void waited() { waited_.store(true, relaxed); }
 
   void reported(std::uint32_t correlation, bool is_kernel) {

@@ -31,6 +31,7 @@ void set_callbacks(bool on) {
 void follow_runtime_launches(CUpti_SubscriberHandle subscriber) {
   constexpr std::uint32_t most_functions = 1024;  // Twice as many as CUDA 13 has.
   launch_subscriber = subscriber;
+  still_to_watch = 0;
   std::size_t found = 0;
   for (std::uint32_t id = 1; id < most_functions && found < launch_functions.size(); ++id) {
     const char* name = nullptr;

@@ -6,6 +6,7 @@ namespace truelap::inject {
 namespace {
 
 std::atomic<std::uint32_t> stream_generation = 0;
+std::atomic<std::uint64_t> described_devices = 0;
 
 void describe_current_device(spool::ThreadLog& log, std::uint32_t number) {
   CUdevice device = 0;
@@ -40,9 +41,8 @@ void describe_current_device(spool::ThreadLog& log, std::uint32_t number) {
 
 /// Asking for the clock rate can take a millisecond, so only the first thread to use a device does.
 bool is_first_use(std::uint32_t device) {
-  static std::atomic<std::uint64_t> used = 0;
   const std::uint64_t bit = std::uint64_t{1} << device % 64;
-  return (used.fetch_or(bit) & bit) == 0;
+  return (described_devices.fetch_or(bit) & bit) == 0;
 }
 
 }  // namespace
@@ -87,6 +87,10 @@ std::uint32_t stream_id(spool::ThreadLog& log, const StreamArgument& argument) {
   record.id = log.define(key);
   log.append(record);
   return record.id;
+}
+
+void forget_devices() {
+  described_devices = 0;
 }
 
 void forget_streams() {

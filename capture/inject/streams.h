@@ -24,4 +24,7 @@ std::uint32_t stream_id(spool::ThreadLog& log, const StreamArgument& argument);
 /// Handles are reused, so every thread must look its streams up again once one has been destroyed.
 void forget_streams();
 
+/// A new run describes them again.
+void forget_devices();
+
 }  // namespace truelap::inject

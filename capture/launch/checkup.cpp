@@ -1,6 +1,7 @@
 #include "capture/launch/checkup.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "capture/launch/counters.h"
 #include "capture/launch/cupti_choice.h"

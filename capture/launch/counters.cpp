@@ -1,6 +1,6 @@
 #include "capture/launch/counters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <cstring>

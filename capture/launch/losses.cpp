@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <system_error>
 #include "capture/launch/cupti_choice.h"
@@ -250,7 +250,8 @@ bool add_recorder_troubles(const SpooledProcess& process, Trace& draft) {
     add_notice(draft, "cupti-failed",
                fmt::format("CUPTI failed at {}. {}", failed->text,
                            failed->value == has_another_subscriber
-                               ? "Another profiler has it: run without that one, or record with --step-aside."
+                               ? "Another profiler has it, as torch.profiler does once it has been used: run "
+                                 "without that one, or give `truelap record` --step-aside."
                                : "Run `truelap doctor` to check it against the driver."));
   }
   if (missing || failed) add_lost_gap(process, draft, earliest_time);

@@ -1,6 +1,6 @@
 #include "capture/launch/record_options.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

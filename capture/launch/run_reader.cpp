@@ -60,7 +60,7 @@ void add_ending(const records::Control& control, bool outlived_recording, Trace&
 }
 
 /// `cut` is the moment at which a run that goes on is taken to end. The caller holds the folder's lock.
-void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, ModuleFiles& modules,
+void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, Duration last, ModuleFiles& modules,
                  TraceBuilder& builder) {
   records::Control control = read_control(folder);
   const Capture start =
@@ -77,6 +77,7 @@ void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, Module
     control.until = std::min(control.until, *cut);
     control.ended = *cut + ns(settling_time);
   }
+  if (last > 0ns) control.keep = ns(last);
   if (control.keep > 0) {
     const std::int64_t end = std::min(control.until, control.ended);
     const std::int64_t first =
@@ -104,43 +105,56 @@ void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, Module
                          format_duration(time_in_run(control, *cut).time_since_epoch())));
 }
 
-Capture read_spool(const fs::path& spool, decltype(read_run) read) {
-  Capture capture;
-  ModuleFiles modules;
-  for (int run = 1; fs::exists(spool / std::to_string(run) / start_name); ++run) {
-    TraceBuilder builder;
-    read(spool / std::to_string(run), modules, builder);
-    capture.runs.push_back(std::move(builder).finish());
-  }
-  if (capture.runs.empty()) throw Error(not_a_spool(spool));
-  return capture;
+std::vector<fs::path> runs_in(const fs::path& spool) {
+  std::vector<fs::path> folders;
+  for (int run = 1; fs::exists(spool / std::to_string(run) / start_name); ++run)
+    folders.push_back(spool / std::to_string(run));
+  return folders;
 }
 
 }  // namespace
 
 void read_run(const fs::path& folder, ModuleFiles& modules, TraceBuilder& builder) {
   const Descriptor lock = lock_shared(folder);
-  read_folder(folder, std::nullopt, modules, builder);
+  read_folder(folder, std::nullopt, {}, modules, builder);
 }
 
-void read_run_so_far(const fs::path& folder, ModuleFiles& modules, TraceBuilder& builder) {
-  const Descriptor lock = lock_shared(folder);
+void read_run_so_far(const fs::path& folder, ModuleFiles& modules, TraceBuilder& builder, Duration last) {
   const std::int64_t cut = spool_stamp();
   if (read_control(folder).ended == records::never) std::this_thread::sleep_for(settling_time);
-  read_folder(folder, cut, modules, builder);
+  // Not before the wait: snapshots that follow one another would keep the spool from being trimmed.
+  const Descriptor lock = lock_shared(folder);
+  read_folder(folder, cut, last, modules, builder);
 }
 
 Capture recover_spool(const fs::path& spool) {
-  return read_spool(spool, read_run);
+  Capture capture;
+  ModuleFiles modules;
+  for (const fs::path& folder : runs_in(spool)) {
+    TraceBuilder builder;
+    read_run(folder, modules, builder);
+    capture.runs.push_back(std::move(builder).finish());
+  }
+  if (capture.runs.empty()) throw Error(not_a_spool(spool));
+  return capture;
 }
 
-Capture snapshot_spool(const fs::path& spool) {
-  Capture capture = read_spool(spool, read_run_so_far);
-  // Its end removes the files one by one, so some may have been missed.
-  if (!fs::exists(spool / "1" / start_name))
-    throw Error(
-        fmt::format("the recording in {} ended meanwhile, and wrote its own capture", spool.string()));
-  return capture;
+std::optional<Capture> snapshot_spool(const fs::path& spool, ModuleFiles& modules, Duration last) {
+  // The recording's end removes this first, and then the other files one by one.
+  const auto has_ended = [&spool] { return !fs::exists(spool / "1" / start_name); };
+  Capture capture;
+  try {
+    const std::vector<fs::path> folders = runs_in(spool);
+    for (const fs::path& folder : folders) {
+      if (last > 0ns && &folder != &folders.back()) continue;
+      TraceBuilder builder;
+      read_run_so_far(folder, modules, builder, last);
+      capture.runs.push_back(std::move(builder).finish());
+    }
+  } catch (const std::exception&) {
+    if (!has_ended()) throw;
+  }
+  return has_ended() ? std::nullopt : std::optional(std::move(capture));
 }
 
 }  // namespace truelap::launch

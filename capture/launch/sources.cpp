@@ -35,9 +35,8 @@ void keep_lines(const std::string& path, std::string_view text, const std::set<s
   }
 }
 
-}  // namespace
-
-void add_sources(Trace& draft) {
+/// The lines of each file.
+std::map<std::string, std::set<std::uint32_t>> cited_lines(const Trace& draft) {
   std::map<std::string, std::set<std::uint32_t>> cited;
   for (const Frame& frame : draft.frames) {
     std::set<std::uint32_t>& lines = cited[frame.file];
@@ -47,13 +46,27 @@ void add_sources(Trace& draft) {
       if (frame.line + step > reach) lines.insert(frame.line + step - reach);
     }
   }
-  for (const auto& [path, lines] : cited) {
-    const MappedBytes source = map_bytes(std::filesystem::path(draft.info.folder) / path);
-    if (source.bytes.empty()) continue;
-    const auto checksum =
-        crc32_z(0, reinterpret_cast<const Bytef*>(source.bytes.data()), source.bytes.size());
-    draft.sources.push_back({path, source.bytes.size(), static_cast<std::uint32_t>(checksum)});
-    keep_lines(path, source.bytes, lines, draft);
+  return cited;
+}
+
+void add_source(const std::string& path, std::string_view text, const std::set<std::uint32_t>& lines,
+                Trace& draft) {
+  if (text.empty()) return;
+  const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
+  draft.sources.push_back({path, text.size(), static_cast<std::uint32_t>(checksum)});
+  keep_lines(path, text, lines, draft);
+}
+
+}  // namespace
+
+void add_sources(Trace& draft) {
+  for (const auto& [path, lines] : cited_lines(draft))
+    add_source(path, map_bytes(std::filesystem::path(draft.info.folder) / path).bytes, lines, draft);
+}
+
+void add_sources(Trace& draft, const SourceTexts& texts) {
+  for (const auto& [path, lines] : cited_lines(draft)) {
+    if (texts.contains(path)) add_source(path, texts.at(path), lines, draft);
   }
 }
 

@@ -1,6 +1,6 @@
 #include "capture/launch/spool_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "capture/launch/debug_builds.h"
 #include "capture/launch/sources.h"

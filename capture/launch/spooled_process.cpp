@@ -1,6 +1,7 @@
 #include "capture/launch/spooled_process.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 namespace truelap::launch {
 namespace {

@@ -1,6 +1,6 @@
 #include "capture/launch/target.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <cstring>

@@ -1,7 +1,7 @@
 #include "capture/launch/timer_probe.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/time.h>
 
 #include <array>

@@ -1,5 +1,6 @@
 #include "capture/machine_code/code.h"
 
+#include "capture/machine_code/arm/decoder.h"
 #include "capture/machine_code/x86/decoder.h"
 
 namespace truelap::machine_code {
@@ -7,17 +8,18 @@ namespace {
 
 /// A `switch` on a character has no more.
 constexpr std::uint64_t most_cases = 256;
+constexpr bool is_arm = registers::link != registers::none;
 
 }  // namespace
 
 Code::Code(const std::vector<std::string>& paths, Symbols& symbols)
-    : paths_(paths), symbols_(symbols), decoder_(x86::make_decoder()) {}
+    : paths_(paths), symbols_(symbols), decoder_(is_arm ? arm::make_decoder() : x86::make_decoder()) {}
 
 ElfImage* Code::image(std::uint32_t module) {
   const auto [found, is_new] = images_.try_emplace(module);
   if (is_new && decoder_ && module < paths_.size()) {
     found->second = ElfImage::open(paths_[module]);
-    if (found->second && found->second->machine() != EM_X86_64) found->second.reset();
+    if (found->second && found->second->machine() != (is_arm ? EM_AARCH64 : EM_X86_64)) found->second.reset();
   }
   return found->second.get();
 }

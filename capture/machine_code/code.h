@@ -65,7 +65,6 @@ class Code {
   /// Sees through the stubs of imported functions.
   Callee callee(const Value& target);
 
-  std::int64_t return_address_size() const { return decoder_->return_address_size(); }
   std::int64_t decoded() const { return std::ssize(instructions_); }
 
  private:

@@ -54,6 +54,7 @@ FlowGraph::FlowGraph(const ElfImage& image, Extent extent,
     if (instruction.size == 0) break;
     if (!index_of_.contains(address)) {
       nodes_[computed_jumps_.front()].successors.push_back(node_at(address));
+      cases_.push_back(address);
       follow();
     }
     address += instruction.size;

@@ -23,6 +23,8 @@ class FlowGraph {
   std::uint32_t rank_of(std::uint64_t address) const;
   /// Whether some path leads from `address` to the call that returns to `return_address`. True if in doubt.
   bool may_reach(std::uint64_t address, std::uint64_t return_address);
+  /// What no plain jump reaches, in a function that has a computed one.
+  const std::vector<std::uint64_t>& cases() const { return cases_; }
   std::size_t size() const { return nodes_.size(); }
 
  private:
@@ -40,6 +42,7 @@ class FlowGraph {
   std::unordered_map<std::uint64_t, Index> index_of_;
   std::unordered_map<std::uint64_t, Index> calls_;  ///< By return address.
   std::vector<Index> computed_jumps_;
+  std::vector<std::uint64_t> cases_;
   std::map<std::uint64_t, std::vector<bool>> reaching_;
 };
 

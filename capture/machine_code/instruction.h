@@ -1,4 +1,4 @@
-// Instructions as steps that name no instruction set. Another set needs a `Decoder` and nothing else.
+// Instructions as steps that name no instruction set. Another set needs a `Decoder` and its registers.
 #pragma once
 
 #include <cstdint>
@@ -14,15 +14,28 @@ using Register = std::uint8_t;
 namespace registers {
 constexpr Register stack = 0;
 constexpr Register first_preserved = 1;  ///< Up to `first_scratch`, they survive a call.
+#ifdef __aarch64__                       // Code is followed on the machine that ran it.
+constexpr Register first_scratch = 28;
+constexpr Register first_argument = first_scratch;
+constexpr Register argument_count = 9;  ///< The last is the address of a large result.
+constexpr Register first_temporary = 48;
+constexpr Register lanes = 2;
+constexpr Register scratch_vectors = 24;
+constexpr Register link = first_temporary - 1;
+#else
 constexpr Register first_scratch = 7;
-constexpr Register result = first_scratch;
 constexpr Register first_argument = 8;
 constexpr Register argument_count = 6;
 constexpr Register first_temporary = 16;  ///< For the steps of one instruction.
-constexpr Register first_vector = 20;     ///< Also the first real argument, and the real result.
 constexpr Register lanes = 4;
+constexpr Register scratch_vectors = 16;
+constexpr Register link = 255;  ///< Takes the return address; with none, the stack does.
+#endif
+constexpr Register result = first_scratch;
+constexpr Register first_vector =
+    first_temporary + 4;  ///< Also the first real argument, and the real result.
 constexpr Register vector_argument_count = 8;
-constexpr Register count = first_vector + 16 * lanes;
+constexpr Register count = first_vector + scratch_vectors * lanes;
 constexpr Register none = 255;
 }  // namespace registers
 
@@ -98,6 +111,8 @@ struct Instruction {
   Condition condition = Condition::unknown;
   Operand target;
   std::uint8_t size = 0;
+  bool keeps_flags = false;  ///< Its comparison is for its own branch alone.
+  bool picks_case = false;   ///< It is the jump of a `switch`, whose table cannot be read.
 };
 
 class Decoder {
@@ -105,8 +120,6 @@ class Decoder {
   virtual ~Decoder() = default;
   /// A trap of no size if there is no instruction.
   virtual Instruction decode(const ElfImage& image, std::uint64_t address) = 0;
-  /// The bytes that a call puts on the stack.
-  virtual std::int64_t return_address_size() const = 0;
 };
 
 }  // namespace truelap::machine_code

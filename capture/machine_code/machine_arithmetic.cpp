@@ -176,7 +176,7 @@ std::optional<bool> Machine::decide(const State& state, Condition condition, boo
 
 void Machine::carry_out(State& state, const Step& step, Condition condition) {
   if (step.operation == Operation::address_of) return write(state, step.to, address_of(state, step.left));
-  const std::uint64_t unread = state.unread;
+  const auto unread = state.unread;
   const bool real = step.real || step.operation == Operation::convert || step.operation == Operation::test;
   Value left = read(state, step.left, real);
   const Value right = read(state, step.right, real);

@@ -16,10 +16,6 @@ Value narrowed(Value value, unsigned size) {
   return value;
 }
 
-std::uint64_t bit_of(Register which) {
-  return which < 64 ? std::uint64_t{1} << which : 0;
-}
-
 }  // namespace
 
 Value Machine::fresh(Origin origin, std::uint64_t which) {
@@ -44,7 +40,7 @@ Value Machine::address_of(State& state, const Operand& operand) {
        {std::pair(operand.base, 1), std::pair<Register, int>(operand.index, operand.scale)}) {
     if (which == registers::none) continue;
     const Value part = named(state, which);
-    state.unread &= ~bit_of(which);
+    state.unread.reset(which);
     address = add(state, address, part.is_word() ? program_.symbols.product(part, scale) : part);
   }
   return address;
@@ -124,7 +120,7 @@ Value Machine::read(State& state, const Operand& operand, bool real) {
       return narrowed(load(state, address_of(state, operand), operand.size, real), operand.size);
     case Operand::Kind::in_register: break;
   }
-  state.unread &= ~bit_of(operand.base);
+  state.unread.reset(operand.base);
   const bool may_be_address = !real && operand.size >= 4 && operand.base < registers::first_temporary;
   return narrowed(may_be_address ? named(state, operand.base) : state.registers[operand.base], operand.size);
 }
@@ -136,7 +132,7 @@ void Machine::write(State& state, const Operand& operand, Value value) {
   } else if (operand.kind == Operand::Kind::in_register) {
     if (value.is_number() && operand.size < 8) value.offset &= (std::int64_t{1} << 8 * operand.size) - 1;
     state.registers[operand.base] = value;
-    state.unread |= bit_of(operand.base);
+    state.unread.set(operand.base);
   }
 }
 

@@ -43,7 +43,8 @@ bool Sightings::join(const Sightings& other) {
 void State::forget_scratch() {
   std::fill(registers.begin() + registers::first_scratch, registers.end(), Value{});
   flags = {};
-  unread = 0;
+  // Where they share a register, the result is the next call's argument as it stands.
+  unread.reset().set(registers::result, registers::result == registers::first_argument);
 }
 
 bool State::join(const State& other) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -46,13 +47,14 @@ struct Flags {
 struct State {
   std::array<Value, registers::count> registers;
   Flags flags;
-  /// A bit for each of the first registers that was written and not read since. At a call, those are the
+  /// A bit for each register that was written and not read since. At a call, those are the
   /// arguments.
-  std::uint64_t unread = 0;
+  std::bitset<registers::count> unread;
   Memory memory;
   Sightings sightings;
 
-  bool is_unread(Register which) const { return which < 64 && unread >> which & 1; }
+  bool is_unread(Register which) const { return unread[which]; }
+  /// As a call that is not followed does.
   void forget_scratch();
   /// Returns whether anything changed.
   bool join(const State& other);

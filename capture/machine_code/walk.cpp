@@ -10,8 +10,10 @@ constexpr std::int64_t block_cost = 6;
 /// More than any stack holds.
 constexpr std::int64_t whole_stack = std::int64_t{1} << 40;
 
-/// Stands on the stack for a return address. A jump with this on top is a tail call.
+/// Stands for a return address. A jump with this in its place is a tail call.
 constexpr std::int64_t return_marker = 0x5e7a'11ca'11ed'0000;
+constexpr bool has_link = registers::link != registers::none;
+constexpr std::int64_t return_address_size = has_link ? 0 : 8;
 
 }  // namespace
 
@@ -42,17 +44,28 @@ void Walk::Frame::go_to(Address address, State state) {
 }
 
 void Walk::push_return_address(State& state) {
-  const Value top = machine_.named(state, registers::stack).plus(-program_.code.return_address_size());
+  const Value top = machine_.named(state, registers::stack).plus(-return_address_size);
   state.registers[registers::stack] = top;
-  state.memory.store(Location::of(top), 8, Value::number(return_marker));
+  if constexpr (has_link) {
+    state.registers.at(registers::link) = Value::number(return_marker);
+  } else {
+    state.memory.store(Location::of(top), 8, Value::number(return_marker));
+  }
+}
+
+bool Walk::is_about_to_return(State& state) {
+  if constexpr (has_link) return state.registers.at(registers::link) == Value::number(return_marker);
+  const Cell* top = state.memory.find(Location::of(machine_.named(state, registers::stack)), 8);
+  return top && top->value.is_number() && top->value.offset == return_marker;
 }
 
 void Walk::pop_return_address(State& state) {
-  const Value top = machine_.named(state, registers::stack).plus(program_.code.return_address_size());
+  const Value top = machine_.named(state, registers::stack).plus(return_address_size);
   state.registers[registers::stack] = top;
   state.memory.erase(Location::of(top) + -whole_stack, whole_stack);
   state.flags = {};
-  state.unread &= std::uint64_t{1} << registers::result | std::uint64_t{1} << registers::first_vector;
+  if constexpr (has_link) state.registers.at(registers::link) = {};
+  state.unread &= decltype(state.unread)().set(registers::result).set(registers::first_vector);
 }
 
 Walk::Frame Walk::frame_at(Context context, Address address, bool return_matters) {
@@ -133,12 +146,13 @@ void Walk::run_block(Frame& frame, Address address, State state) {
     ++program_.work;
     const Address next{address.module, address.address + instruction.size};
     machine_.move_to(frame.context, next);
+    const Flags flags = instruction.keeps_flags ? state.flags : Flags{};
     for (const Step& step : instruction.steps) machine_.carry_out(state, step, instruction.condition);
     switch (instruction.flow) {
       case Flow::next: break;
       case Flow::trap: return;
       case Flow::leave: return join_into(frame.returned, std::move(state));
-      case Flow::jump: return jump(frame, address, instruction.target, std::move(state));
+      case Flow::jump: return jump(frame, address, instruction, std::move(state));
       case Flow::call: {
         const Function* function = program_.code.function_at(address);
         const bool returns =
@@ -148,6 +162,7 @@ void Walk::run_block(Frame& frame, Address address, State state) {
       }
       case Flow::branch: {
         const std::optional<bool> taken = machine_.decide(state, instruction.condition, true);
+        if (instruction.keeps_flags) state.flags = flags;
         if (taken != false)
           frame.go_to({address.module, static_cast<std::uint64_t>(instruction.target.number)}, state);
         if (taken == true || !frame.matters(next)) return;
@@ -159,7 +174,8 @@ void Walk::run_block(Frame& frame, Address address, State state) {
   }
 }
 
-void Walk::jump(Frame& frame, Address from, const Operand& target, State state) {
+void Walk::jump(Frame& frame, Address from, const Instruction& instruction, State state) {
+  const Operand& target = instruction.target;
   const Value destination = machine_.read(state, target);
   const std::optional<Address> address = program_.code.address_of(destination);
   const Function* function = program_.code.function_at(from);
@@ -173,18 +189,20 @@ void Walk::jump(Frame& frame, Address from, const Operand& target, State state) 
     std::vector<Address> cases;
     if (target.in_module && target.index != registers::none)
       cases = program_.code.cases_in(target.number, 8, *function);
-    for (Register which = 0;
-         cases.empty() && target.kind == Operand::Kind::in_register && which < registers::first_temporary;
+    for (Register which = 0; !has_link && cases.empty() && target.kind == Operand::Kind::in_register &&
+                             which < registers::first_temporary;
          ++which)
       if (const auto table = program_.code.address_of(state.registers[which]);
           table && table->module == from.module)
         cases = program_.code.cases_in(table->address, 4, *function);
+    if (instruction.picks_case && frame.graph) {
+      for (const std::uint64_t start : frame.graph->cases()) cases.push_back({from.module, start});
+    }
     program_.work += block_cost * std::ssize(cases);
     for (const Address& start : cases) frame.go_to(start, state);
     if (!cases.empty()) return;
   }
-  const Cell* top = state.memory.find(Location::of(machine_.named(state, registers::stack)), 8);
-  if (top && top->value.is_number() && top->value.offset == return_marker) {
+  if (is_about_to_return(state)) {
     if (transfer(frame.context, program_.code.callee(destination), frame.return_matters, state))
       join_into(frame.returned, std::move(state));
   } else if (address) {

@@ -60,7 +60,7 @@ class Walk {
   /// The state when the frame returns, with the return address still on the stack.
   std::optional<State> run(Frame frame, Address start, State state);
   void run_block(Frame& frame, Address address, State state);
-  void jump(Frame& frame, Address from, const Operand& target, State state);
+  void jump(Frame& frame, Address from, const Instruction& instruction, State state);
   /// Returns false if no path comes back.
   bool call(const Frame& caller, Address return_address, const Operand& target, bool returns, State& state);
   bool transfer(Context inner, Callee callee, bool return_matters, State& state);
@@ -71,6 +71,7 @@ class Walk {
   bool reach_clock(Context inner, State& state);
   void push_return_address(State& state);
   void pop_return_address(State& state);
+  bool is_about_to_return(State& state);
   bool is_on_the_way(Context context) const;
   bool is_out_of_time() const { return program_.work > deadline_; }
 

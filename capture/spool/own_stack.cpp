@@ -6,8 +6,8 @@
 #include <csignal>
 #include <cstdint>
 
-#ifdef __x86_64__
 extern "C" void truelap_call_on_stack(void* argument, void (*work)(void*), void* top);
+#ifdef __x86_64__
 asm(R"(
   .pushsection .text
   .hidden truelap_call_on_stack
@@ -29,10 +29,35 @@ truelap_call_on_stack:
   .size truelap_call_on_stack, . - truelap_call_on_stack
   .popsection
 )");
+#elif defined(__aarch64__)
+asm(R"(
+  .pushsection .text
+  .p2align 2
+  .hidden truelap_call_on_stack
+  .globl truelap_call_on_stack
+  .type truelap_call_on_stack, %function
+truelap_call_on_stack:
+  .cfi_startproc
+  stp x29, x30, [sp, -16]!
+  .cfi_def_cfa_offset 16
+  .cfi_offset x29, -16
+  .cfi_offset x30, -8
+  mov x29, sp
+  .cfi_def_cfa_register x29
+  mov sp, x2
+  blr x1
+  mov sp, x29
+  ldp x29, x30, [sp], 16
+  .cfi_def_cfa sp, 0
+  .cfi_restore x29
+  .cfi_restore x30
+  ret
+  .cfi_endproc
+  .size truelap_call_on_stack, . - truelap_call_on_stack
+  .popsection
+)");
 #else
-static void truelap_call_on_stack(void* argument, void (*work)(void*), void* /*top*/) {
-  work(argument);
-}
+#error "The recorder is for x86-64 and AArch64"
 #endif
 
 namespace truelap::spool {

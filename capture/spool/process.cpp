@@ -21,6 +21,7 @@ constinit Process process;
 
 namespace {
 
+/// It takes the place of the last run's, which other threads may be reading.
 records::Control* map_control() {
   char path[sizeof process.folder + 16];
   std::snprintf(path, sizeof path, "%s/%s", process.folder, records::control_name);
@@ -28,7 +29,8 @@ records::Control* map_control() {
   if (file < 0) return nullptr;
   void* memory = MAP_FAILED;
   if (lseek(file, 0, SEEK_END) == sizeof(records::Control)) {
-    memory = mmap(nullptr, sizeof(records::Control), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+    memory = mmap(process.control, sizeof(records::Control), PROT_READ | PROT_WRITE,
+                  MAP_SHARED | (process.control ? MAP_FIXED : 0), file, 0);
   }
   close(file);
   if (memory == MAP_FAILED) return nullptr;
@@ -42,25 +44,41 @@ void become_child() {
   process.before_exit = nullptr;
   process.release_cupti = nullptr;
   process.before_clock_read = nullptr;
-  ThreadLog::forget_after_fork();
+  ThreadLog::forget();
 }
 
-[[gnu::constructor]] void join_run() {
+bool prepare_process() {
+  void* libc = dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD);
+  if (!libc || !ThreadLog::prepare_process()) return false;
+  process.read_clock = reinterpret_cast<decltype(process.read_clock)>(dlsym(libc, "clock_gettime"));
+  prepare_modules(libc);
+  pthread_atfork(nullptr, nullptr, become_child);
+  return true;
+}
+
+[[gnu::constructor]] void join_launchers_run() {
   const int saved_errno = errno;
-  const char* folder = secure_getenv(records::spool_variable);
-  void* libc = folder ? dlopen(LIBC_SO, RTLD_NOW | RTLD_NOLOAD) : nullptr;
-  if (libc && ThreadLog::prepare_process()) {
-    process.read_clock = reinterpret_cast<decltype(process.read_clock)>(dlsym(libc, "clock_gettime"));
-    std::snprintf(process.folder, sizeof process.folder, "%s", folder);
-    process.image = now();
-    prepare_modules(libc);
-    pthread_atfork(nullptr, nullptr, become_child);
-    process.control = map_control();
-  }
+  if (const char* folder = secure_getenv(records::spool_variable)) join_run(folder);
   errno = saved_errno;
 }
 
 }  // namespace
+
+bool join_run(const char* folder) {
+  if (!process.read_clock && !prepare_process()) return false;
+  std::snprintf(process.folder, sizeof process.folder, "%s", folder);
+  process.image = now();
+  process.cupti_taken = false;
+  records::Control* control = map_control();
+  if (!control) return false;
+  process.control = control;
+  ++process.run;
+  return true;
+}
+
+void end_run() {
+  if (process.control && now() < recording_ends()) std::atomic_ref(process.control->until).store(now());
+}
 
 void open_range() {
   if (process.open_ranges++ == 0) note(records::Topic::resumed);

@@ -23,6 +23,7 @@ struct Process {
   records::Control* control = nullptr;                ///< Null in a process that is not being recorded.
   int (*read_clock)(clockid_t, timespec*) = nullptr;  ///< The C library's own, whatever is preloaded.
   std::int64_t image = 0;
+  std::atomic<std::uint32_t> run = 0;  ///< Counts the runs that it has joined.
   char folder[4096] = {};
   std::atomic<int> open_ranges = 0;
 
@@ -73,6 +74,11 @@ inline bool recording() {
   const std::int64_t time = now();
   return control->from <= time && time < until;
 }
+
+/// Records into the run in that folder from now on. Each thread starts a new log.
+TRUELAP_EXPORT bool join_run(const char* folder);
+/// Ends the run for all of its processes.
+TRUELAP_EXPORT void end_run();
 
 /// Capture ranges may nest and overlap; the process records while any is open.
 TRUELAP_EXPORT void open_range();

@@ -63,7 +63,7 @@ struct Method {
 };
 
 const char* unknown_version = nullptr;
-std::atomic<bool> version_reported = false;
+std::atomic<std::uint32_t> version_reported_in = 0;  // A run.
 std::atomic<const Method*> time_methods = nullptr;
 
 const char* pointer(const char* object, int offset) {
@@ -245,7 +245,8 @@ const char* timer_at(std::uintptr_t function) {
 
 std::uint32_t site(ThreadLog& log, std::uint32_t native) {
   if (unknown_version) {
-    if (!version_reported.load(std::memory_order_relaxed) && !version_reported.exchange(true)) {
+    if (const std::uint32_t run = process.run;
+        version_reported_in != run && version_reported_in.exchange(run) != run) {
       log.append(records::Note{.topic = records::Topic::unknown_python}, unknown_version);
     }
     return native;

@@ -66,6 +66,8 @@ void* run_sampler(void*) {
     note(records::Topic::sampling_refused, errno);
     return nullptr;
   }
+  const std::uint32_t run = process.run;
+  for (Sampled& thread : threads) thread.cpu = 0;
   std::uint32_t latest_call = 0;
   for (int quiet = 0; now() < recording_ends(); quiet = std::min(quiet + 1, periods_until_quiet)) {
     if (const std::uint32_t call = process.latest_call.load(relaxed);
@@ -73,6 +75,7 @@ void* run_sampler(void*) {
       quiet = 0;
     const timespec period{.tv_nsec = quiet == periods_until_quiet ? quiet_factor * period_ns : period_ns};
     nanosleep(&period, nullptr);
+    if (process.run != run) break;
     const CurrentLog log;
     if (!log) break;
     if (!recording()) continue;

@@ -21,6 +21,7 @@ class StackCache {
     std::uint32_t id;
     std::uint16_t depth;
     bool has_python_timer;
+    bool has_places;  ///< If not, this stack is unwound each time.
     const std::uintptr_t* base;
     std::array<std::uint32_t, deepest> places;  ///< In words above `base`.
     std::array<std::uintptr_t, deepest> addresses;

@@ -22,6 +22,10 @@ bool ThreadLog::prepare_process() {
 }
 
 ThreadLog* ThreadLog::create() {
+  if (const std::uint32_t run = process.run; std::exchange(this_thread.run, run) != run) {
+    forget();
+    this_thread.failed = false;
+  }
   if (!process.control || this_thread.failed) return nullptr;
   const Unnoticed unnoticed;
   const std::int64_t start = now();
@@ -53,7 +57,7 @@ void ThreadLog::end_thread(void* log) {
   munmap(log, sizeof(ThreadLog));
 }
 
-void ThreadLog::forget_after_fork() {
+void ThreadLog::forget() {
   ThreadLog* log = std::exchange(this_thread.log, nullptr);
   if (!log) return;
   pthread_setspecific(thread_end_key, nullptr);

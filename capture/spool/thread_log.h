@@ -103,7 +103,8 @@ class TRUELAP_EXPORT ThreadLog {
   std::int32_t tid() const { return file_.tid(); }
 
   static bool prepare_process();
-  static void forget_after_fork();
+  /// Lets go of the calling thread's log, which is its parent's or an earlier run's.
+  static void forget();
 
  private:
   friend class CurrentLog;
@@ -148,6 +149,7 @@ class TRUELAP_EXPORT ThreadLog {
 
 struct ThreadState {
   ThreadLog* log;
+  std::uint32_t run;  ///< That `log` and `failed` are of.
   bool busy;
   bool failed;
 };
@@ -162,7 +164,8 @@ class CurrentLog {
     if (this_thread.busy) return;
     this_thread.busy = true;
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    log_ = this_thread.log ? this_thread.log : ThreadLog::create();
+    const bool is_current = this_thread.log && this_thread.run == process.run.load(std::memory_order_relaxed);
+    log_ = is_current ? this_thread.log : ThreadLog::create();
     this_thread.busy = log_ != nullptr;
   }
   ~CurrentLog() {

@@ -65,6 +65,18 @@ struct Records {
   std::function<void(const std::function<void(const Row&)>& add)> rows;
 };
 
+/// One thing that was checked, for CI systems.
+struct Case {
+  enum Outcome : std::uint8_t { passed, suppressed, in_doubt, failed };
+
+  Outcome outcome = passed;
+  std::string name;  ///< The same in every run.
+  std::string title;
+  std::vector<std::string> text;
+  std::string file;  ///< Empty if it has no line.
+  std::uint32_t line = 0;
+};
+
 /// Its `data` and `records` are made as they are written, from what the document was composed of.
 struct Document {
   std::string title;  ///< Empty for what is not a page of its own.
@@ -72,6 +84,8 @@ struct Document {
   std::vector<Block> blocks;
   Members data;
   Records records;
+  std::vector<Case> cases;
+  std::vector<std::string> remarks;  ///< On the cases as a whole.
 };
 
 }  // namespace truelap::document

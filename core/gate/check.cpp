@@ -83,6 +83,7 @@ class Checker {
     });
     if (!problems.empty() && !problems.front().suppressed) result_.outcome = problems.front().outcome;
     result_.headline = headline();
+    result_.checked.assign(judged_.begin(), judged_.end());
     return std::move(result_);
   }
 
@@ -195,6 +196,7 @@ class Checker {
   void add(Problem problem, const Analysis& analysis, const Stopwatch& stopwatch) {
     if (stopwatch.kind == StopwatchKind::host && other_bearer(analysis, stopwatch))
       problem.pattern = stopwatch.place;
+    problem.folder = analysis.trace->info.folder;
     if (reported_.emplace(problem.id, problem.what, problem.suppressed).second)
       result_.problems.push_back(std::move(problem));
   }

@@ -27,14 +27,16 @@ struct Problem {
   std::string message;
   std::string fix;
   bool suppressed = false;
-  std::string pattern;  ///< What a suppression must name, if the id will not do.
-  Location at;          ///< The stopwatch's stop.
+  std::string pattern;           ///< What a suppression must name, if the id will not do.
+  Location at;                   ///< The stopwatch's stop.
+  std::filesystem::path folder;  ///< Where the program ran.
 };
 
 struct CheckResult {
   CheckOutcome outcome = CheckOutcome::passed;
   std::string headline;
-  std::vector<Problem> problems;  ///< Worst first, suppressed ones last.
+  std::vector<Problem> problems;     ///< Worst first, suppressed ones last.
+  std::vector<std::string> checked;  ///< The ids of the stopwatches.
   std::vector<std::string> notes;
   std::optional<runs::Comparison> comparison;
 };

@@ -1,6 +1,6 @@
 #include "core/gate/suppressions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>

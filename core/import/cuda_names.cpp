@@ -1,6 +1,6 @@
 #include "core/import/cuda_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #include "core/import/cupti_tables.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fmt/ranges.h>
 #include "core/import/cuda_names.h"

@@ -1,6 +1,6 @@
 #include "core/import/event_batches.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

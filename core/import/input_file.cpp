@@ -1,6 +1,6 @@
 #include "core/import/input_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <cstring>

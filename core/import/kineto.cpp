@@ -1,6 +1,6 @@
 // PyTorch profiler traces: Chrome's trace format, written by Kineto, for one process.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <span>
 

@@ -1,6 +1,6 @@
 #include "core/import/kineto_json.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <simdjson.h>
 
 #include "core/import/text/decimal.h"

@@ -1,6 +1,6 @@
 #include "core/import/merge_ranks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,7 +1,7 @@
 // Nsight Compute's --csv output. The details page has a row for each metric of each launch; the raw page has
 // a row of units and then a row for each launch. With --print-summary there are invocations in place of IDs.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,6 +1,6 @@
 #include "core/import/ncu_launches.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/import/text/strings.h"
 #include "core/model/error.h"

@@ -1,7 +1,7 @@
 // Nsight Compute's text output: a heading for each launch, then tables whose columns are marked out by rulers
 // of dashes. Names and units may be one space apart, so only the ruler can part them.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -1,7 +1,7 @@
 // A .nsys-rep file has no published format, so Nsight Systems itself exports it.
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>

@@ -1,6 +1,6 @@
 // The output of `nsys export --type sqlite`. Times count from the start of the session.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

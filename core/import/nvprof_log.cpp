@@ -1,6 +1,6 @@
 // nvprof's logs, as text or --csv: the summary, the GPU and API traces, and events and metrics.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 // The output of `nvprof -o`, also called .nvvp. It holds one process, and times count from the epoch.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 

@@ -1,6 +1,6 @@
 #include "core/import/nvprof_tables.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include "core/import/importers.h"

@@ -1,6 +1,6 @@
 #include "core/import/open_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/import/importers.h"
 #include "core/import/input_file.h"

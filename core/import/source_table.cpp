@@ -1,6 +1,7 @@
 #include "core/import/source_table.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/import/text/strings.h"
 #include "core/model/error.h"

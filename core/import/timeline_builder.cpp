@@ -1,6 +1,6 @@
 #include "core/import/timeline_builder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/import/text/strings.h"
 #include "core/model/text.h"

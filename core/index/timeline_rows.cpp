@@ -1,6 +1,6 @@
 #include "core/index/timeline_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

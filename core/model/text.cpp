@@ -1,6 +1,6 @@
 #include "core/model/text.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #define HAVE_DECL_BASENAME 1  // libiberty.h would declare it again, differently.
 #include <libiberty/demangle.h>
 

@@ -1,6 +1,7 @@
 #include "core/runs/condition_changes.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <cmath>
 #include <set>

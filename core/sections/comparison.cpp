@@ -1,4 +1,3 @@
-// `compare` and `check`.
 #include "core/sections/comparison.h"
 
 #include <fmt/format.h>
@@ -45,6 +44,40 @@ std::vector<Cell> compared_cells(const ComparedSubject& row) {
           row.relative ? Cell(runs::format_relative(*row.relative), row.relative->value) : Cell()};
 }
 
+Members compared_data(const ComparedSubject* row) {
+  return subject_data(row->subject, {{"at", text_or_null(row->at)},
+                                     {"group", text_or_null(row->subject.group)},
+                                     {"change", name_of(row->change)},
+                                     {"a_ns", null_unless(!row->a.empty(), row->a_typical)},
+                                     {"b_ns", null_unless(!row->b.empty(), row->b_typical)},
+                                     {"relative", estimate_data(row->relative)},
+                                     {"noise_assumed", row->noise_assumed},
+                                     {"cause", cause_data(row->cause)},
+                                     {"a", items_of(row->a, value_data)},
+                                     {"b", items_of(row->b, value_data)}});
+}
+
+Records::Row compared_record(const ComparedSubject& row) {
+  const auto part = [&row](double statistics::Estimate::*member) {
+    return row.relative ? fmt::format("{:.6f}", *row.relative.*member) : "";
+  };
+  const bool is_group = !row.subject.group.empty();
+  return {std::string(is_group ? "group" : name_of(row.subject.kind)),
+          row.subject.id,
+          row.subject.name,
+          is_group ? row.subject.group : row.subject.detail,
+          row.at,
+          std::string(name_of(row.change)),
+          std::string(row.cause ? row.cause->id : ""),
+          row.a.empty() ? "" : std::to_string(ns(row.a_typical)),
+          row.b.empty() ? "" : std::to_string(ns(row.b_typical)),
+          part(&statistics::Estimate::value),
+          part(&statistics::Estimate::low),
+          part(&statistics::Estimate::high)};
+}
+
+}  // namespace
+
 void add_compared(std::vector<Block>& blocks, const Comparison& comparison) {
   for (const SubjectKind kind : {SubjectKind::stopwatch, SubjectKind::kernel}) {
     const bool kernels = kind == SubjectKind::kernel;
@@ -68,24 +101,11 @@ void add_compared(std::vector<Block>& blocks, const Comparison& comparison) {
   }
 }
 
-void add_conditions(std::vector<Block>& blocks, const Comparison& comparison) {
+void add_changed_conditions(std::vector<Block>& blocks, const Comparison& comparison) {
   List changes;
   for (const runs::ConditionChange& change : comparison.conditions)
     changes.items.push_back(fmt::format("{}: {} in A, {} in B", change.what, change.a, change.b));
   if (!changes.items.empty()) blocks.emplace_back(Section{"What else differs", {std::move(changes)}});
-}
-
-Members compared_data(const ComparedSubject* row) {
-  return subject_data(row->subject, {{"at", text_or_null(row->at)},
-                                     {"group", text_or_null(row->subject.group)},
-                                     {"change", name_of(row->change)},
-                                     {"a_ns", null_unless(!row->a.empty(), row->a_typical)},
-                                     {"b_ns", null_unless(!row->b.empty(), row->b_typical)},
-                                     {"relative", estimate_data(row->relative)},
-                                     {"noise_assumed", row->noise_assumed},
-                                     {"cause", cause_data(row->cause)},
-                                     {"a", items_of(row->a, value_data)},
-                                     {"b", items_of(row->b, value_data)}});
 }
 
 Members comparison_data(const Comparison& comparison) {
@@ -111,47 +131,6 @@ Members comparison_data(const Comparison& comparison) {
           {"notes", items_of(comparison.notes)}};
 }
 
-Records::Row compared_record(const ComparedSubject& row) {
-  const auto part = [&row](double statistics::Estimate::*member) {
-    return row.relative ? fmt::format("{:.6f}", *row.relative.*member) : "";
-  };
-  const bool is_group = !row.subject.group.empty();
-  return {std::string(is_group ? "group" : name_of(row.subject.kind)),
-          row.subject.id,
-          row.subject.name,
-          is_group ? row.subject.group : row.subject.detail,
-          row.at,
-          std::string(name_of(row.change)),
-          std::string(row.cause ? row.cause->id : ""),
-          row.a.empty() ? "" : std::to_string(ns(row.a_typical)),
-          row.b.empty() ? "" : std::to_string(ns(row.b_typical)),
-          part(&statistics::Estimate::value),
-          part(&statistics::Estimate::low),
-          part(&statistics::Estimate::high)};
-}
-
-Section problem_section(const gate::Problem& problem) {
-  Section section{
-      fmt::format("{}{}: {}", problem.what, problem.suppressed ? " (suppressed)" : "", problem.title)};
-  if (problem.suppressed) return section;
-  List lines{{problem.message}};
-  if (!problem.fix.empty()) lines.items.push_back("Fix: " + problem.fix);
-  if (!problem.id.empty())
-    lines.items.push_back(fmt::format("To suppress: {} {}", problem.what,
-                                      problem.pattern.empty() ? problem.id : problem.pattern));
-  section.blocks.emplace_back(std::move(lines));
-  return section;
-}
-
-Members problem_data(const gate::Problem& problem) {
-  return {{"outcome", name_of(problem.outcome)}, {"what", problem.what},
-          {"id", text_or_null(problem.id)},      {"title", problem.title},
-          {"message", problem.message},          {"fix", problem.fix},
-          {"suppressed", problem.suppressed}};
-}
-
-}  // namespace
-
 Table comparison_table(const Comparison& comparison) {
   Table table = empty_table("Stopwatch or kernel");
   table.columns.push_back({"What moved"});
@@ -174,7 +153,7 @@ std::string cause_of(const ComparedSubject& row) {
 
 std::vector<Block> comparison_notes(const Comparison& comparison) {
   std::vector<Block> blocks;
-  add_conditions(blocks, comparison);
+  add_changed_conditions(blocks, comparison);
   blocks.emplace_back(List{comparison.notes});
   return blocks;
 }
@@ -188,31 +167,6 @@ Document comparison_document(const Comparison& comparison) {
       [&comparison](const auto& add) {
         for (const ComparedSubject& row : comparison.subjects) add(compared_record(row));
       }};
-  return document;
-}
-
-Document check_document(const gate::CheckResult& result) {
-  Document document{.headline = result.headline};
-  for (const gate::Problem& problem : result.problems) document.blocks.emplace_back(problem_section(problem));
-  if (result.comparison) {
-    Section section{"The baseline is A. " + result.comparison->headline};
-    add_compared(section.blocks, *result.comparison);
-    document.blocks.emplace_back(std::move(section));
-    add_conditions(document.blocks, *result.comparison);
-  }
-  if (!result.notes.empty()) document.blocks.emplace_back(Section{"Notes", {List{result.notes}}});
-  document.data = {{"schema", json_schema},
-                   {"outcome", name_of(result.outcome)},
-                   {"headline", result.headline},
-                   {"problems", items_of(result.problems, problem_data)},
-                   {"notes", items_of(result.notes)},
-                   {"comparison", result.comparison ? Data(comparison_data(*result.comparison)) : Data()}};
-  document.records = {{"outcome", "what", "id", "title", "message", "fix"}, [&result](const auto& add) {
-                        for (const gate::Problem& one : result.problems) {
-                          add({std::string(one.suppressed ? "suppressed" : name_of(one.outcome)), one.what,
-                               one.id, one.title, one.message, one.fix});
-                        }
-                      }};
   return document;
 }
 

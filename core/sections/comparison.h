@@ -4,6 +4,11 @@
 
 namespace truelap::sections {
 
+/// The stopwatches and the kernels, with the causes of their changes.
+void add_compared(std::vector<Block>& blocks, const runs::Comparison& comparison);
+void add_changed_conditions(std::vector<Block>& blocks, const runs::Comparison& comparison);
+Members comparison_data(const runs::Comparison& comparison);
+
 /// A row for each subject, in their order.
 Table comparison_table(const runs::Comparison& comparison);
 

@@ -223,6 +223,7 @@ Document profile_document(const Trace& trace, const blame::RunProfile& run, cons
                     {{"schema", json_schema}},
                     profile_records(trace, run)};
   std::ranges::move(profile_data(trace, run), std::back_inserter(document.data));
+  if (options.step_data) document.data.push_back({"each_step", each_step_data(trace, run)});
   if (run.processes.size() > 1) {
     add_lateness(document.blocks, trace, run);
     add_ranks(document.blocks, trace, run);

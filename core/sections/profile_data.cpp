@@ -111,6 +111,24 @@ Members profile_data(const Trace& trace, const blame::RunProfile& run) {
                  {"collectives", items_of(run.collectives, collective)}});
 }
 
+Items each_step_data(const Trace& trace, const blame::RunProfile& run) {
+  using Step = std::pair<const blame::Profile*, std::size_t>;
+  std::vector<Step> all;
+  for (const blame::Profile& profile : run.processes) {
+    for (std::size_t index = 0; index < profile.each_step.size(); ++index) all.emplace_back(&profile, index);
+  }
+  return items_of(std::move(all), [&trace](const Step& one) {
+    constexpr std::array paces{"warm-up", "typical", "odd", "slow"};
+    const steps::Step& step = one.first->each_step[one.second];
+    return Members{{"pid", trace.processes[one.first->process].pid},
+                   {"rank", trace.processes[one.first->process].rank},
+                   {"step", one.second},
+                   {"start_ns", step.interval.start},
+                   {"length_ns", step.interval.length()},
+                   {"pace", paces[static_cast<std::size_t>(step.pace)]}};
+  });
+}
+
 Records profile_records(const Trace& trace, const blame::RunProfile& run) {
   return {
       {"process", "record", "place", "source", "what", "ns_per_step", "count_per_step", "predicted_step_ns"},

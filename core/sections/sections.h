@@ -29,6 +29,7 @@ Document report_document(const Report& report, const Options& options = {});
 struct ProfileOptions {
   Depth depth = Depth::screen;
   bool full_names = false;
+  bool step_data = false;  ///< List every step in the data.
 };
 /// `run` must have a process.
 Document profile_document(const Trace& trace, const blame::RunProfile& run,
@@ -38,7 +39,8 @@ Document experiments_document(const Report& report);
 Bars experiment_bars(const Report& report);
 Document comparison_document(const runs::Comparison& comparison);
 void add_step_changes(Document& document, const report::StepChanges& changes);
-Document check_document(const gate::CheckResult& result);
+/// Its cases name files from `checkout`.
+Document check_document(const gate::CheckResult& result, const std::filesystem::path& checkout = {});
 Document cycles_document(const std::vector<cycles::Reconciliation>& kernels);
 
 /// A part of the report: it adds its sections, and its keys for scripts.

@@ -1,6 +1,6 @@
 #include "core/store/reading.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/model/error.h"
 

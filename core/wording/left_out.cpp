@@ -1,6 +1,7 @@
 #include "core/wording/left_out.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,7 @@
 #include "core/wording/stopwatches.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <map>
 #include "core/analysis/verdicts/rules.h"

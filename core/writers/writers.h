@@ -17,5 +17,9 @@ void write_html(std::ostream& out, const document::Document& document);
 void write_json(std::ostream& out, const document::Document& document);
 /// Its records.
 void write_csv(std::ostream& out, const document::Document& document);
+/// Its cases, as GitHub Actions' workflow commands.
+void write_github(std::ostream& out, const document::Document& document);
+/// Its cases, as JUnit's XML.
+void write_junit(std::ostream& out, const document::Document& document);
 
 }  // namespace truelap::writers

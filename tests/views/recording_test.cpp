@@ -102,6 +102,39 @@ TEST_F(RecordingWindow, OutputIsLiveAndStopKeepsTheCapture) {
   EXPECT_THAT(live_output(), testing::Not(Says("progress:")));
 }
 
+TEST_F(RecordingWindow, WatchingFollowsTheProgramUntilPausedAndASnapshotIsKept) {
+  window->record({.program = QDir().absoluteFilePath("tests/bin/recorded_target"),
+                  .arguments = "steady 100000",
+                  .environment = "LD_LIBRARY_PATH=" + QDir().absoluteFilePath("tests/double")});
+  ASSERT_TRUE(wait_until([this] { return find("Watch live").isVisible(); }));
+  click("Watch live");
+  const auto latest = [this] {
+    const Trace* trace = session().capture() ? session().capture()->capture.runs.at(0).get() : nullptr;
+    return trace && !trace->operations.empty() ? extent(*trace).end : earliest_time;
+  };
+  for (int refresh = 0; refresh < 3; ++refresh) {
+    const Time before = latest();
+    ASSERT_TRUE(wait_until([&] { return latest() > before; }));
+  }
+  EXPECT_FALSE(session().verdicts());
+  click("Pause and analyse");
+  const Time paused_at = latest();
+  ASSERT_TRUE(wait_until([this] { return session().verdicts() != nullptr; }));
+  EXPECT_FALSE(wait_until([&] { return latest() != paused_at; }, 700));
+
+  press("Ctrl+R");
+  click("Snapshot");
+  ASSERT_TRUE(wait_until([&] { return latest() > paused_at; }));
+  const QString snapshot = session().capture()->path;
+  press("Ctrl+R");
+  click("Watch live");
+  click("Stop");
+  wait_until_idle();
+  EXPECT_EQ(session().analysis()->trace->info.signal, SIGINT);
+  EXPECT_TRUE(QFileInfo::exists(snapshot));
+  EXPECT_FALSE(find("Pause and analyse").isVisible());
+}
+
 TEST_F(RecordingWindow, EachMistakeGetsItsOwnMessage) {
   const std::vector<std::pair<LaunchProfile, const char*>> mistakes{
       {{}, "Name the program"},

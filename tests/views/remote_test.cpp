@@ -105,6 +105,20 @@ TEST_F(RemoteWindow, StopReachesTheRemoteProgram) {
   EXPECT_EQ(session().analysis()->trace->info.signal, SIGINT);
 }
 
+TEST_F(RemoteWindow, ASnapshotComesBackWhileTheProgramRunsOn) {
+  window->record(remote_script("echo started; exec sleep 60"));
+  ASSERT_TRUE(wait_until([this] { return has_printed("started"); })) << label("Problem").toStdString();
+  click("Snapshot");
+  ASSERT_TRUE(wait_until([this] { return session().verdicts() != nullptr; }));
+  EXPECT_EQ(session().analysis()->output, "started\n");
+  EXPECT_FALSE(session().analysis()->trace->info.signal);
+  EXPECT_THAT(QDir(path("home/.cache/truelap")).entryList({"snapshot-*"}), testing::IsEmpty());
+  press("Ctrl+R");
+  click("Stop");
+  wait_until_idle();
+  EXPECT_EQ(session().analysis()->trace->info.signal, SIGINT);
+}
+
 TEST_F(RemoteWindow, ADroppedConnectionLeavesTheCaptureToFetch) {
   window->record(remote_script(
       "echo started; for _ in $(seq 600); do [ -e ~/go ] && break; sleep 0.05; done; echo finished"));

@@ -32,6 +32,8 @@ RecordPage::RecordPage(const Actions& actions)
       record_(make_button("Start recording", actions.record, "primary")),
       stop_(make_button("Stop", actions.stop)),
       fetch_(make_button("Fetch the capture", actions.fetch)),
+      snapshot_(make_button("Snapshot", actions.snapshot)),
+      follow_(make_button("Watch live", actions.follow)),
       busy_(named(new QProgressBar, "Recording")),
       progress_(named(make_label({}, "hint"), "Progress")),
       problem_(named(make_label({}, "problem"), "Problem")),
@@ -44,7 +46,7 @@ RecordPage::RecordPage(const Actions& actions)
   QWidget* side = widget_of(column_of({make_label("Record a program", "title"),
                                        make_profile_row(),
                                        {scrolled, 1},
-                                       row_of({record_, stop_, fetch_, nullptr})},
+                                       row_of({record_, stop_, fetch_, snapshot_, follow_, nullptr})},
                                       10));
   side->setMaximumWidth(600);
   output_->setReadOnly(true);
@@ -115,6 +117,11 @@ void RecordPage::show_started() {
   record_->setEnabled(false);
 }
 
+void RecordPage::offer_snapshots(bool can_follow) {
+  snapshot_->show();
+  follow_->setVisible(can_follow);
+}
+
 void RecordPage::append_output(const QString& text) {
   pending_ += text;
   if (pending_.size() > most_live_text_at_once) pending_ = "\n[…]\n" + pending_.right(most_live_text_at_once);
@@ -143,6 +150,8 @@ void RecordPage::show_ended(const QString& problem, bool can_fetch) {
   progress_->hide();
   busy_->hide();
   fetch_->setVisible(can_fetch);
+  snapshot_->hide();
+  follow_->hide();
   form_->setEnabled(true);
   record_->setEnabled(true);
   if (stop_->hasFocus()) form_->setFocus();

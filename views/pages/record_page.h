@@ -16,6 +16,8 @@ class RecordPage : public QWidget {
     std::function<void()> record;
     std::function<void()> stop;
     std::function<void()> fetch;
+    std::function<void()> snapshot;
+    std::function<void()> follow;
   };
 
   explicit RecordPage(const Actions& actions);
@@ -23,6 +25,8 @@ class RecordPage : public QWidget {
   ProfileForm& form() const { return *form_; }
 
   void show_started();
+  /// Until it ends.
+  void offer_snapshots(bool can_follow);
   void append_output(const QString& text);
   void show_progress(const QString& text);
   /// `problem` is empty after a success. `can_fetch` offers to fetch a capture left on another machine.
@@ -38,6 +42,8 @@ class RecordPage : public QWidget {
   QPushButton* record_;
   QPushButton* stop_;
   QPushButton* fetch_;
+  QPushButton* snapshot_;
+  QPushButton* follow_;
   QProgressBar* busy_;
   QLabel* progress_;
   QLabel* problem_;

@@ -16,7 +16,7 @@ void VerdictView::load() {
   const report::RunReport* run = session_.run_report();
   std::vector<document::Block> blocks;
   if (run == nullptr) {
-    blocks = {document::Paragraph{.text = "Verdicts appear here when the analysis has finished.",
+    blocks = {document::Paragraph{.text = "Verdicts appear here once what is shown has been analysed.",
                                   .is_aside = true}};
   } else if (session_.leads_with_steps() && session_.stopwatch() == nullptr) {
     blocks = sections::answer_section(run->trace(), session_.run_views()->profile).blocks;

@@ -61,7 +61,7 @@ void JobBar::cancel() {
 
 void JobBar::timerEvent(QTimerEvent* /*event*/) {
   bar_->setValue(static_cast<int>(current_->done * 100));
-  show();
+  setVisible(!title_->text().isEmpty());
 }
 
 }  // namespace truelap::gui

@@ -22,7 +22,7 @@ class JobBar : public QWidget {
   /// Cancels the work and waits for it.
   ~JobBar() override;
 
-  /// Cancels the job before it, whose result is then never delivered.
+  /// Cancels the job before it, whose result is then never delivered. One with no title is not shown.
   void start(const QString& title, std::function<Delivery(const Progress&)> work);
   void cancel();
   bool busy() const { return current_ != nullptr; }

@@ -10,7 +10,6 @@
 #include <QStatusBar>
 
 #include "app/gui/window/preferences.h"
-#include "core/model/error.h"
 #include "views/common/qt_text.h"
 #include "views/pages/record_page.h"
 #include "views/pages/start_page.h"
@@ -30,6 +29,15 @@ MainWindow::MainWindow(InstalledPaths paths)
     : paths_(std::move(paths)),
       jobs_(new JobBar([this](const QString& message) { show_error(message); })),
       exports_(new JobBar([this](const QString& message) { show_error(message); })),
+      live_jobs_(new JobBar([this](const QString& message) {
+        stop_following();
+        show_error(message);
+      })),
+      live_bar_(views::widget_of(views::row_of(
+          {views::make_label(
+               QString("Live:\u00a0the\u00a0last\u00a0%1\u00a0s").arg(Snapshots::followed_seconds)),
+           views::make_button(
+               "Pause and analyse", [this] { pause(); }, "primary")}))),
       keys_hint_(views::make_label({}, "hint")),
       pages_(new QStackedWidget),
       start_page_(new views::StartPage(
@@ -44,7 +52,9 @@ MainWindow::MainWindow(InstalledPaths paths)
                                               [this] {
                                                 record_page_->show_started();
                                                 recording_->fetch();
-                                              }})),
+                                              },
+                                          .snapshot = [this] { take_snapshot(); },
+                                          .follow = [this] { follow(); }})),
       capture_page_(new views::CapturePage(session_, paths_.examples)) {
   for (QWidget* page : std::initializer_list<QWidget*>{start_page_, record_page_, capture_page_})
     pages_->addWidget(page);
@@ -54,6 +64,9 @@ MainWindow::MainWindow(InstalledPaths paths)
   statusBar()->addWidget(keys_hint_);
   statusBar()->addPermanentWidget(exports_);
   statusBar()->addPermanentWidget(jobs_);
+  statusBar()->addPermanentWidget(live_bar_);
+  live_bar_->hide();
+  live_jobs_->setParent(this);
   statusBar()->setSizeGripEnabled(false);
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
@@ -73,12 +86,14 @@ MainWindow::MainWindow(InstalledPaths paths)
 
 MainWindow::~MainWindow() {
   // The pages refer to the session, which would otherwise go first.
+  snapshots_.reset();
   recording_.reset();
   delete pages_;
 }
 
 bool MainWindow::busy() const {
-  return jobs_->busy() || exports_->busy() || (recording_ && recording_->running());
+  return jobs_->busy() || exports_->busy() || (recording_ && recording_->running()) ||
+         (snapshots_ && snapshots_->is_taking());
 }
 
 void MainWindow::open(const QString& path) {
@@ -88,6 +103,7 @@ void MainWindow::open(const QString& path) {
 }
 
 void MainWindow::load(const QString& path) {
+  stop_following();
   jobs_->start("Opening " + QFileInfo(path).fileName(), [this, path](const Progress& progress) {
     return [this, capture = read_capture(path, progress)] {
       search_->clear();
@@ -101,6 +117,7 @@ void MainWindow::load(const QString& path) {
 }
 
 void MainWindow::analyse() {
+  stop_following();
   const std::shared_ptr<const views::OpenCapture> capture = session_.capture();
   jobs_->start("Finding the stopwatches",
                [this, capture, options = pairing_for(capture->path)](const Progress& progress) {
@@ -128,60 +145,9 @@ void MainWindow::compare(QString baseline) {
   });
 }
 
-void MainWindow::prove() {
-  const RunInfo& info = session_.run_report()->trace().info;
-  QStringList words;
-  for (const std::string& word : info.command) words.append(views::qt(word));
-  // What this window recorded is run as it was, on its machine and with its environment.
-  views::LaunchProfile profile = session_.capture()->path == recorded_path_
-                                     ? recorded_profile_
-                                     : views::LaunchProfile{.folder = views::qt(info.folder)};
-  profile.program = words.value(0);
-  profile.arguments = views::join_words(words.mid(1));
-  profile.output.clear();
-  profile.verifies = true;
-  // A capture may be a stranger's, so its command is shown before it is run.
-  if (confirm("This runs the program 6 to 16 times, and changes some of those runs on purpose:\n\n" +
-              views::plain(views::join_words(words).toStdString()) + "\n\nin " +
-              (profile.folder.isEmpty() ? "its folder" : views::plain(profile.folder.toStdString())) +
-              (profile.host.isEmpty() ? "" : " on " + profile.host) + ". Run it?"))
-    record(profile);
-}
-
 void MainWindow::set_pairing(const spans::Overrides& options) {
   set_pairing_for(session_.capture()->path, options);
   analyse();
-}
-
-void MainWindow::record(const views::LaunchProfile& profile) {
-  show_page(record_page_);
-  if (recording_ && recording_->running()) return;
-  if (!profile.verifies) record_page_->form().set_profile(profile);
-  const QDir folder(profile.host.isEmpty() ? profile.folder : QString());
-  const QString output =
-      profile.output.isEmpty() ? new_capture_path(profile.program) : folder.absoluteFilePath(profile.output);
-  if (QFileInfo::exists(output) && !confirm(output + " exists. Replace it?")) return;
-  try {
-    recording_ = std::make_unique<Recording>(paths_.truelap, profile, output);
-  } catch (const Error& error) {
-    record_page_->show_ended(error.what());
-    return;
-  }
-  if (!profile.verifies) set_last_profile(profile);
-  connect(recording_.get(), &Recording::printed, record_page_, &views::RecordPage::append_output);
-  connect(recording_.get(), &Recording::progressed, record_page_, &views::RecordPage::show_progress);
-  connect(recording_.get(), &Recording::failed, this, [this](const QString& message, bool can_fetch) {
-    record_page_->show_ended(message, can_fetch);
-    show_page(record_page_);
-  });
-  connect(recording_.get(), &Recording::recorded, this, [this, profile](const QString& path) {
-    recorded_path_ = QFileInfo(path).absoluteFilePath();
-    recorded_profile_ = profile;
-    record_page_->show_ended({});
-    load(path);
-  });
-  record_page_->show_started();
-  recording_->start();
 }
 
 void MainWindow::show_page(QWidget* page) {

@@ -6,6 +6,7 @@
 #include "app/gui/window/job_bar.h"
 #include "app/gui/window/loading.h"
 #include "app/gui/window/recording.h"
+#include "app/gui/window/snapshots.h"
 #include "views/pages/capture_page.h"
 #include "views/pages/record_page.h"
 #include "views/pages/start_page.h"
@@ -15,7 +16,8 @@ class QStackedWidget;
 
 namespace truelap::gui {
 
-/// Ties the three pages to files and recordings. main_menus.cpp holds its menus and toolbar.
+/// Ties the three pages to files and recordings. main_menus.cpp holds its menus and toolbar, and
+/// main_recording.cpp its part in recording.
 class MainWindow : public QMainWindow {
  public:
   explicit MainWindow(InstalledPaths paths);
@@ -54,6 +56,12 @@ class MainWindow : public QMainWindow {
   void load(const QString& path);
   void analyse();
   void prove();
+  void offer_snapshots(const views::LaunchProfile& profile, const QString& spool);
+  void take_snapshot();
+  void follow();
+  void stop_following();
+  void pause();
+  void show_live(const QString& path);
   void show_page(QWidget* page);
   void show_error(const QString& message);
   bool confirm(const QString& question);
@@ -63,12 +71,16 @@ class MainWindow : public QMainWindow {
   InstalledPaths paths_;
   views::Session session_;
   std::unique_ptr<Recording> recording_;
+  std::unique_ptr<Snapshots> snapshots_;
+  bool shows_live_ = false;
   QString baseline_;
   QString recorded_path_;  ///< The capture that `recorded_profile_` made.
   views::LaunchProfile recorded_profile_;
 
   JobBar* jobs_;
   JobBar* exports_;
+  JobBar* live_jobs_;
+  QWidget* live_bar_;
   QLabel* keys_hint_;
   QStackedWidget* pages_;
   views::StartPage* start_page_;

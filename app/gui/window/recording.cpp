@@ -12,6 +12,7 @@ namespace truelap::gui {
 namespace {
 
 constexpr QLatin1String progress_mark("truelap: progress: ");
+constexpr QLatin1String spool_mark("truelap: progress: spool ");
 constexpr QLatin1String recorder_mark("truelap: ");
 constexpr int ssh_failure = 255;
 constexpr int closing_wait_ms = 5000;
@@ -112,7 +113,9 @@ void Recording::read_errors() {
   for (const QString& line : lines) {
     const qsizetype mark = line.indexOf(progress_mark);
     Q_EMIT printed(mark < 0 ? line + '\n' : line.left(mark));
-    if (mark >= 0) {
+    if (line.startsWith(spool_mark) && !std::exchange(knows_spool_, true)) {
+      Q_EMIT spooling(line.mid(spool_mark.size()));
+    } else if (mark >= 0) {
       Q_EMIT progressed(line.mid(mark + progress_mark.size()));
     } else if (!line.trimmed().isEmpty()) {
       last_errors_ << line.trimmed().left(longest_message).remove(recorder_mark);

@@ -31,6 +31,8 @@ class Recording : public QObject {
  Q_SIGNALS:
   void printed(const QString& text);
   void progressed(const QString& text);
+  /// Comes once, before the program starts, with a path on its machine.
+  void spooling(const QString& spool);
   void recorded(const QString& path);
   /// `can_fetch`: the other machine may have the capture.
   void failed(const QString& message, bool can_fetch);
@@ -52,6 +54,7 @@ class Recording : public QObject {
   QProcess process_;
   Step step_ = Step::idle;
   int stops_ = 0;
+  bool knows_spool_ = false;
   QStringDecoder output_text_{QStringDecoder::Utf8};
   QStringDecoder error_text_{QStringDecoder::Utf8};
   QString unfinished_line_;

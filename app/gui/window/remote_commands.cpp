@@ -15,6 +15,17 @@ QString remote_word(const QString& path) {
   return path.startsWith("~/") ? "\"$HOME\"/" + views::join_words({path.mid(2)}) : views::join_words({path});
 }
 
+QStringList preparations(const views::LaunchProfile& profile) {
+  QStringList steps{"mkdir -p " + remote_word(remote_capture_path({})) + " || exit 125"};
+  if (!profile.folder.isEmpty()) steps << "cd -- " + remote_word(profile.folder) + " || exit 125";
+  return steps;
+}
+
+QString remote_command(const views::LaunchProfile& profile) {
+  return "env " + views::join_words(views::environment_of(profile)) + " " +
+         remote_word(profile.remote_truelap.isEmpty() ? "truelap" : profile.remote_truelap);
+}
+
 }  // namespace
 
 QString remote_capture_path(const QString& name) {
@@ -22,16 +33,23 @@ QString remote_capture_path(const QString& name) {
 }
 
 QStringList ssh_to_record(const views::LaunchProfile& profile, const QString& name) {
-  QStringList steps{"mkdir -p " + remote_word(remote_capture_path({})) + " || exit 125"};
-  if (!profile.folder.isEmpty()) steps << "cd -- " + remote_word(profile.folder) + " || exit 125";
+  QStringList steps = preparations(profile);
   // $$ is the recorder, once exec has made it so. A background job's input is empty unless it is redirected.
   steps << "exec 3<&0"
         << "{ read -r _ && kill -INT $$ && while read -r _; do kill -TERM $$; done; } <&3 >/dev/null 2>&1 & "
-           "exec env " +
-               views::join_words(views::environment_of(profile)) + " " +
-               remote_word(profile.remote_truelap.isEmpty() ? "truelap" : profile.remote_truelap) + " " +
-               profile.command() + " --progress -o " + remote_word(remote_capture_path(name)) + " " +
+           "exec " +
+               remote_command(profile) + " " + profile.command() + " --progress -o " +
+               remote_word(remote_capture_path(name)) + " " +
                views::join_words(views::record_arguments(profile)) + " </dev/null 3<&-";
+  return ssh_to_run(profile.host, steps.join("; "));
+}
+
+QStringList ssh_to_snapshot(const views::LaunchProfile& profile, const QString& spool) {
+  QStringList steps = preparations(profile);
+  steps << "file=" + remote_word(remote_capture_path("snapshot-")) + "$$"
+        << R"(trap 'rm -f "$file"' EXIT)"
+        << remote_command(profile) + " snapshot " + views::join_words({spool}) +
+               R"( -f -o "$file" && cat "$file")";
   return ssh_to_run(profile.host, steps.join("; "));
 }
 

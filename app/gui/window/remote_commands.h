@@ -14,6 +14,9 @@ QString remote_capture_path(const QString& name);
 /// Error.
 QStringList ssh_to_record(const views::LaunchProfile& profile, const QString& name);
 
+/// Writes a snapshot of that spool to standard output.
+QStringList ssh_to_snapshot(const views::LaunchProfile& profile, const QString& spool);
+
 /// Writes the capture to standard output.
 QStringList ssh_to_fetch(const QString& host, const QString& name);
 QStringList ssh_to_remove(const QString& host, const QString& name);

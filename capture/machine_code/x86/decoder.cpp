@@ -1,10 +1,8 @@
 #include "capture/machine_code/x86/decoder.h"
 
-#include <capstone/capstone.h>
-
 #include <array>
 
-#include "capture/machine_code/elf_image.h"
+#include "capture/machine_code/disassembler.h"
 #include "capture/machine_code/x86/translation.h"
 
 namespace truelap::machine_code::x86 {
@@ -115,27 +113,14 @@ bool translate_control(Translation& translation) {
 
 class CapstoneDecoder : public Decoder {
  public:
-  explicit CapstoneDecoder(csh handle) : handle_(handle) {
-    cs_option(handle_, CS_OPT_DETAIL, CS_OPT_ON);
-    decoded_ = cs_malloc(handle_);
-  }
-  CapstoneDecoder(const CapstoneDecoder&) = delete;
-  CapstoneDecoder& operator=(const CapstoneDecoder&) = delete;
-  ~CapstoneDecoder() override {
-    cs_free(decoded_, 1);
-    cs_close(&handle_);
-  }
-
-  std::int64_t return_address_size() const override { return 8; }
+  bool works() const { return disassembler_.works(); }
 
   Instruction decode(const ElfImage& image, std::uint64_t address) override {
-    const std::string_view code = image.code_at(address);
-    const auto* bytes = reinterpret_cast<const std::uint8_t*>(code.data());
-    std::size_t size = code.size();
-    if (code.empty() || !cs_disasm_iter(handle_, &bytes, &size, &address, decoded_))
-      return {.flow = Flow::trap};
+    decoded_ = disassembler_.decode(image, address);
+    if (!decoded_) return {.flow = Flow::trap};
+    address += decoded_->size;
 
-    Translation translation{decoded_->mnemonic};
+    Translation translation{{decoded_->mnemonic}};
     translation.result.size = decoded_->size;
     for (const std::string_view prefix : {"bnd ", "notrack ", "repz "})
       if (translation.name.starts_with(prefix)) translation.name.remove_prefix(prefix.size());
@@ -165,7 +150,7 @@ class CapstoneDecoder : public Decoder {
   void forget_outputs(Translation& translation) const {
     cs_regs read, written;
     std::uint8_t read_count = 0, written_count = 0;
-    cs_regs_access(handle_, decoded_, read, &read_count, written, &written_count);
+    cs_regs_access(disassembler_.handle(), decoded_, read, &read_count, written, &written_count);
     for (std::size_t index = 0; index < written_count; ++index) {
       if (written[index] == X86_REG_EFLAGS) translation.emit(Operation::test, {});
       forget(translation, written_register(written[index]));
@@ -179,16 +164,15 @@ class CapstoneDecoder : public Decoder {
       forget(translation, translation.operands[0]);
   }
 
-  csh handle_;
-  cs_insn* decoded_;
+  Disassembler disassembler_{CS_ARCH_X86, CS_MODE_64};
+  const cs_insn* decoded_ = nullptr;
 };
 
 }  // namespace
 
 std::unique_ptr<Decoder> make_decoder() {
-  csh handle = 0;
-  if (cs_open(CS_ARCH_X86, CS_MODE_64, &handle) != CS_ERR_OK) return nullptr;
-  return std::make_unique<CapstoneDecoder>(handle);
+  auto decoder = std::make_unique<CapstoneDecoder>();
+  return decoder->works() ? std::move(decoder) : nullptr;
 }
 
 }  // namespace truelap::machine_code::x86

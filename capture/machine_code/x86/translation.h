@@ -1,12 +1,8 @@
-// Instructions are told apart by mnemonic, since Capstone's identifiers differ between its versions.
 #pragma once
 
-#include <algorithm>
-#include <initializer_list>
-#include <string_view>
 #include <vector>
 
-#include "capture/machine_code/instruction.h"
+#include "capture/machine_code/translation.h"
 
 namespace truelap::machine_code::x86 {
 
@@ -17,17 +13,8 @@ constexpr Register rdx = rdi + 2;
 constexpr Register rcx = rdi + 3;
 constexpr Register rbp = registers::first_preserved;
 
-struct Translation {
-  std::string_view name;
+struct Translation : machine_code::Translation {
   std::vector<Operand> operands;  ///< In Intel's order. A vector's size is that of all its lanes.
-  Instruction result;
-
-  bool is(std::initializer_list<std::string_view> names) const {
-    return std::ranges::find(names, name) != names.end();
-  }
-  void emit(Operation operation, Operand to, Operand left = {}, Operand right = {}, bool real = false) {
-    result.steps.push_back({operation, to, left, right, real});
-  }
 };
 
 inline bool is_vector(const Operand& operand) {

@@ -1,6 +1,7 @@
 #include "core/analysis/spans/manual_pairs.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdlib>

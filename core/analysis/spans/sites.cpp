@@ -1,6 +1,6 @@
 #include "core/analysis/spans/sites.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

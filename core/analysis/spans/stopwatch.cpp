@@ -1,6 +1,6 @@
 #include "core/analysis/spans/stopwatch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/model/text.h"
 

@@ -1,6 +1,7 @@
 #include "core/analysis/work/conditions.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

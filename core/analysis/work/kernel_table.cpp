@@ -1,6 +1,7 @@
 #include "core/analysis/work/kernel_table.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 

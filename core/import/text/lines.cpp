@@ -1,7 +1,7 @@
 #include "core/import/text/lines.h"
 
 #include <csv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/import/text/strings.h"
 #include "core/model/error.h"

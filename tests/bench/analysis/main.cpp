@@ -2,7 +2,7 @@
 //
 //   analysis_bench [READINGS]    ten operations to a reading; a million by default
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/analysis/analysis.h"
 #include "tests/bench/support/race.h"
@@ -54,7 +54,8 @@ std::shared_ptr<const Trace> cumulative(int readings) {
 }
 
 void run(int readings) {
-  for (const auto& [name, make] : {std::pair{"nested", &nested}, std::pair{"cumulative", &cumulative<false>}, std::pair{"beside a persistent kernel", &cumulative<true>}}) {
+  for (const auto& [name, make] : {std::pair{"nested", &nested}, std::pair{"cumulative", &cumulative<false>},
+                                   std::pair{"beside a persistent kernel", &cumulative<true>}}) {
     const auto small = make(readings / 10), large = make(readings);
     fmt::print("{}: {} operations, {} readings\n", name, large->operations.size(),
                analysis::analyse(large).readings.size());

@@ -1,6 +1,6 @@
 #include "tests/bench/files/inputs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <random>

@@ -1,6 +1,6 @@
 // Times loading and importing against their yardsticks, in turn, each in a process of its own.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "core/import/open_file.h"

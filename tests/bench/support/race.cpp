@@ -1,6 +1,6 @@
 #include "tests/bench/support/race.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>

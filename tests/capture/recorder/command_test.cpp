@@ -63,7 +63,8 @@ TEST_F(RecordCommand, PassesOnInputOutputAndStatus) {
       R"(printf 'in\0\377' | truelap record -o out.truelap --progress sh -c 'cat; echo "$1" >&2; exit 7' sh --force)");
   EXPECT_EQ(run.status, 7);
   EXPECT_EQ(run.out, std::string("in\0\377", 4));
-  EXPECT_THAT(run.err, testing::StartsWith("truelap: progress: run 1 of 1\n--force\ntruelap: progress: "));
+  EXPECT_THAT(run.err, testing::StartsWith("truelap: progress: run 1 of 1\ntruelap: progress: spool /"));
+  EXPECT_THAT(run.err, HasSubstr("\n--force\ntruelap: progress: "));
   EXPECT_EQ(run.trace().info.exit_code, 7);
   ASSERT_THAT(run.trace().output, SizeIs(2));
   EXPECT_EQ(run.trace().output[0].bytes, run.out);
@@ -252,7 +253,7 @@ TEST_F(RecordCommand, PythonSitesAreTheScriptsLinesWithOrWithoutTheGil) {
         reads.emplace_back(frames.back().line, ns(trace.clock_reads[row].value));
     }
     std::vector<std::pair<std::int64_t, std::int64_t>> printed = run.numbers();
-    ASSERT_THAT(printed, SizeIs(6)) << run.err;
+    ASSERT_THAT(printed, SizeIs(7)) << run.err;
     EXPECT_EQ(frames_in(trace, calls_of(trace, ApiKind::event_record).at(0).site, "sites.py").at(0).line,
               printed.back().first);
     printed.pop_back();

@@ -13,7 +13,8 @@ using testing::SizeIs;
 
 class Live : public OnDouble {
  protected:
-  /// Records a server while the script runs, and then lets it end. `ask REQUEST COUNT` returns once it is served.
+  /// Records a server while the script runs, and then lets it end. `ask REQUEST COUNT` returns once it is
+  /// served.
   Outcome beside_server(const std::string& options, const std::string& script) const {
     return shell(R"(
       mkfifo requests
@@ -23,7 +24,7 @@ class Live : public OnDouble {
       exec 3>requests
       ask() { echo "$1 $2" >&3; await "^$1 $2$" served; }
       eventually() { for _ in {1..300}; do "$@" && return; sleep 0.1; done; echo "never: $*"; }
-      has_kernels() { truelap report --format json out.truelap 2>/dev/null | grep -q "\"kernels\": $1\b"; }
+      has_kernels() { truelap report --format json "${2:-out.truelap}" 2>/dev/null | grep -q "\"kernels\": $1\b"; }
     )" + script + "\nexec 3>&-; wait");
   }
 
@@ -49,7 +50,7 @@ TEST_F(Live, EachOpeningOfARangeExtendsTheCaptureAndOtherRunsInItStay) {
   record("-- recorded_target launches 2");
   const Outcome run = beside_server("--append --capture-range cudaProfilerApi", R"(
     ask work 1; ask range 3; await "runs on" told; cp out.truelap first.truelap
-    ask work 2; ask range 4; eventually has_kernels 7; cp out.truelap second.truelap
+    ask work 2; ask range 4; eventually has_kernels 9; cp out.truelap second.truelap
     ask range 5)");
   EXPECT_EQ(run.out, "");
   for (const auto& [capture, kernels] :
@@ -68,6 +69,15 @@ TEST_F(Live, ASnapshotHasWhatThereIsSoFarAndTakesNothingFromTheRecording) {
   EXPECT_EQ(now.runs[0]->output.at(0).bytes, "work 3000\n");
   EXPECT_EQ(kernels_in(run.capture), 3006);
   EXPECT_TRUE(run.trace().info.complete);
+}
+
+TEST_F(Live, AFollowerKeepsWritingTheLastStretchAndEndsWithTheRecording) {
+  const Outcome run = beside_server("", R"(
+    ask work 3; sleep 4; ask work 5; truelap snapshot --last 4s -o last.truelap
+    truelap snapshot --follow -o followed.truelap >lines 3>&- &
+    await written lines; ask work 7; eventually has_kernels 15 followed.truelap)");
+  EXPECT_EQ(run.out, "");
+  EXPECT_EQ(kernels_in(saved("last.truelap")), 5);
 }
 
 TEST_F(Live, ASnapshotNeedsOneRunningRecordingAndRecoverLeavesThatAlone) {
@@ -111,7 +121,8 @@ TEST_F(Live, WhatKeepLastHasDroppedNoLongerCountsAgainstTheSizeLimit) {
     for count in {4001..4008}; do ask work $count; eventually is_under 400; done)sh");
   EXPECT_EQ(run.out, "");
   EXPECT_THAT(notice_ids(run.trace()), testing::Not(testing::Contains("size-limit")));
-  const Outcome whole = beside_server("--force --max-size 2M", "for count in {4001..4008}; do ask work $count; done");
+  const Outcome whole =
+      beside_server("--force --max-size 2M", "for count in {4001..4008}; do ask work $count; done");
   EXPECT_THAT(notice_ids(whole.trace()), testing::Contains("size-limit"));
 }
 

@@ -1,6 +1,6 @@
 #include "tests/gpu/accuracy/score.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <map>

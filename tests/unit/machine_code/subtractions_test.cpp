@@ -18,7 +18,7 @@ std::string neighbours(int count) {
 class Compiled : public testing::TestWithParam<std::string> {
  protected:
   void SetUp() override {
-    if (!programs_are_followed) GTEST_SKIP() << "Only x86-64 code is followed";
+    if (!programs_are_followed) GTEST_SKIP() << "Only x86-64 and AArch64 code is followed";
   }
 
   static void expect_pairs(const std::map<std::string, std::string>& scenarios) {

@@ -1,0 +1,11 @@
+# The package as a wheel has it, by links, for the tests: build/python/truelap.
+set(package "${PROJECT_BINARY_DIR}/python/truelap")
+file(GLOB modules RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/truelap" CONFIGURE_DEPENDS truelap/*.py)
+file(MAKE_DIRECTORY "${package}")
+foreach(module IN LISTS modules)
+  file(CREATE_LINK "${CMAKE_CURRENT_SOURCE_DIR}/truelap/${module}" "${package}/${module}" SYMBOLIC)
+endforeach()
+foreach(folder bin lib)
+  file(CREATE_LINK "../../${folder}" "${package}/${folder}" SYMBOLIC)
+endforeach()
+install(DIRECTORY truelap/ DESTINATION . COMPONENT python EXCLUDE_FROM_ALL PATTERN __pycache__ EXCLUDE)

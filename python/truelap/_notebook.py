@@ -1,0 +1,28 @@
+"""The `%%truelap` cell magic."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from truelap._recording import record
+
+
+def load_ipython_extension(shell: Any) -> None:
+    from IPython.core.error import UsageError
+    from IPython.display import display
+
+    def truelap(line: str, cell: str) -> None:
+        """Records the cell and shows its report. `%%truelap NAME` also keeps the recording in that variable."""
+        name = line.strip()
+        if name and not name.isidentifier():
+            raise UsageError(f"%%truelap takes the name of a variable or nothing, not {name}")
+        source = "#\n" + shell.transform_cell(cell)  # The magic's own line keeps its number.
+        code = compile(source, shell.compile.cache(source, shell.execution_count), "exec", dont_inherit=True)
+        recording = record()
+        if name:
+            shell.user_ns[name] = recording
+        with recording:
+            exec(code, shell.user_global_ns, shell.user_ns)
+        display(recording.report)
+
+    shell.register_magic_function(truelap, "cell")
