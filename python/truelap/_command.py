@@ -14,7 +14,7 @@ class Error(Exception):
 
 
 def error_in(message: bytes) -> Error:
-    return Error(message.decode(errors="replace").replace("truelap: ", "").strip())
+    return Error(message.decode(errors="replace").removeprefix("truelap: ").strip())
 
 
 def run(*arguments: str | Path, fine: tuple[int, ...] = (0,)) -> str:

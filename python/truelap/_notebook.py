@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from truelap._cells import running_cell
 from truelap._recording import record
 
 
@@ -17,7 +18,7 @@ def load_ipython_extension(shell: Any) -> None:
         if name and not name.isidentifier():
             raise UsageError(f"%%truelap takes the name of a variable or nothing, not {name}")
         source = "#\n" + shell.transform_cell(cell)  # The magic's own line keeps its number.
-        code = compile(source, shell.compile.cache(source, shell.execution_count), "exec", dont_inherit=True)
+        code = compile(source, shell.compile.cache(source, running_cell()), "exec", dont_inherit=True)
         recording = record()
         if name:
             shell.user_ns[name] = recording

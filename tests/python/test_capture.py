@@ -12,7 +12,7 @@ def test_tables_of_a_real_capture(examples):
     assert len(capture.readings) == 60
     for row in capture.readings:
         assert sum(value for key, value in row.items() if key.startswith("terms.")) == row["reading_ns"]
-    assert sum(row["count"] for row in capture.kernels) == capture.data["summary"]["kernels"]
+    assert sum(row["launches"] for row in capture.kernels) == capture.data["summary"]["kernels"]
     assert capture.check()["outcome"] == "failed"
 
 

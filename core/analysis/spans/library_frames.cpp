@@ -113,6 +113,11 @@ bool times_for_caller(const Frame& frame) {
                  {"bench", "timer", "timeit", "timing", "stopwatch", "pyperf", "magics/execution"});
 }
 
+bool dispatches_magic(const Frame& frame) {
+  return has_any(frame.file,
+                 {"/IPython/core/interactiveshell.py", "/IPython/core/magic.py", "-packages/decorator.py"});
+}
+
 bool times_on_request(const Frame& frame) {
   return has_any(package_of(frame), {"lightning"}) &&
          has_any(frame.file, {"/profilers/", "/callbacks/timer.py"});

@@ -25,6 +25,9 @@ bool gives_the_time(const Frame& frame);
 /// A library's function that exists to time its caller's code: timeit(), do_bench().
 bool times_for_caller(const Frame& frame);
 
+/// Part of how IPython gets from a line such as "%timeit f()" to the function that it names.
+bool dispatches_magic(const Frame& frame);
+
 /// A part of a framework that reads clocks only if the user has switched it on: Lightning's profilers.
 bool times_on_request(const Frame& frame);
 

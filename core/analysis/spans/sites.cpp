@@ -159,6 +159,8 @@ Origin Sites::find_origin_of_read(SiteId site) const {
   while (inner.size() > 1 && trace_.frames[inner.front()].kind == FrameKind::native &&
          gives_the_time(trace_.frames[inner.front()]))
     inner = inner.subspan(1);
+  while (has_user && inner.size() > 1 && dispatches_magic(trace_.frames[inner.back()]))
+    inner = inner.first(inner.size() - 1);
   const Frame &reader = trace_.frames[inner.front()], &entry = trace_.frames[inner.back()];
   if (times_on_request(reader)) return Origin::program;
   if (!has_user) return Origin::library;
