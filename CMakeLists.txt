@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(Truelap VERSION 0.1.0 LANGUAGES C CXX)
+project(Truelap VERSION 0.2.0 LANGUAGES C CXX)
 
 option(TRUELAP_GUI "Build the window (needs Qt 6 and QCustomPlot)" ON)
 option(TRUELAP_TESTS "Build the tests and benchmarks" ON)

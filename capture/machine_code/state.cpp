@@ -2,8 +2,37 @@
 
 #include <algorithm>
 #include <iterator>
+#include <map>
+#include <set>
 
 namespace truelap::machine_code {
+namespace {
+
+/// A compiler may give each path its own copy of one subtraction. Voids the places at which the two paths
+/// pair one stop with different starts.
+void void_rivals(const std::vector<Sighting>& mine, const std::vector<Sighting>& theirs,
+                 std::vector<Sighting>& both) {
+  if (both.size() == mine.size() || both.size() == theirs.size()) return;
+  const auto only_in = [](const std::vector<Sighting>& these, const std::vector<Sighting>& those) {
+    std::set<std::pair<Token, Token>> pairs;
+    for (const Sighting& one : those) pairs.emplace(one.start, one.stop);
+    std::multimap<Token, PlaceId> places_by_stop;
+    for (const Sighting& one : these) {
+      if (one.start != 0 && !pairs.contains({one.start, one.stop}))
+        places_by_stop.emplace(one.stop, one.place);
+    }
+    return places_by_stop;
+  };
+  const auto left = only_in(mine, theirs), right = only_in(theirs, mine);
+  for (const auto* side : {&left, &right}) {
+    for (const auto& [stop, place] : *side) {
+      const auto at = std::ranges::lower_bound(both, Sighting{place});
+      if (left.contains(stop) && right.contains(stop) && *at != Sighting{place}) both.insert(at, {place});
+    }
+  }
+}
+
+}  // namespace
 
 const std::vector<Sighting>& Sightings::all() const {
   static const std::vector<Sighting> none;
@@ -35,6 +64,7 @@ bool Sightings::join(const Sightings& other) {
     one = one_end;
     two = two_end;
   }
+  void_rivals(mine, theirs, both);
   if (both == mine) return false;
   all_ = both == theirs ? other.all_ : std::make_shared<const std::vector<Sighting>>(std::move(both));
   return true;

@@ -54,9 +54,12 @@ void Walk::push_return_address(State& state) {
 }
 
 bool Walk::is_about_to_return(State& state) {
-  if constexpr (has_link) return state.registers.at(registers::link) == Value::number(return_marker);
+  const auto is_marker = [](const Value& value) {
+    return value.is_number() && value.offset == return_marker;
+  };
+  if constexpr (has_link) return is_marker(state.registers.at(registers::link));
   const Cell* top = state.memory.find(Location::of(machine_.named(state, registers::stack)), 8);
-  return top && top->value.is_number() && top->value.offset == return_marker;
+  return top && is_marker(top->value);
 }
 
 void Walk::pop_return_address(State& state) {

@@ -1,5 +1,7 @@
 #include "core/report/step_changes.h"
 
+#include <cmath>
+
 #include "core/model/text.h"
 
 namespace truelap::report {
@@ -17,6 +19,22 @@ std::string key_of(const blame::Charge& charge) {
   if (!is_of_line || !charge.line.at) return std::string(name_of(charge.cause));
   return charge.line.source.empty() ? charge.line.at->text()
                                     : charge.line.at->function + '\n' + charge.line.source;
+}
+
+double launches_in_step(const blame::Profile& profile) {
+  double launches = 0;
+  for (const blame::Usage& usage : profile.typical.usages.kernels) launches += usage.count;
+  return launches;
+}
+
+/// A loop that launches one kernel twice may be cut into rounds in one run, and into launches in the other.
+/// How many steps of `one` make a step of `other`.
+std::int64_t steps_to_match(const blame::Profile& one, const blame::Profile& other) {
+  constexpr double leeway = 0.25;  // For the steps at either end, and slow ones.
+  const double times = std::round(static_cast<double>(one.steps) / static_cast<double>(other.steps));
+  const bool is_same_work =
+      std::abs(times * launches_in_step(one) - launches_in_step(other)) < leeway * launches_in_step(other);
+  return times > 1 && is_same_work ? static_cast<std::int64_t>(times) : 1;
 }
 
 }  // namespace
@@ -48,8 +66,13 @@ std::optional<StepChanges> step_changes(const Report& a, const Report& b) {
   const auto length_of = [](const blame::Profile& one) {
     return one.typical.length + (one.slow ? one.spread_over_steps(one.slow->length) : 0ns);
   };
-  StepChanges changes{length_of(*before), length_of(*after)};
-  for (auto& [key, part] : parts) changes.parts.push_back(std::move(part));
+  const std::int64_t of_a = steps_to_match(*before, *after), of_b = steps_to_match(*after, *before);
+  StepChanges changes{of_a * length_of(*before), of_b * length_of(*after)};
+  for (auto& [key, part] : parts) {
+    part.a *= of_a;
+    part.b *= of_b;
+    changes.parts.push_back(std::move(part));
+  }
   std::ranges::stable_sort(changes.parts, std::greater(),
                            [](const StepPart& part) { return std::chrono::abs(part.b - part.a); });
   return changes;

@@ -20,4 +20,5 @@ for version in "$@"; do
   [[ -x $prefix/bin/python ]] || micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$package"
   echo "== Python $version"
   TRUELAP_TEST_PYTHONS=$prefix/bin/python tests/bin/capture_tests --gtest_filter='*Python*' --gtest_brief=1
+  TRUELAP_TEST_PYTHONS=$prefix/bin/python ctest --output-on-failure --tests-regex python_test_recording
 done

@@ -26,6 +26,14 @@ std::vector<Verdict> verdicts_in(const report::Report& report) {
   return verdicts;
 }
 
+TEST(Examples, StepsThatAreCutDifferentlyAreComparedOverTheSameWork) {
+  const auto changes = report::step_changes(example("findings/gpu_idle"), example("findings/gpu_idle.fixed"));
+  ASSERT_TRUE(changes);
+  // The fix moves the host's work from beside the first kernel to before it, which costs that kernel's 1 ms.
+  const report::StepChanges step = changes.value_or(report::StepChanges{});
+  EXPECT_NEAR(ns(step.b - step.a), 1e6, 1e5);
+}
+
 struct Mistake {
   const char* program;
   const char* finding;

@@ -5,7 +5,8 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 native=${TRUELAP_BUILD:-$root/build}
-build=$root/build-arm
+run=$root/build-arm
+build=$run/cross
 sysroot=$build/sysroot
 # shellcheck source=tools/apt.sh
 source "$root/tools/apt.sh"
@@ -29,7 +30,7 @@ fi
 
 # The CUDA headers are the same for both processors, and the recorder links nothing of CUDA's.
 headers=$(sed -n 's/^TRUELAP_CUPTI_INCLUDE:PATH=//p' "$native/CMakeCache.txt")
-cmake -S "$root" -B "$build" -G Ninja -DCMAKE_UNITY_BUILD=ON -DTRUELAP_GUI=OFF \
+cmake -S "$root" -B "$build" -G Ninja -DCMAKE_UNITY_BUILD=ON -DTRUELAP_GUI=OFF -DCMAKE_CXX_FLAGS=-Wno-psabi \
   -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_SYSROOT="$sysroot" \
   -DCMAKE_C_COMPILER=aarch64-linux-gnu-gcc -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
   -DCMAKE_FIND_ROOT_PATH_MODE_{LIBRARY,INCLUDE,PACKAGE}=ONLY -DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER \
@@ -38,8 +39,7 @@ cmake --build "$build" --target truelap truelap_attach truelap_counters recorded
 
 # With no help from the kernel, each Arm program needs a native one in its place that starts qemu. It is static,
 # so that the recorder's LD_PRELOAD means nothing to it.
-run=$build/run
-rm -rf "$run"
+rm -rf "${run:?}"/{bin,lib,tests}
 mkdir -p "$run"/{bin,tests/bin}
 gcc -O1 -static -DSYSROOT="\"$sysroot\"" "$root/tests/platforms/start_qemu.c" -o "$build/start_qemu"
 stand_in() {

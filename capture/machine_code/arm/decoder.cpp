@@ -24,6 +24,7 @@ struct Bits {
   unsigned destination() const { return word & 31; }
   unsigned base() const { return word >> 5 & 31; }
   bool adds_registers() const { return (word & 0xff00'0000) == 0x8b00'0000; }
+  bool sets_by_condition() const { return (word & 0x7fff'0fe0) == 0x1a9f'07e0; }
   bool returns_with_authentication() const { return (word & 0xffff'fbff) == 0xd65f'0bff; }
   /// What it adds to its base, if it is an `add`, a load or a store with a plain offset.
   std::optional<std::uint64_t> offset() const {
@@ -112,7 +113,14 @@ class CapstoneDecoder : public Decoder {
     }
     translation.name = decoded->mnemonic;
     translation.parts = parse_operands(decoded->op_str);
-    if (translation.name == "adrp") {
+    // Unoptimised, clang compares by subtracting into a register that it never reads.
+    if (translation.name == "subs" && Bits::at(image, address + instruction_size).sets_by_condition()) {
+      const Part unread = translation.parts.front();
+      translation.parts.erase(translation.parts.begin());
+      translation.name = "cmp";
+      translate_integer(translation);
+      forget(translation, unread);
+    } else if (translation.name == "adrp") {
       translate_page(translation, image, address);
     } else if (translation.name == "adr") {
       translation.emit(Operation::address_of, translation.to(), place_in_module(translation.from(1).number));

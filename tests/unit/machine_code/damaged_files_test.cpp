@@ -44,7 +44,7 @@ TEST_F(DamagedFile, GivesNothingIfItIsCutShort) {
 
 TEST_F(DamagedFile, GivesNothingForAnotherInstructionSet) {
   EXPECT_EQ(pairs_with(original).empty(), !programs_are_followed);
-  original[offsetof(Elf64_Ehdr, e_machine)] = static_cast<char>(EM_AARCH64);
+  original[offsetof(Elf64_Ehdr, e_machine)] = static_cast<char>(EM_PPC64);
   EXPECT_EQ(pairs_with(original), "");
 }
 
