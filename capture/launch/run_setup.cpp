@@ -32,6 +32,10 @@ Machine inspect_machine(const RecordOptions& options) {
   if (options.counters.wanted && !has_counters_library()) {
     throw Error("--counters needs Truelap built with the CUDA Toolkit 12.6 or later.");
   }
+#ifdef __aarch64__
+  // Unwinding from an arbitrary instruction now and then goes astray there, and crashes the program.
+  if (options.sample_native) throw Error("--sample-native is for x86-64 only.");
+#endif
   if (!options.cupti.empty()) {
     machine.cupti = std::filesystem::absolute(options.cupti);
   } else if (const auto found = find_cupti(machine.cuda_version.value_or(INT_MAX), options.command.front())) {

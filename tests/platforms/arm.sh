@@ -55,4 +55,13 @@ ln -s "$build"/tests/*double "$run/tests"
 cd "$build"
 TRUELAP_TEST_EMULATOR="qemu-aarch64-static -L $sysroot" qemu-aarch64-static -L "$sysroot" tests/bin/machine_code_test --gtest_brief=1
 cd "$run"
-"$native/tests/bin/capture_tests" --gtest_brief=1 "$@"
+left_out=(
+  # They record, build, copy or strip this machine's own programs.
+  KeepsTheOrderOfJoined AfterItIsKilled WorksFromAPath WithoutDebugInformation NativePairsNeedNoSymbols
+  IsNotCalledOutdated WhereTheSystemRefuses
+  # qemu keeps signals for itself, does not report a failed start, has no process_vm_readv, and cannot exec Arm code.
+  InheritsNoDescriptor EachBadInput GiveTheLineAndWhat RedactingDrops ThroughShellForkAndExec
+  # Refused on Arm.
+  NativeCodeIsSampled
+)
+"$native/tests/bin/capture_tests" --gtest_brief=1 --gtest_filter="-$(printf '*%s*:' "${left_out[@]}")"

@@ -25,6 +25,10 @@ struct Bits {
   unsigned base() const { return word >> 5 & 31; }
   bool adds_registers() const { return (word & 0xff00'0000) == 0x8b00'0000; }
   bool sets_by_condition() const { return (word & 0x7fff'0fe0) == 0x1a9f'07e0; }
+  /// b.hs, b.lo, b.hi or b.ls.
+  bool branches_unsigned() const {
+    return (word & 0xff00'001e) == 0x5400'0002 || (word & 0xff00'001e) == 0x5400'0008;
+  }
   bool returns_with_authentication() const { return (word & 0xffff'fbff) == 0xd65f'0bff; }
   /// What it adds to its base, if it is an `add`, a load or a store with a plain offset.
   std::optional<std::uint64_t> offset() const {
@@ -59,6 +63,17 @@ void translate_page(Translation& translation, const ElfImage& image, std::uint64
     if (const auto offset = later(count).offset(); offset && later(count).base() == holder)
       translation.emit(Operation::address_of, {}, place_in_module(page + *offset));
   }
+}
+
+/// `subs`, whose flags serve the next instruction.
+void translate_subtraction(Translation& translation, Bits next) {
+  Translation comparison{{"cmp"}, {translation.parts[1], translation.parts[2]}};
+  // Unoptimised, clang compares by subtracting into a register that it never reads.
+  if (next.sets_by_condition() || next.branches_unsigned()) translate_integer(comparison);
+  translation.result.steps = comparison.result.steps;
+  if (next.sets_by_condition()) return forget(translation, translation.parts[0]);
+  if (next.branches_unsigned()) translation.name = "sub";
+  translate_integer(translation);
 }
 
 bool translate_control(Translation& translation) {
@@ -113,13 +128,8 @@ class CapstoneDecoder : public Decoder {
     }
     translation.name = decoded->mnemonic;
     translation.parts = parse_operands(decoded->op_str);
-    // Unoptimised, clang compares by subtracting into a register that it never reads.
-    if (translation.name == "subs" && Bits::at(image, address + instruction_size).sets_by_condition()) {
-      const Part unread = translation.parts.front();
-      translation.parts.erase(translation.parts.begin());
-      translation.name = "cmp";
-      translate_integer(translation);
-      forget(translation, unread);
+    if (translation.name == "subs" && translation.parts.size() == 3) {
+      translate_subtraction(translation, Bits::at(image, address + instruction_size));
     } else if (translation.name == "adrp") {
       translate_page(translation, image, address);
     } else if (translation.name == "adr") {
