@@ -47,7 +47,7 @@ class Selection : public WindowTest {
     const auto found =
         std::ranges::find_if(actions, [&](QAction* one) { return one->text().startsWith(entry); });
     ASSERT_NE(found, actions.end()) << entry.toStdString();
-    QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(*found).center());
+    click_entry(*menu, *found);
   }
 };
 

@@ -100,8 +100,7 @@ class Tasks : public WindowTest, public testing::WithParamInterface<bool> {
       ASSERT_NE(menu, nullptr);
       on_dialog(accept);
       for (QAction* action : menu->actions()) {
-        if (action->text().remove('&').startsWith(entry))
-          QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(action).center());
+        if (action->text().remove('&').startsWith(entry)) click_entry(*menu, action);
       }
     });
     for (QAbstractButton* button : window->findChildren<QAbstractButton*>("Export"))

@@ -29,10 +29,17 @@ eventually() {
 
 active_title_has() { [[ $(xdotool getactivewindow getwindowname) == *"$1"* ]]; }
 
+# On a busy machine the dialog can lose keys to its list of completions, so they are typed again while it stays.
 give_dialog() {
   eventually active_title_has "$1"
-  xdotool type --delay 1 "$2"
-  xdotool key Return
+  for _ in 1 2 3; do
+    xdotool key ctrl+a type --delay 1 "$2"
+    xdotool key Return
+    for _ in {1..50}; do
+      active_title_has "$1" 2>/dev/null || return 0
+      sleep 0.1
+    done
+  done
 }
 
 point_at() { xdotool mousemove --window "$(xdotool getactivewindow)" "$1" "$2"; }

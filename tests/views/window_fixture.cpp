@@ -102,6 +102,17 @@ void WindowTest::click(const QString& name) const {
   QTest::mouseClick(&button, Qt::LeftButton, {}, {8, button.height() / 2});
 }
 
+void WindowTest::click_entry(QMenu& menu, QAction* entry) {
+  // A menu ignores a click unless the pointer has travelled to it.
+  const QPoint point = menu.actionGeometry(entry).center();
+  for (int left = 8; left >= 0; --left) {
+    const QPoint passed = point - QPoint(left, 0);
+    QMouseEvent move(QEvent::MouseMove, passed, menu.mapToGlobal(passed), Qt::NoButton, Qt::NoButton, {});
+    QApplication::sendEvent(&menu, &move);
+  }
+  QTest::mouseClick(&menu, Qt::LeftButton, {}, point);
+}
+
 void WindowTest::drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers) {
   QTest::mousePress(&widget, Qt::LeftButton, modifiers, from);
   QMouseEvent move(QEvent::MouseMove, to, widget.mapToGlobal(to), Qt::NoButton, Qt::LeftButton, modifiers);

@@ -7,6 +7,7 @@
 #include <QLabel>
 #include <functional>
 
+#include <QMenu>
 #include "app/gui/window/main_window.h"
 #include "tests/support/scratch_folder.h"
 #include "views/common/qt_text.h"
@@ -55,6 +56,7 @@ class WindowTest : public testing::Test {
   Panel& show_panel(const QString& name) const;
   static void press(const char* keys);
   void click(const QString& name) const;
+  static void click_entry(QMenu& menu, QAction* entry);
   static void drag(QWidget& widget, QPoint from, QPoint to, Qt::KeyboardModifiers modifiers = {});
   /// Calls `answer` with the next modal dialog, once it is open.
   void on_dialog(const std::function<void(QWidget&)>& answer) const;

@@ -37,6 +37,8 @@ class DataTable::Model : public QAbstractTableModel {
   QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
     if (orientation != Qt::Horizontal || section >= columnCount({})) return {};
     if (role == Qt::TextAlignmentRole) return alignment(section);
+    if (role == Qt::InitialSortOrderRole)
+      return is_numeric(section) ? Qt::DescendingOrder : Qt::AscendingOrder;
     return role == Qt::DisplayRole ? plain(table_.columns[section].title) : QVariant();
   }
 
@@ -83,7 +85,7 @@ DataTable::DataTable(const QString& name) : model_(new Model(this)), proxy_(new 
   horizontalHeader()->setHighlightSections(false);
   horizontalHeader()->setMinimumSectionSize(56);
   horizontalHeader()->setResizeContentsPrecision(100);
-  horizontalHeader()->setSortIndicator(-1, Qt::DescendingOrder);
+  horizontalHeader()->setSortIndicator(-1, Qt::AscendingOrder);  // Newer Qt would reverse the rows otherwise.
   setSortingEnabled(true);
 }
 

@@ -35,8 +35,8 @@ std::optional<Finding> find_too_few_samples(const Subject& subject) {
     const figures::Figure& figure = subject.all_figures[id];
     if (!figure.against || figure.flaw != figures::Flaw::none) continue;
     const double difference = std::abs(figure.of.nanoseconds / figure.against->nanoseconds - 1);
-    const double noise =
-        standard_errors * std::hypot(noise_of(subject, figure.of), noise_of(subject, *figure.against));
+    const double noise = standard_errors * std::sqrt(std::pow(noise_of(subject, figure.of), 2) +
+                                                     std::pow(noise_of(subject, *figure.against), 2));
     // A program that prints 1.00 claims no difference.
     const double none = figure.value_at(1, 1);
     if (difference >= noise || std::abs(static_cast<double>(figure.number.value) - none) <
