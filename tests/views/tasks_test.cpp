@@ -107,7 +107,13 @@ class Tasks : public WindowTest, public testing::WithParamInterface<bool> {
       QTest::mouseClick(button, Qt::LeftButton);
   }
 
-  QString source_line() const { return find<QPlainTextEdit>("Source text").textCursor().block().text(); }
+  /// It must be on screen.
+  QString source_line() const {
+    const auto& text = find<QPlainTextEdit>("Source text");
+    EXPECT_TRUE(
+        wait_until([&text] { return text.viewport()->rect().contains(text.cursorRect().center()); }, 2000));
+    return text.textCursor().block().text();
+  }
 
  private:
   int pictures_ = 0;

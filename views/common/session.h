@@ -18,6 +18,7 @@ struct OpenCapture {
   QString path;
   Capture capture;
   std::vector<index::Timeline> timelines;  ///< By run.
+  bool is_live = false;                    ///< The end of a recording that goes on.
 };
 
 /// What the window shows of one run beyond its report.

@@ -80,7 +80,8 @@ bool has_metrics(const Capture& capture) {
 
 /// The capture's answer, and the verdicts of the run on screen where they differ from it.
 std::string banner_text(const Session& session) {
-  if (!session.verdicts()) return "Finding the stopwatches…";
+  if (!session.verdicts())
+    return session.capture() && session.capture()->is_live ? "Live" : "Finding the stopwatches…";
   const report::RunReport& run = *session.run_report();
   if (session.leads_with_steps()) return wording::headline_of(run.trace(), session.run_views()->profile);
   const std::string all = wording::headline_of(session.verdicts()->report), own = wording::headline_of(run);
@@ -195,7 +196,9 @@ QWidget* CapturePage::make_side() {
   connect(&session_, &Session::item_changed, this,
           [this, below] { below->setCurrentIndex(session_.item() ? 1 : 0); });
   QLabel* heading = make_label("Stopwatches", "heading");
-  connect(&session_, &Session::contents_changed, heading, [this, heading] {
+  // This follows every change of contents too. Details have their own heading.
+  connect(&session_, &Session::item_changed, heading, [this, heading] {
+    heading->setVisible(!session_.leads_with_steps() || !session_.item());
     heading->setText(session_.leads_with_steps() ? "Why the GPU waits" : "Stopwatches");
   });
   QWidget* side = on_surface(column_of(

@@ -5,7 +5,6 @@
 #include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QTextBlock>
-#include <QTimer>
 #include <map>
 
 #include "core/sections/activity.h"
@@ -221,9 +220,13 @@ class SourcePanel : public ActivityPanel {
     }
     text_->setExtraSelections(shades);
     text_->setTextCursor(QTextCursor(text_->document()->findBlockByNumber(marked.value(0))));
-    // The text has no scroll range until it has been laid out.
-    QTimer::singleShot(0, this,
-                       [this, top = marked.value(0) - 3] { text_->verticalScrollBar()->setValue(top); });
+    // The text has its scroll range only once it has been laid out, so this holds until the user scrolls.
+    QScrollBar* bar = text_->verticalScrollBar();
+    const auto scroll = [bar, top = marked.value(0) - 3] { bar->setValue(top); };
+    bar->disconnect(this);
+    connect(bar, &QScrollBar::rangeChanged, this, scroll);
+    connect(bar, &QScrollBar::actionTriggered, this, [this, bar] { bar->disconnect(this); });
+    scroll();
   }
 
   static constexpr int gutter_column = 10;

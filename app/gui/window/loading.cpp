@@ -8,7 +8,7 @@
 
 namespace truelap::gui {
 
-std::shared_ptr<const views::OpenCapture> read_capture(const QString& path, const Progress& progress) {
+std::shared_ptr<views::OpenCapture> read_capture(const QString& path, const Progress& progress) {
   constexpr double reading_share = 0.7;
   auto open = std::make_shared<views::OpenCapture>();
   open->path = QFileInfo(path).absoluteFilePath();

@@ -7,7 +7,7 @@
 namespace truelap::gui {
 
 /// Reads a capture or another profiler's file, and indexes its timelines. Throws Error.
-std::shared_ptr<const views::OpenCapture> read_capture(const QString& path, const Progress& progress = {});
+std::shared_ptr<views::OpenCapture> read_capture(const QString& path, const Progress& progress = {});
 
 std::shared_ptr<const views::Verdicts> judge(const Capture& capture, const spans::Overrides& options,
                                              const Progress& progress = {});

@@ -105,6 +105,7 @@ void MainWindow::show_live(const QString& path) {
   if (live_jobs_->busy()) return;
   live_jobs_->start({}, [this, path](const Progress& progress) {
     return [this, capture = read_capture(path, progress)] {
+      capture->is_live = true;
       search_->clear();
       session_.show_capture(capture);
       setWindowTitle("Live – Truelap");

@@ -34,10 +34,10 @@ MainWindow::MainWindow(InstalledPaths paths)
         show_error(message);
       })),
       live_bar_(views::widget_of(views::row_of(
-          {views::make_label(
-               QString("Live:\u00a0the\u00a0last\u00a0%1\u00a0s").arg(Snapshots::followed_seconds)),
+          {views::make_label(QString("The\u00a0last\u00a0%1\u00a0s").arg(Snapshots::followed_seconds)),
            views::make_button(
-               "Pause and analyse", [this] { pause(); }, "primary")}))),
+               "Pause and analyse", [this] { pause(); }, "primary")},
+          8, {0, 0, 8, 0}))),
       keys_hint_(views::make_label({}, "hint")),
       pages_(new QStackedWidget),
       start_page_(new views::StartPage(

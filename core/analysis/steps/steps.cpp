@@ -56,9 +56,17 @@ void set_odd_ones_apart(std::vector<Step>& steps, Duration median) {
   std::ranges::sort(extras, std::greater());
   const auto middle =
       std::ranges::find_if(extras, [&half](Duration extra) { return (half -= extra) <= 0ns; });
+  const auto is_odd = [&](Duration extra) { return like_factor * extra < *middle; };
+  Duration of_odd{}, of_all{};
+  for (const Duration extra : extras) {
+    of_all += extra;
+    if (is_odd(extra)) of_odd += extra;
+  }
+  // Odd steps are left out of the answer, which they must not be if they are much of it.
+  constexpr int least_part_that_matters = 4;
+  if (least_part_that_matters * of_odd > of_all) return;
   for (Step& step : steps) {
-    if (step.pace == Pace::slow && like_factor * (step.interval.length() - median) < *middle)
-      step.pace = Pace::odd;
+    if (step.pace == Pace::slow && is_odd(step.interval.length() - median)) step.pace = Pace::odd;
   }
 }
 

@@ -106,6 +106,17 @@ TEST(Steps, APauseAfterAFewLaunchesOfOneLineEndsOne) {
   EXPECT_THAT(profile.typical.charges.at(0).idle, IsAbout(12ms));
 }
 
+TEST(Steps, ManyShortStallsCountBesideAFewLongOnes) {
+  SyntheticProgram program("train.py");
+  for (int step = 1; step <= 2000; ++step) {
+    launch_at(program, 10, 1ms);
+    program.spend(step % 500 == 250 ? 200ms : step % 20 == 0 ? 7ms : 1ms, 11);
+  }
+  // 2 s of work, 0.8 s of long stalls and 0.6 s of short ones.
+  const blame::Profile profile = profiled(program);
+  EXPECT_NEAR(profile.busy_share(true), 2e9 / ns(profile.interval.length()), 0.05);
+}
+
 TEST(Steps, AStallThatLastsIsNoWarmUpAndCountsAgainstABusyStep) {
   SyntheticProgram program("train.py");
   for (int step = 0; step < 61; ++step) {
