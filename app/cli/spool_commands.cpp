@@ -7,10 +7,13 @@
 #include <memory>
 #include <thread>
 
+#include <unistd.h>
+#include <csignal>
 #include "app/cli/record_session.h"
 #include "capture/launch/attended_run.h"
 #include "capture/launch/run_reader.h"
 #include "core/model/error.h"
+#include "core/model/text.h"
 #include "core/store/capture_file.h"
 
 namespace truelap::cli {
@@ -81,9 +84,10 @@ int run_snapshot(SnapshotArguments& arguments) {
        capture = launch::snapshot_spool(spool, modules, last)) {
     save_recording(*std::move(capture), path, arguments.output);
     arguments.output.force = true;
-    std::cout << "written\n" << std::flush;
+    std::cout << "wrote " << printable(path.string()) << std::endl;
     std::this_thread::sleep_for(20ms);  // Between two runs, a snapshot does not wait.
   }
+  tell("the recording has ended, and wrote its own capture");
   return exit_code::fine;
 }
 
@@ -126,6 +130,9 @@ Command attend_command(CLI::App& app) {
   parser->add_option("program", arguments->options.command)->required();
   parser->positionals_at_end();
   return {parser, [arguments] {
+            // A program that waits for all of its children must not wait for this.
+            if (fork() > 0) _exit(exit_code::fine);
+            std::signal(SIGPIPE, SIG_IGN);
             launch::Spool spool({});
             const fs::path path = checked_path(arguments->output);
             save_recording(launch::attend_run(arguments->options, spool, std::cin, std::cout), path,

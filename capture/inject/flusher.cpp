@@ -16,6 +16,8 @@ constexpr std::int64_t millisecond = 1'000'000;
 constexpr std::int64_t flush_period = 100 * millisecond;
 // A program that never waits for its last kernel is just the kind that Truelap is for.
 constexpr std::int64_t wait_for_running_work = 1000 * millisecond;
+// One that records a block of itself has asked for a verdict, and is not in a hurry to end.
+constexpr std::int64_t wait_after_block = 8000 * millisecond;
 constexpr std::int64_t wait_for_flusher = 10'000 * millisecond;
 
 enum class Request : std::uint8_t { none, exit, late_flush, stop };
@@ -91,7 +93,10 @@ void* run_flusher(void*) {
       if (spool::now() > spool::recording_ends() && !outstanding.any()) disable_all();
       continue;
     }
-    flush_everything(asked == Request::late_flush ? 0 : wait_for_running_work);
+    flush_everything(asked == Request::late_flush ? 0
+                     : asked == Request::stop && spool::now() > spool::recording_ends()
+                         ? wait_after_block
+                         : wait_for_running_work);
     if (asked == Request::stop) {
       disable_all();
       cuda.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "capture/launch/conditions.h"
+#include "capture/launch/log_files.h"
 #include "capture/launch/run_reader.h"
 #include "capture/launch/run_setup.h"
 #include "capture/launch/sources.h"
@@ -31,7 +32,8 @@ void add_cell(std::string_view message, Cells& cells) {
   cell = {field(), std::string(message)};
 }
 
-Cells read_messages(std::istream& messages, RunSpool& spool) {
+/// Nothing if they stop short.
+std::optional<Cells> read_messages(std::istream& messages, RunSpool& spool) {
   Cells cells;
   std::string kind;
   for (std::uint32_t size = 0; messages >> kind >> size && messages.ignore();) {
@@ -44,7 +46,7 @@ Cells read_messages(std::istream& messages, RunSpool& spool) {
       spool.add_output(kind == "err", bytes);
     }
   }
-  throw Error("the program ended inside truelap.record()");
+  return std::nullopt;
 }
 
 void name_cells(const Cells& cells, Trace& draft) {
@@ -68,8 +70,7 @@ Capture attend_run(const RecordOptions& options, Spool& spool, std::istream& mes
   records::Control control = control_for(options, run, machine);
   control.from = control.zero + 1;  // The analysis then knows that the program had a past.
   RunSpool run_spool(spool.path() / "1", control, start);
-  spool.keep(true);
-  Cells cells;
+  std::optional<Cells> cells;
   {
     const Repeater sampler(
         [&run_spool](const Repeater::Pause& pause) {
@@ -78,12 +79,14 @@ Capture attend_run(const RecordOptions& options, Spool& spool, std::istream& mes
         [](const std::string&) {});
     replies << run_spool.folder().string() << '\0' << std::flush;
     cells = read_messages(messages, run_spool);
+    spool.keep(!logs_in(run_spool.folder()).empty());
+    if (!cells) throw Error("the program ended inside truelap.record()");
     run_spool.end(0, false);
   }
   ModuleFiles modules;
   TraceBuilder builder;
   read_run(run_spool.folder(), modules, builder);
-  name_cells(cells, builder.draft());
+  name_cells(cells.value_or(Cells{}), builder.draft());
   for (Notice& notice : builder.draft().notices) {
     if (notice.id == "nothing-in-range")
       notice.message = "The program made no CUDA call while it was recorded.";

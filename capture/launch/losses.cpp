@@ -143,11 +143,11 @@ void add_missing_work(const SpooledProcess& process, Trace& draft, bool log_is_w
   }
   add_gaps(log_is_whole ? missing.calls : 0);  // Else the log counted them.
   if (!log_is_whole) return;
-  const char* cause = !finished ? "the process was killed or replaced before CUPTI handed it over"
-                      : finished->value > 0
-                          ? "it was still running a second after the program stopped. Wait for "
-                            "the GPU before exiting"
-                          : "CUPTI reported nothing for it";
+  const char* cause =
+      !finished ? "the process was killed or replaced before CUPTI handed it over"
+      : finished->value > 0
+          ? "it was still running some time after the recording ended. Wait for the GPU before that"
+          : "CUPTI reported nothing for it";
   add_notice(
       draft, "work-missing",
       fmt::format("The GPU work of {} is missing: {}.", counted(missing.calls, "call", "calls"), cause));

@@ -4,7 +4,8 @@
 
 namespace truelap::launch {
 
-Repeater::Repeater(std::function<void(const Pause&)> work, std::function<void(const std::string&)> failed) {
+Repeater::Repeater(std::function<void(const Pause&)> work,
+                   const std::function<void(const std::string&)>& failed) {
   sigset_t all;
   sigset_t before;
   sigfillset(&all);

@@ -16,7 +16,7 @@ class Repeater {
   using Pause = std::function<bool(std::chrono::nanoseconds)>;
 
   /// What `work` throws, or why it could not start, goes to `failed`.
-  Repeater(std::function<void(const Pause&)> work, std::function<void(const std::string&)> failed);
+  Repeater(std::function<void(const Pause&)> work, const std::function<void(const std::string&)>& failed);
   Repeater(const Repeater&) = delete;
   Repeater& operator=(const Repeater&) = delete;
   /// Waits for the work to end.

@@ -73,11 +73,12 @@ records::Control control_for(const RecordOptions& options, const PlannedRun& run
 }
 
 Trace start_of(const RecordOptions& options, const PlannedRun& run, const Machine& machine) {
+  std::error_code is_removed;
   Trace start;
   start.info = {.kind = run.kind,
                 .tool = "Truelap " TRUELAP_VERSION,
                 .command = run.command,
-                .folder = std::filesystem::current_path(),
+                .folder = std::filesystem::current_path(is_removed),
                 .host = host_name(),
                 .environment = variables_to_store(machine.environment),
                 .unix_ns_at_zero = ns(std::chrono::system_clock::now().time_since_epoch()),

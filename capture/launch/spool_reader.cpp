@@ -114,9 +114,10 @@ bool add_logs(const records::Control& control, std::span<const LogBytes> logs, M
   } else if (any_cuda && calls == 0 && draft.info.complete &&
              (control.from != 0 || control.range != records::CaptureRange::whole)) {
     add_notice(draft, "nothing-in-range",
-               control.keep > 0 ? "The program made no CUDA call in the stretch kept by --keep-last."
-                                : "The program made no CUDA call in the stretch chosen with --delay, "
-                                  "--duration or --capture-range.");
+               control.keep > 0
+                   ? "The program made no CUDA call in the last stretch, which is all that was kept."
+                   : "The program made no CUDA call in the stretch chosen with --delay, "
+                     "--duration or --capture-range.");
   }
   return all_outlived;
 }

@@ -52,8 +52,9 @@ const char* find_collecting_flag(const char* state) {
   const int to_flag = layout->minor >= 15 ? 32 : 96, to_garbage = layout->minor >= 15 ? 48 : 104;
   for (const char* at = state + from_generations; at < state + farthest; at += sizeof at) {
     const bool is_empty_list = pointer_at(at) == at && pointer_at(at + sizeof at) == at;
-    const bool fits = layout->is_free_threaded ? !pointer_at(at) && is_list_at(at + to_garbage + sizeof at)
-                                               : is_empty_list || pointer_at(at - sizeof at) == at - from_generations;
+    const bool fits = layout->is_free_threaded
+                          ? !pointer_at(at) && is_list_at(at + to_garbage + sizeof at)
+                          : is_empty_list || pointer_at(at - sizeof at) == at - from_generations;
     if (fits && is_list_at(at + to_garbage)) return at + to_flag;
   }
   return nullptr;

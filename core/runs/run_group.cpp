@@ -7,7 +7,8 @@ namespace truelap::runs {
 bool ran_to_end(const Trace& trace) {
   // A server is stopped by a signal some time after the stretch that was asked for.
   const bool is_a_stretch = std::ranges::count(trace.gaps, GapKind::paused, &Gap::kind) > 0;
-  return trace.info.complete && lost_records(trace) == 0 && (!trace.info.signal || is_a_stretch) && trace.info.exit_code.value_or(0) == 0;
+  return trace.info.complete && lost_records(trace) == 0 && (!trace.info.signal || is_a_stretch) &&
+         trace.info.exit_code.value_or(0) == 0;
 }
 
 std::vector<RunGroup> group_runs(const Runs& runs) {

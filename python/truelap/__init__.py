@@ -1,4 +1,4 @@
-"""Records CUDA work from inside Python, and reads Truelap's captures. The `truelap` command does the analysis."""
+"""Records CUDA work from inside Python, and reads Truelap's captures."""
 
 from truelap._capture import Capture, Report, open
 from truelap._cells import running_shell

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from truelap._command import run
+from truelap._command import Error, run
 
 Row = dict[str, Any]
 
@@ -56,9 +56,22 @@ class Capture:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self._version: tuple[int, int] | None = None
+
+    def __repr__(self) -> str:
+        return f"<truelap capture {self._path}; see its .report>"
 
     @property
     def path(self) -> Path:
+        """Each table is read when it is first used, so the file must stay as it is."""
+        try:
+            status = self._path.stat()
+        except OSError as error:
+            raise Error(f"cannot read {self._path}: {error.strerror}") from None
+        version = (status.st_ino, status.st_mtime_ns)
+        self._version = self._version or version
+        if version != self._version:
+            raise Error(f"{self._path} has changed since it was opened: open it again")
         return self._path
 
     @property
@@ -106,11 +119,11 @@ class Capture:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a capture, in place of any file there."""
-        run("import", self.path, "-o", Path(path).absolute())
+        run("import", self.path, "-o", Path(path).expanduser().absolute())
 
 
 def open(path: str | os.PathLike[str]) -> Capture:
     """Reads a capture, or another profiler's file. Raises Error if it cannot."""
-    capture = Capture(Path(path).absolute())
+    capture = Capture(Path(path).expanduser().absolute())
     _ = capture.data
     return capture

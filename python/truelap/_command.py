@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import subprocess
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen  # By name, since tests replace them with mocks.
 
 ROOT = Path(__file__).absolute().parent
 PROGRAM = ROOT / "bin" / "truelap"
@@ -18,7 +18,9 @@ def error_in(message: bytes) -> Error:
 
 
 def run(*arguments: str | Path, fine: tuple[int, ...] = (0,)) -> str:
-    done = subprocess.run([PROGRAM, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    if done.returncode not in fine:
-        raise error_in(done.stderr or f"the command ended with status {done.returncode}".encode())
-    return done.stdout.decode()
+    with Popen([PROGRAM, *arguments], stdin=DEVNULL, stdout=PIPE, stderr=PIPE, cwd="/") as process:
+        output, errors = process.communicate()
+    # A program that ignores SIGCHLD is told no status.
+    if process.returncode not in fine or (not output and errors.startswith(b"truelap: ")):
+        raise error_in(errors or f"the command ended with status {process.returncode}".encode())
+    return output.decode()

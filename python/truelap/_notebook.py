@@ -13,11 +13,13 @@ def load_ipython_extension(shell: Any) -> None:
     from IPython.display import display
 
     def truelap(line: str, cell: str) -> None:
-        """Records the cell and shows its report. `%%truelap NAME` also keeps the recording in that variable."""
+        """Records the cell and shows its report. `%%truelap NAME` keeps the recording in NAME."""
         name = line.strip()
         if name and not name.isidentifier():
             raise UsageError(f"%%truelap takes the name of a variable or nothing, not {name}")
-        source = "#\n" + shell.transform_cell(cell)  # The magic's own line keeps its number.
+        # The magic's own line and the empty ones after it, which IPython drops, keep their numbers.
+        dropped = 1 + cell[: len(cell) - len(cell.lstrip())].count("\n")
+        source = "#\n" * dropped + shell.transform_cell(cell)
         code = compile(source, shell.compile.cache(source, running_cell()), "exec", dont_inherit=True)
         recording = record()
         if name:

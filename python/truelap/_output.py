@@ -16,7 +16,7 @@ def _copying(stream: Any, keep: Callable[[bytes], None]) -> Iterator[None]:
 
     def write_and_keep(text: str) -> Any:
         result = write(text)
-        if is_open:
+        if is_open and isinstance(text, str):
             keep(text.encode(errors="replace"))
         return result
 

@@ -7,12 +7,12 @@ import ctypes
 import functools
 import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import threading
 import weakref
 from pathlib import Path
+from subprocess import PIPE, Popen
 
 from truelap._capture import Capture
 from truelap._cells import cells
@@ -40,20 +40,26 @@ def _remove(folder: str, owner: int) -> None:
 class _Attendant:
     def __init__(self, capture: Path) -> None:
         # In a session of its own, Ctrl-C and a notebook's interrupt do not reach it.
-        self._process = subprocess.Popen(
+        self._process = Popen(
             [PROGRAM, "attend", "-o", str(capture).replace("%", "%%"), "--", sys.executable, *sys.argv],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.PIPE,
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=PIPE,
             bufsize=0,
             start_new_session=True,
         )
         self._owner = os.getpid()
         self._writing = threading.RLock()
+        self._capture = capture
+
+    def start(self) -> bytes:
+        """Gives the spool's folder, or nothing if it has failed."""
         assert self._process.stdout
-        self.spool = b""
+        self._process.wait()  # It goes on as a process that is no child of this one.
+        spool = b""
         while (byte := self._process.stdout.read(1)) not in (b"", b"\0"):
-            self.spool += byte
+            spool += byte
+        return spool
 
     def send(self, kind: str, content: bytes = b"") -> None:
         if os.getpid() != self._owner:
@@ -69,7 +75,7 @@ class _Attendant:
             self.send("cell", "\0".join(cell).encode(errors="replace"))
         self.send("end")
         _, errors = self._process.communicate()
-        if self._process.returncode != 0:
+        if not self._capture.exists():
             raise error_in(errors or b"the command that makes the capture was killed")
 
 
@@ -87,7 +93,7 @@ class Recording(Capture):
     def path(self) -> Path:
         if not self._path.exists():
             raise Error("a recording has no capture until its `with` block has ended")
-        return self._path
+        return super().path
 
     def __enter__(self) -> Recording:
         if self._ending:
@@ -96,14 +102,18 @@ class Recording(Capture):
             raise Error("this program is being recorded by `truelap record` already")
         recorder = _recorder()
         if not _in_use.acquire(blocking=False):
-            raise Error("truelap.record() is running already, and does not nest")
+            raise Error(
+                "truelap.record() is running already, here or in the process that forked this one, "
+                "and does not nest. Under pytest --truelap, mark the test no_truelap"
+            )
         with contextlib.ExitStack() as ending:
             ending.callback(_in_use.release)
             attendant = _Attendant(self._path)
             ending.callback(attendant.finish)
+            spool = attendant.start()
             ending.enter_context(copying_output(attendant.send))
             ending.callback(recorder.truelap_end)
-            if attendant.spool and recorder.truelap_begin(attendant.spool):
+            if spool and recorder.truelap_begin(spool):
                 self._ending = ending.pop_all()
                 return self
         notices = self.data["runs"][0]["notices"]
@@ -116,5 +126,5 @@ class Recording(Capture):
 
 
 def record() -> Recording:
-    """For `with truelap.record() as run:`. Raises Error if there is no driver, or another profiler has CUPTI."""
+    """For `with truelap.record() as run:`, which raises Error if it cannot record."""
     return Recording()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Generator
+from functools import partial
 from typing import Any
 
 import pytest
@@ -15,22 +16,21 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--truelap", action="store_true", help="Record each test, and fail it if its timer is wrong"
     )
-    group.addoption(
-        "--truelap-fail-on", default="wrong", metavar="LIST", help="As for truelap check (default: wrong)"
-    )
+    group.addoption("--truelap-fail-on", metavar="LIST", help="The same, with truelap check's --fail-on")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line("markers", "no_truelap: --truelap does not record this test")
-    if not config.getoption("truelap"):
+    fail_on = config.getoption("truelap_fail_on") or (config.getoption("truelap") and "wrong")
+    if not fail_on:
         return
     try:  # What would fail every test is said once.
         with truelap.record() as trial:
             pass
-        trial.check(config.getoption("truelap_fail_on"))
+        trial.check(fail_on)
     except truelap.Error as error:
         raise pytest.UsageError(f"--truelap: {error}") from None
-    config.pluginmanager.register(Referee(config.getoption("truelap_fail_on")))
+    config.pluginmanager.register(Referee(fail_on))
 
 
 def _told(problem: dict[str, Any]) -> str:
@@ -62,8 +62,9 @@ class Referee:
             return
         if failed := [_told(one) for one in problems if one["outcome"] == "failed"]:
             self._failures[item.nodeid] = "\n".join(failed)
-        self._doubts += [
-            f"{item.nodeid}: {one['title']}: {one['message']}"
+        # In the test's report, which also comes back from xdist's workers.
+        item.user_properties += [
+            ("truelap", f"{one['title']}: {one['message']}")
             for one in problems
             if one["outcome"] != "failed" and one["what"] != "empty"
         ]
@@ -71,10 +72,16 @@ class Referee:
     # Inside pytest's own wrappers, so that xfail sees the failure.
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> Generator[None, None, None]:
-        failure = self._failures.pop(item.nodeid, None)
+        failure = self._failures.pop(item.nodeid, "")
         if failure and not call.excinfo:
-            call.excinfo = pytest.CallInfo.from_call(lambda: pytest.fail(failure, False), "call").excinfo
+            call.excinfo = pytest.CallInfo.from_call(partial(pytest.fail, failure, False), "call").excinfo
         yield
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.when == "call":
+            self._doubts += [
+                f"{report.nodeid}: {text}" for name, text in report.user_properties if name == "truelap"
+            ]
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         if self._doubts:

@@ -1,4 +1,4 @@
-"""The tests run in the build folder. Those that record do so in a process of their own, over the test double."""
+"""The tests run in the build folder. Those that record do so in another process, over the test double."""
 
 import os
 import subprocess
@@ -17,7 +17,7 @@ cuda.cuInit(0)
 
 def launch(nanoseconds=20_000_000):
     length = ctypes.c_int64(nanoseconds)
-    cuda.cuLaunchKernel(None, 1, 1, 1, 1, 1, 1, 0, None, (ctypes.c_void_p * 1)(ctypes.addressof(length)), None)
+    cuda.cuLaunchKernel(None, *[1] * 6, 0, None, (ctypes.c_void_p * 1)(ctypes.addressof(length)), None)
 
 def wait():
     cuda.cuCtxSynchronize()

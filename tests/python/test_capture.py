@@ -48,6 +48,14 @@ def test_names_are_only_names(examples, tmp_path, monkeypatch):
     assert truelap.open("-o %h").readings == first.readings
 
 
+def test_a_file_that_changes_is_not_mixed_with_what_was_read(examples, tmp_path):
+    truelap.open(examples / "missing_sync.truelap").save(tmp_path / "one")
+    capture = truelap.open(tmp_path / "one")
+    truelap.open(examples / "loader.truelap").save(tmp_path / "one")
+    with pytest.raises(truelap.Error, match="has changed"):
+        capture.check()
+
+
 def test_bad_files_raise_at_once(tmp_path):
     (tmp_path / "notes.txt").write_text("nothing")
     for name in ("notes.txt", "absent.truelap"):

@@ -1,4 +1,4 @@
-"""Runs the commands in the manual's `console` blocks, on the shipped captures. A line of "..." is any lines."""
+"""Runs the manual's `console` blocks on the shipped captures. A line of "..." is any lines."""
 
 import re
 import shlex

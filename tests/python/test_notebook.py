@@ -62,5 +62,5 @@ def test_timeit_is_judged(cell):
     cell("import truelap\nfrom gpu import *")
     _, (shown,) = cell("%%truelap\n%timeit -n 2 -r 3 launch()\nwait()")
     assert "WRONG    In[2]:2" in shown["text/plain"]
-    _, (shown,) = cell("%%truelap\n%time launch()\nwait()")
-    assert "WRONG    In[3]:2" in shown["text/plain"]
+    _, (shown,) = cell("%%truelap\n\n\n%time launch()\nwait()")
+    assert "WRONG    In[3]:4" in shown["text/plain"]

@@ -38,7 +38,8 @@ def test_each_use_has_only_its_own_work(script, cupti):
                 for _ in range(count):
                     worker.submit(timed, count % 2).result()
             (stopwatch,), one = run.stopwatches, run.data["runs"][0]
-            print(run.data["summary"]["kernels"], stopwatch["verdict"] == "wrong", one["complete"], len(one["devices"]))
+            kernels, is_wrong = run.data["summary"]["kernels"], stopwatch["verdict"] == "wrong"
+            print(kernels, is_wrong, one["complete"], len(one["devices"]))
         """,
         DOUBLE_VERSION=cupti,
     )
@@ -68,8 +69,9 @@ def test_leaves_nothing_behind(script):
             ctypes.pythonapi.PyType_GetSlot.restype = ctypes.c_void_p
             slots = [ctypes.pythonapi.PyType_GetSlot(ctypes.py_object(kind), 36)
                      for kind in (float, int) if sys.version_info >= (3, 10)]
-            read_only = [line for line in open("/proc/self/maps") if "python3" in line and "/lib/python3" not in line]
-            return slots, read_only, os.listdir("/proc/self/task"), os.listdir("/proc/self/fd"), dict(vars(sys.stdout))
+            maps = [line for line in open("/proc/self/maps") if os.path.realpath(sys.executable) in line]
+            own = [os.listdir(f"/proc/self/{part}") for part in ("task", "fd")]
+            return slots, maps, own, dict(vars(sys.stdout))
         before = state()
         for _ in range(3):
             with truelap.record():
@@ -138,6 +140,35 @@ def test_forked_children_do_not_end_the_recording(script):
         print(len(run.readings))
     """)
     assert printed == "child True\n1\n"
+
+
+def test_mocks_reaping_and_a_removed_folder_do_not_disturb_it(script):
+    printed = script("""
+        import os, tempfile
+        from unittest import mock
+        with tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+        with mock.patch("subprocess.Popen"), mock.patch("subprocess.run"):
+            with truelap.record() as run:
+                timed(True)
+                try:
+                    os.wait()
+                except ChildProcessError:
+                    print("no children")
+            print(len(run.readings), run.check()["outcome"])
+    """)
+    assert printed == "no children\n1 passed\n"
+
+
+def test_a_timer_that_leaves_seconds_of_work_behind_is_wrong(script):
+    printed = script("""
+        with truelap.record() as run:
+            start = time.perf_counter()
+            launch(1_500_000_000)
+            length = time.perf_counter() - start
+        print(run.stopwatches[0]["verdict"])
+    """)
+    assert printed == "wrong\n"
 
 
 def test_a_crash_leaves_a_spool_to_recover(script, environment, tmp_path):

@@ -46,7 +46,8 @@ struct Window {
 /// The term of an instant does not depend on which part of the window is asked for. So the middle of a long
 /// window, where every operation of the team is own work, is the difference of two checkpoints, and a
 /// ledger costs O(log n) plus the operations near the window's edges. Nested windows stay cheap that way.
-/// Beside a backlog that runs on, such as a persistent kernel, the checkpoints are those of the work after it.
+/// Beside a backlog that runs on, such as a persistent kernel, the checkpoints are those of the work after
+/// it.
 class WindowCutter {
  public:
   explicit WindowCutter(const work::RunIndex& index) : index_(index) {}

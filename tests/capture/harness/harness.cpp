@@ -5,10 +5,10 @@
 #include <fstream>
 #include <sstream>
 
+#include <iterator>
 #include "capture/launch/cupti_choice.h"
 #include "capture/launch/installation.h"
 #include "core/store/capture_file.h"
-#include <iterator>
 
 namespace truelap {
 namespace {

@@ -75,7 +75,7 @@ TEST_F(Live, AFollowerKeepsWritingTheLastStretchAndEndsWithTheRecording) {
   const Outcome run = beside_server("", R"(
     ask work 3; sleep 4; ask work 5; truelap snapshot --last 4s -o last.truelap
     truelap snapshot --follow -o followed.truelap >lines 3>&- &
-    await written lines; ask work 7; eventually has_kernels 15 followed.truelap)");
+    await wrote lines; ask work 7; eventually has_kernels 15 followed.truelap)");
   EXPECT_EQ(run.out, "");
   EXPECT_EQ(kernels_in(saved("last.truelap")), 5);
 }

@@ -19,10 +19,10 @@
 #include <thread>
 #include <vector>
 
+#include <iostream>
 #include "tests/capture/target/gpu.h"
 #include "tests/capture/target/hazards.h"
 #include "tests/capture/target/mistakes.h"
-#include <iostream>
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig*, CUfunction, void**, void**);

@@ -16,7 +16,8 @@ SyntheticProgram random_program(unsigned seed, int steps, Duration persistent_ke
                            program.new_stream(StreamKind::non_blocking)};
   const ThreadId other = program.new_thread();
   const std::array events{program.new_event(), program.new_event(), program.new_event()};
-  if (persistent_kernel > 0ns) program.launch(persistent_kernel, program.new_stream(StreamKind::non_blocking));
+  if (persistent_kernel > 0ns)
+    program.launch(persistent_kernel, program.new_stream(StreamKind::non_blocking));
   program.record(events[0], 1);
   for (int step = 0; step < steps; ++step) {
     const StreamId stream = streams[below(4)];

@@ -23,7 +23,8 @@ inline std::string output_of(const std::string& command) {
 /// Runs a scenario of programs/timers.cpp. The program is module 0.
 inline Process recorded_run(const std::string& variant, const std::string& scenario) {
   Process process{.modules = {TIMERS_FOLDER "/timers_" + variant}};
-  std::istringstream log(output_of("$TRUELAP_TEST_EMULATOR " + process.modules[0] + " " + scenario + " 2>&1 >/dev/null"));
+  std::istringstream log(
+      output_of("$TRUELAP_TEST_EMULATOR " + process.modules[0] + " " + scenario + " 2>&1 >/dev/null"));
   for (std::string line; std::getline(log, line);) {
     std::istringstream fields(line);
     int function = 0;
