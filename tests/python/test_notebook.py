@@ -19,7 +19,9 @@ def cell(environment, tmp_path):
 
     def run(code, status="ok"):
         messages = queue.SimpleQueue()
-        reply = client.execute_interactive(code, output_hook=messages.put, timeout=60)["content"]
+        # By default a kernel aborts whatever reaches it just after a cell has failed.
+        answer = client.execute_interactive(code, output_hook=messages.put, timeout=60, stop_on_error=False)
+        reply = answer["content"]
         assert reply["status"] == status, reply
         contents = [messages.get()["content"] for _ in range(messages.qsize())]
         return "".join(one.get("text", "") for one in contents), [
