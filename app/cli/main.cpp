@@ -6,6 +6,7 @@
 #include <span>
 #include "app/cli/commands.h"
 #include "core/model/error.h"
+#include "core/model/pages.h"
 #include "core/model/text.h"
 
 namespace {
@@ -29,6 +30,7 @@ int run(int argc, char** argv) {
   };
   bool is_help = false;
   try {
+    const RoomForPages room;  // No command browses.
     int code = exit_code::fine;
     try {
       app.parse(argc, argv);

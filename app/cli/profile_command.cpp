@@ -43,6 +43,7 @@ int run_profile(const ProfileArguments& arguments) {
   const std::string no_work = fmt::format(
       "{} has no timeline of GPU work to profile; truelap report says what it holds", arguments.file);
   if (run >= capture.runs.size()) throw Error(no_work);
+  read_pages({{capture.runs[run]}}, RoomForPages(), ProgressBar("Reading").progress());
   const Trace& trace = *capture.runs[run];
   const spans::Spans spans{std::make_shared<const work::RunIndex>(capture.runs[run]),
                            std::make_shared<const spans::Sites>(trace)};

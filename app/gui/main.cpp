@@ -113,7 +113,7 @@ int run(int argc, char** argv) {
   }
   // Qt would take options such as -style from the recorded program's arguments.
   int only_the_name = 1;
-  const QApplication application(only_the_name, argv);
+  const gui::Application application(only_the_name, argv);
   gui::name_application();
   gui::dress_application();
   if (!request.chart.isEmpty()) {

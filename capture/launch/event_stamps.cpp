@@ -23,7 +23,7 @@ void add_event_stamps(SpooledProcess& process, Trace& draft) {
   std::map<CallId, Stamps> by_call;
   for (const Log& log : process.logs) {
     for_each_record(log, [&](const records::Stamp& stamp) {
-      const CallId call = process.call_of(stamp.correlation);
+      const CallId call = process.correlations.call_of(stamp.correlation);
       if (call != no_id && stamp.time != 0) by_call[call].push_back(stamp);
     });
   }

@@ -100,7 +100,7 @@ class GpuRowReader {
       return;
     }
     const Interval span = process_.interval(record.start, record.end);
-    const CallId call = process_.call_of(record.correlation);
+    const CallId call = process_.correlations.call_of(record.correlation);
     if (call == no_id && (record.provisional || is_within_pause(span))) return;
     const Operation operation{span.start, span.end, call, stream_of(record), work_at(work)};
     if (draft_.works[operation.work].kind == WorkKind::graph) {

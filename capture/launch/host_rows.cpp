@@ -184,8 +184,7 @@ class HostRowReader {
     }
     note_task(call.start);
     const CallId id = draft.calls.push_back(call);
-    if (submits(kind) || kind == ApiKind::event_record)
-      process_.correlations.emplace_back(record.correlation, id);
+    if (submits(kind) || kind == ApiKind::event_record) process_.correlations.add(record.correlation, id);
     elapsed_call_ = kind == ApiKind::event_elapsed ? id : no_id;
   }
 
@@ -247,15 +246,12 @@ class HostRowReader {
 void add_host_rows(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& modules,
                    EventId& next_event) {
   process.first_call = builder.draft().calls.size();
-  process.correlations.reserve(process.call_count);
   EventIds events(process, next_event);
   SubtractionRows subtractions(builder);
   for (const Log& log : process.logs)
     HostRowReader(process, log, builder, modules, events, subtractions).read();
   std::move(subtractions).finish();
-  if (!std::is_sorted(process.correlations.begin(), process.correlations.end())) {
-    std::stable_sort(process.correlations.begin(), process.correlations.end());
-  }
+  process.correlations.finish();
 }
 
 }  // namespace truelap::launch

@@ -51,7 +51,7 @@ LogOnDisk::LogOnDisk(const std::filesystem::path& path)
 }
 
 LogBytes LogOnDisk::bytes() const {
-  return {head_, spilled_.bytes, kept_.bytes, header_.trimmed};
+  return {head_, spilled_.bytes, kept_.bytes, header_.trimmed, true};
 }
 
 }  // namespace truelap::launch

@@ -6,6 +6,7 @@ namespace truelap::launch {
 
 std::optional<Log> parse_log(const LogBytes& bytes) {
   Log log;
+  log.is_mapped = bytes.is_mapped;
   if (bytes.head.size() < sizeof log.header) return std::nullopt;
   std::memcpy(&log.header, bytes.head.data(), sizeof log.header);
   const records::LogHeader& header = log.header;

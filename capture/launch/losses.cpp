@@ -58,6 +58,7 @@ MissingWork find_missing_work(const SpooledProcess& process, Trace& draft, bool 
 
   const bool by_node = splits_graphs(process);
   MissingWork missing;
+  std::vector<CallId> empty;
   for (CallId id = process.first_call; id < draft.calls.size(); ++id) {
     const Call call = draft.calls[id];
     const ApiKind kind = draft.apis[call.api].kind;
@@ -69,13 +70,14 @@ MissingWork find_missing_work(const SpooledProcess& process, Trace& draft, bool 
         call.start < all_complete_until ||
         (finished && call.stream != no_id && call.start < complete_until[call.stream]);
     if (may_be_empty && would_have_come && !dropped_any) {
-      draft.calls.column<&Call::flags>()[id] |= call_flag::empty;
+      empty.push_back(id);
     } else {
       ++missing.calls;
       missing.ids.push_back(id);
       missing.from = std::min(missing.from, call.start);
     }
   }
+  draft.calls.change_rows(empty, [](Call& call) { call.flags |= call_flag::empty; });
   return missing;
 }
 

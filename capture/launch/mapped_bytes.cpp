@@ -30,4 +30,9 @@ MappedBytes map_bytes(const std::filesystem::path& path, std::uint64_t from) {
           {memory, [mapped](void* start) { munmap(start, mapped); }}};
 }
 
+void release_mapped(std::string_view bytes) {
+  const std::size_t lead = reinterpret_cast<std::uintptr_t>(bytes.data()) % sysconf(_SC_PAGESIZE);
+  madvise(const_cast<char*>(bytes.data()) - lead, bytes.size(), MADV_DONTNEED);
+}
+
 }  // namespace truelap::launch

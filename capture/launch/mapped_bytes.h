@@ -15,4 +15,7 @@ struct MappedBytes {
 /// Those from the offset `from` on.
 MappedBytes map_bytes(const std::filesystem::path& path, std::uint64_t from = 0);
 
+/// Lets go of the memory of a stretch of over a megabyte that `map_bytes` gave. It can still be read.
+void release_mapped(std::string_view bytes);
+
 }  // namespace truelap::launch

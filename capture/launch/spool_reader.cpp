@@ -80,8 +80,13 @@ bool add_logs(const records::Control& control, std::span<const LogBytes> logs, M
     calls += process.call_count;
     operations += process.operation_count;
   }
-  draft.calls.reserve(calls);
-  draft.operations.reserve(operations);
+  // Packing takes time, which is not worth spending on a few hundred megabytes.
+  if (constexpr std::size_t most_plain_rows = 8'000'000; calls + operations > most_plain_rows) {
+    builder.pack_as_it_grows();
+  } else {
+    draft.calls.reserve(calls);
+    draft.operations.reserve(operations);
+  }
 
   EventId next_event = 0;
   bool all_outlived = !processes.empty();
@@ -91,6 +96,7 @@ bool add_logs(const records::Control& control, std::span<const LogBytes> logs, M
         process.latest(records::Topic::attached) || process.call_count > 0 || process.damaged;
     if (!matters && any_cuda) continue;
     add_process(process, builder, modules, next_event);
+    process.correlations = {};
     all_outlived = all_outlived && process.outlived_recording();
   }
   add_run_limits(control, draft);

@@ -76,16 +76,6 @@ DeviceId SpooledProcess::device(std::uint32_t number, Trace& draft) {
   return place->second;
 }
 
-CallId SpooledProcess::call_of(std::uint32_t correlation) {
-  std::size_t& next = next_correlation;
-  const auto matches = [&] { return next < correlations.size() && correlations[next].first == correlation; };
-  if (!matches()) {
-    next = std::lower_bound(correlations.begin(), correlations.end(), std::pair{correlation, CallId{0}}) -
-           correlations.begin();
-  }
-  return matches() ? correlations[next++].second : no_id;
-}
-
 void survey(SpooledProcess& process) {
   for (const Log& log : process.logs) {
     const bool whole = for_each_record(

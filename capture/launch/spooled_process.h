@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "capture/launch/correlations.h"
 #include "capture/launch/log_parser.h"
 #include "capture/launch/site_resolver.h"
 #include "core/model/trace_builder.h"
@@ -74,8 +75,8 @@ struct SpooledProcess {
   // From `add_host_rows`.
   ProcessId id = 0;
   CallId first_call = 0;
-  std::vector<std::pair<std::uint32_t, CallId>> correlations;  ///< Sorted.
-  std::map<std::int64_t, ThreadId> threads;                    ///< By tid; only those with rows.
+  Correlations correlations;
+  std::map<std::int64_t, ThreadId> threads;  ///< By tid; only those with rows.
   std::map<std::uint32_t, DeviceId> devices;
 
   std::map<CallId, std::vector<EventId>> graph_events;  ///< That each launch records, oldest first.
@@ -84,7 +85,6 @@ struct SpooledProcess {
 
   // From `add_gpu_rows`.
   OperationId first_operation = 0;
-  std::size_t next_correlation = 0;
 
   Time time(std::int64_t stamp) const { return time_in_run(control, stamp); }
   Interval interval(std::int64_t start, std::int64_t end) const {
@@ -98,8 +98,6 @@ struct SpooledProcess {
   /// The latest note on a topic, or null.
   const Note* latest(records::Topic topic) const;
   DeviceId device(std::uint32_t number, Trace& draft);
-  /// The submitting or recording call with this correlation, or no_id. O(1) if asked in order.
-  CallId call_of(std::uint32_t correlation);
 };
 
 /// Collects what any thread may refer to.

@@ -136,7 +136,7 @@ void KinetoStacks::finish() && {
       // With no Python, the operator that the program called is the nearest thing to its line.
       if (!has_python_ && !site.frames.empty())
         site.frames = {builder_.frame({.function = draft.frames[site.frames.back()].function})};
-      if (!site.frames.empty()) draft.calls.column<&Call::site>()[call] = builder_.site(site);
+      if (!site.frames.empty()) draft.calls.plain().column<&Call::site>()[call] = builder_.site(site);
     }
   }
 }

@@ -51,12 +51,13 @@ EventId TimelineBuilder::event(ProcessId process, std::int64_t number) {
 }
 
 void TimelineBuilder::reserve_calls(std::size_t more) {
-  draft().calls.for_each_column([more](auto& values) { store::reserve_large(values, values.size() + more); });
+  draft().calls.plain().for_each_column(
+      [more](auto& values) { store::reserve_large(values, values.size() + more); });
   store::reserve_large(calls_, calls_.size() + more);
 }
 
 void TimelineBuilder::reserve_operations(std::size_t more) {
-  draft().operations.for_each_column(
+  draft().operations.plain().for_each_column(
       [more](auto& values) { store::reserve_large(values, values.size() + more); });
   store::reserve_large(operation_keys_, operation_keys_.size() + more);
 }
@@ -142,8 +143,8 @@ CallId TimelineBuilder::find_call(std::uint64_t key) {
 void TimelineBuilder::link() {
   Trace& trace = draft();
   if (!std::is_sorted(calls_.begin(), calls_.end())) std::stable_sort(calls_.begin(), calls_.end());
-  auto& streams = trace.calls.column<&Call::stream>();
-  auto& apis = trace.calls.column<&Call::api>();
+  auto& streams = trace.calls.plain().column<&Call::stream>();
+  auto& apis = trace.calls.plain().column<&Call::api>();
   // A driver call inside a runtime call shares its id. The first of the two is the one that counts.
   for (std::size_t index = 1; index < calls_.size(); ++index) {
     ApiId& inner = apis[calls_[index].second];
@@ -153,7 +154,8 @@ void TimelineBuilder::link() {
     }
   }
   for (OperationId id = 0; id < trace.operations.size(); ++id) {
-    const CallId call = trace.operations.column<&Operation::call>()[id] = find_call(operation_keys_[id]);
+    const CallId call = trace.operations.plain().column<&Operation::call>()[id] =
+        find_call(operation_keys_[id]);
     if (call == no_id) continue;
     if (streams[call] == no_id) streams[call] = trace.operations[id].stream;
     // Whatever its name, a call with an operation submitted work.
@@ -169,7 +171,7 @@ void TimelineBuilder::link() {
     }
     if (submits(trace.kind_of_call(call))) continue;
     if (arguments.stream != no_id) streams[call] = arguments.stream;
-    if (arguments.event != no_id) trace.calls.column<&Call::event>()[call] = arguments.event;
+    if (arguments.event != no_id) trace.calls.plain().column<&Call::event>()[call] = arguments.event;
   }
   calls_ = decltype(calls_)();
   operation_keys_ = decltype(operation_keys_)();
@@ -180,7 +182,7 @@ void TimelineBuilder::flag_calls_without_work() {
   Trace& trace = draft();
   std::vector<bool> has_work(trace.calls.size());
   Interval traced{Time::max(), Time::min()};
-  for (const CallId call : trace.operations.column<&Operation::call>()) {
+  for (const CallId call : trace.operations.plain().column<&Operation::call>()) {
     if (call == no_id) continue;
     has_work[call] = true;
     traced = {std::min(traced.start, trace.calls[call].start), std::max(traced.end, trace.calls[call].end)};
@@ -199,7 +201,7 @@ void TimelineBuilder::flag_calls_without_work() {
     const ApiKind kind = trace.kind_of_call(id);
     if (has_work[id] || (!submits(kind) && kind != ApiKind::event_record)) continue;
     const Call call = trace.calls[id];
-    std::uint8_t& flags = trace.calls.column<&Call::flags>()[id];
+    std::uint8_t& flags = trace.calls.plain().column<&Call::flags>()[id];
     if (std::prev(capturing.upper_bound(call.start))->second) {
       flags = call_flag::captured;
     } else if ((kind == ApiKind::copy || kind == ApiKind::memset) && lost_ == 0 && trace.info.complete &&
@@ -211,12 +213,16 @@ void TimelineBuilder::flag_calls_without_work() {
 
 std::int64_t TimelineBuilder::move_to_zero() {
   Trace& t = draft();
-  const std::array columns{
-      &t.calls.column<&Call::start>(),           &t.calls.column<&Call::end>(),
-      &t.operations.column<&Operation::start>(), &t.operations.column<&Operation::end>(),
-      &t.ranges.column<&Range::start>(),         &t.ranges.column<&Range::end>(),
-      &t.overheads.column<&Overhead::start>(),   &t.overheads.column<&Overhead::end>(),
-      &t.samples.column<&Sample::time>(),        &t.event_stamps.column<&EventStamp::time>()};
+  const std::array columns{&t.calls.plain().column<&Call::start>(),
+                           &t.calls.plain().column<&Call::end>(),
+                           &t.operations.plain().column<&Operation::start>(),
+                           &t.operations.plain().column<&Operation::end>(),
+                           &t.ranges.column<&Range::start>(),
+                           &t.ranges.column<&Range::end>(),
+                           &t.overheads.column<&Overhead::start>(),
+                           &t.overheads.column<&Overhead::end>(),
+                           &t.samples.column<&Sample::time>(),
+                           &t.event_stamps.column<&EventStamp::time>()};
   Time first = Time::max();
   for (const auto* times : columns) {
     for (const Time time : *times) first = std::min(first, time);

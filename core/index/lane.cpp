@@ -1,4 +1,5 @@
 #include "core/index/lane.h"
+#include "core/index/detail.h"
 
 namespace truelap::index {
 namespace {
@@ -52,49 +53,93 @@ void Lane::descend(std::size_t level, std::size_t index, Enter& enter, Visit& vi
   }
 }
 
+class Lane::Sampler {
+ public:
+  Sampler(const Viewport& viewport, LaneSample& sample)
+      : view_(viewport.view), scale_(viewport.pixels_per_ns()), sample_(sample) {}
+
+  void add_rows(const Lane& lane) {
+    each_in_view(lane, [&](std::uint32_t id, Interval interval) { add_row({id, interval}); });
+  }
+
+  void add_clusters(const Lane& lane) {
+    const Detail& detail = *lane.columns_.detail;
+    std::size_t page = SIZE_MAX;
+    std::shared_ptr<const Detail::Piece> piece;
+    each_in_view(lane, [&](std::uint32_t id, Interval interval) {
+      const Cluster cluster = detail.outline().clusters[id];
+      if (cluster.rows == 1) return add_row({cluster.first, interval});
+      if (merges({interval, cluster.busy})) return;
+      if (page != detail.page_of(id)) piece = detail.find(page = detail.page_of(id));
+      if (piece && !piece->lanes.empty()) return add_rows(piece->lanes[id - piece->first_cluster]);
+      const Interval shown = interval.clipped(view_);
+      spread(sample_.busy, x_of(shown.start), x_of(shown.end),
+             pixels(cluster.busy) * pixels(shown.length()) / pixels(interval.length()));
+    });
+  }
+
+ private:
+  double pixels(Duration duration) const { return static_cast<double>(ns(duration)) * scale_; }
+  double x_of(Time time) const { return pixels(time - view_.start); }
+  bool is_outside(Interval extent) const { return extent.end < view_.start || extent.start >= view_.end; }
+
+  /// Draws it as one, if it is narrow enough.
+  [[gnu::always_inline]] bool merges(const Node& node) {
+    const double left = x_of(node.extent.start), right = x_of(node.extent.end);
+    if (right - left > merged_pixels) return false;
+    spread(sample_.busy, left, right, pixels(node.busy));
+    return true;
+  }
+
+  /// Draws the narrow nodes, and calls `visit(id, interval)` for what is under the others.
+  template <class Visit>
+  void each_in_view(const Lane& lane, Visit visit) {
+    auto enter = [this](const Node& node) { return !is_outside(node.extent) && !merges(node); };
+    auto reach = [&](std::uint32_t id) {
+      if (const Interval interval = lane.columns_[id]; !is_outside(interval)) visit(id, interval);
+    };
+    lane.descend(lane.levels_.size() - 1, 0, enter, reach);
+  }
+
+  [[gnu::always_inline]] void add_row(const Found& row) {
+    const double length = pixels(row.interval.length());
+    if (length >= wide_pixels) return sample_.wide.push_back(row);
+    const double left = x_of(row.interval.start);
+    spread(sample_.busy, left, left + length, length);
+  }
+
+  Interval view_;
+  double scale_;
+  LaneSample& sample_;
+};
+
 void Lane::sample(const Viewport& viewport, LaneSample& sample) const {
   sample.busy.assign(viewport.width, 0);
   sample.wide.clear();
-  const Interval view = viewport.view;
-  const double scale = viewport.pixels_per_ns();
-  const auto pixels = [scale](Duration duration) { return static_cast<double>(ns(duration)) * scale; };
-  const auto outside = [view](Interval extent) {
-    return extent.end < view.start || extent.start >= view.end;
-  };
-
-  auto enter = [&](const Node& node) {
-    if (outside(node.extent)) return false;
-    const double left = pixels(node.extent.start - view.start);
-    const double right = pixels(node.extent.end - view.start);
-    if (right - left > merged_pixels) return true;
-    spread(sample.busy, left, right, pixels(node.busy));
-    return false;
-  };
-  auto visit = [&](std::uint32_t id) {
-    const Interval interval = columns_[id];
-    if (outside(interval)) return;
-    const double length = pixels(interval.length());
-    if (length >= wide_pixels) {
-      sample.wide.push_back(id);
-    } else {
-      const double left = pixels(interval.start - view.start);
-      spread(sample.busy, left, left + length, length);
-    }
-  };
-  descend(levels_.size() - 1, 0, enter, visit);
+  Sampler sampler(viewport, sample);
+  columns_.detail != nullptr ? sampler.add_clusters(*this) : sampler.add_rows(*this);
 }
 
-std::uint32_t Lane::nearest(Time time, Duration slack) const {
-  std::uint32_t best = no_id;
+std::optional<Found> Lane::nearest(Time time, Duration slack) const {
+  const auto row_of = [&](std::uint32_t id) -> std::optional<Found> {
+    const Detail* detail = columns_.detail;
+    if (detail == nullptr) return Found{id, columns_[id]};
+    if (const Cluster cluster = detail->outline().clusters[id]; cluster.rows == 1)
+      return Found{cluster.first, columns_[id]};
+    const std::shared_ptr<const Detail::Piece> piece = detail->load(detail->page_of(id));
+    return piece->lanes.empty() ? std::nullopt : piece->lanes[id - piece->first_cluster].nearest(time, slack);
+  };
+  std::optional<Found> best;
+  auto visit = [&](std::uint32_t id) {
+    if (distance_to(columns_[id], time) > slack) return;
+    if (const std::optional<Found> row = row_of(id)) {
+      best = row;
+      slack = distance_to(row->interval, time) - 1ns;
+    }
+  };
   // Probing the path to `time` first gives a tight bound, so the search proper skips nearly everything.
   const auto after = std::partition_point(ids_.begin(), ids_.end(),
-                                          [&](std::uint32_t id) { return columns_.starts[id] <= time; });
-  auto visit = [&](std::uint32_t id) {
-    const Duration distance = distance_to(columns_[id], time);
-    if (distance > slack) return;
-    best = id;
-    slack = distance - 1ns;
-  };
+                                          [&](std::uint32_t id) { return columns_[id].start <= time; });
   if (after != ids_.begin()) visit(after[-1]);
   if (after != ids_.end()) visit(*after);
   auto enter = [&](const Node& node) { return distance_to(node.extent, time) <= slack; };

@@ -4,17 +4,31 @@
 #include <span>
 #include <vector>
 
+#include <optional>
 #include "core/index/viewport.h"
 #include "core/model/table.h"
 
 namespace truelap::index {
 
+class Detail;
+
 /// The start and end columns of a table. They must outlive the lanes that refer to them.
 struct IntervalColumns {
   std::span<const Time> starts;
   std::span<const Time> ends;
+  std::uint32_t first_id = 0;
+  // Only if they are the clusters of an outline. A lane of those gives the rows behind them.
+  std::span<const Duration> busy;
+  const Detail* detail = nullptr;
 
-  Interval operator[](std::uint32_t id) const { return {starts[id], ends[id]}; }
+  Interval operator[](std::uint32_t id) const { return {starts[id - first_id], ends[id - first_id]}; }
+};
+
+/// A row of a table.
+struct Found {
+  std::uint32_t id = no_id;
+  Interval interval;
+  bool operator==(const Found&) const = default;
 };
 
 /// What a lane looks like in one viewport.
@@ -22,7 +36,7 @@ struct LaneSample {
   /// For each pixel, the share of it that narrow intervals cover. Above zero wherever there is one, even one
   /// with no length; above one only where they overlap.
   std::vector<float> busy;
-  std::vector<std::uint32_t> wide;  ///< The intervals to draw one by one, in order. They are not in `busy`.
+  std::vector<Found> wide;  ///< The intervals to draw one by one, in order. They are not in `busy`.
 };
 
 /// Some rows of a table, with a tree of their extents and busy times for drawing at any zoom.
@@ -42,20 +56,19 @@ class Lane {
   void append(std::uint32_t id) {
     const Interval interval = columns_[id];
     if (ids_.size() % leaf_size == 0) levels_[0].push_back({interval, {}});
-    levels_[0].back().add({interval, interval.length()});
+    levels_[0].back().add({interval, columns_.busy.empty() ? interval.length() : columns_.busy[id]});
     ids_.push_back(id);
   }
   /// Call once, after the last `append`.
   void finish();
 
-  Interval interval(std::uint32_t id) const { return columns_[id]; }
   std::size_t size() const { return ids_.size(); }
 
-  /// Overwrites `sample`, reusing its memory.
+  /// Overwrites `sample`, reusing its memory. A cluster whose rows are not at hand is spread evenly.
   void sample(const Viewport& viewport, LaneSample& sample) const;
 
-  /// The interval closest to `time` and within `slack` of it, or no_id.
-  std::uint32_t nearest(Time time, Duration slack) const;
+  /// The interval closest to `time` and within `slack` of it. It reads the pages that it needs.
+  std::optional<Found> nearest(Time time, Duration slack) const;
 
  private:
   static constexpr std::size_t leaf_size = 8;
@@ -71,6 +84,8 @@ class Lane {
       busy = std::min(busy + other.busy, extent.length());
     }
   };
+
+  class Sampler;
 
   template <class Enter, class Visit>
   void descend(std::size_t level, std::size_t index, Enter& enter, Visit& visit) const;

@@ -11,7 +11,7 @@ namespace truelap::index {
 /// The operations, API calls and NVTX ranges whose names contain some text, in either letter case.
 class Search {
  public:
-  /// O(n). `timeline` must outlive it.
+  /// O(n), but it reads no page. `timeline` must outlive it.
   Search(const Timeline& timeline, std::string_view text);
   /// The launches of one kernel with one shape.
   Search(const Timeline& timeline, WorkId work);
@@ -24,9 +24,11 @@ class Search {
   std::optional<Item> next(const Item& from, bool backwards) const;
 
  private:
+  template <class Visit>
+  void for_each_table(Visit visit) const;
   void count_matches();
 
-  const Trace* trace_;
+  const Timeline* timeline_;
   std::vector<char> works_;
   std::vector<char> apis_;
   std::vector<char> names_;

@@ -5,21 +5,17 @@ namespace truelap::index {
 std::optional<Item> Track::nearest(Time time, Duration slack) const {
   std::optional<Item> best;
   for (const Layer& layer : layers_) {
-    const std::uint32_t id = layer.lane.nearest(time, slack);
-    if (id == no_id) continue;
-    best = Item{layer.mark, id, layer.lane.interval(id)};
+    const std::optional<Found> found = layer.lane.nearest(time, slack);
+    if (!found) continue;
+    best = Item{layer.mark, found->id, found->interval};
     slack = distance_to(best->interval, time) - 1ns;
   }
   return best;
 }
 
-void Stack::append(std::uint32_t id, Mark mark) {
-  const Interval interval = columns_[id];
-  std::size_t index = 0;
-  while (index < tracks_.size() && index + 1 < most_tracks && tracks_[index].end_ > interval.start) ++index;
-  if (index == tracks_.size()) tracks_.emplace_back();
-  Track& track = tracks_[index];
-  track.end_ = std::max(track.end_, interval.end);
+void Stack::append(std::uint32_t id, Mark mark, std::size_t track_number) {
+  if (track_number >= tracks_.size()) tracks_.resize(track_number + 1);
+  Track& track = tracks_[track_number];
   std::uint8_t& number = track.layer_number_[static_cast<std::size_t>(mark)];
   if (number == 0) {
     track.layers_.push_back({mark, Lane(columns_)});

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/index/lane.h"
+#include "core/model/outline.h"
 
 namespace truelap::index {
 
@@ -29,6 +30,10 @@ enum class Mark : std::uint8_t {
 };
 constexpr std::size_t mark_count = 16;
 
+constexpr Mark mark_of(Shade shade) {
+  static_assert(static_cast<int>(Shade::other_call) == static_cast<int>(Mark::other_call));
+  return static_cast<Mark>(shade);
+}
 constexpr bool is_operation(Mark mark) {
   return mark <= Mark::copy;
 }
@@ -66,19 +71,17 @@ class Track {
   friend class Stack;
   std::vector<Layer> layers_;
   std::array<std::uint8_t, mark_count> layer_number_{};  ///< Counted from one; zero if there is none yet.
-  Time end_ = earliest_time;
 };
 
-/// The intervals of one row, each on the first track that is free. Past `most_tracks`, they overlap on the
-/// last.
+/// The intervals of one row, each on the first track that is free.
 class Stack {
  public:
-  static constexpr std::size_t most_tracks = 8;
-
   explicit Stack(IntervalColumns columns) : columns_(columns) {}
 
   /// Ids must come in order of start.
-  void append(std::uint32_t id, Mark mark);
+  void append(std::uint32_t id, Mark mark) { append(id, mark, ends_.place(columns_[id])); }
+  /// For intervals whose tracks are known.
+  void append(std::uint32_t id, Mark mark, std::size_t track_number);
   void finish();
 
   const std::vector<Track>& tracks() const { return tracks_; }
@@ -88,6 +91,7 @@ class Stack {
 
  private:
   IntervalColumns columns_;
+  TrackEnds ends_;
   std::vector<Track> tracks_;
 };
 

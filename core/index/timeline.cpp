@@ -4,24 +4,13 @@
 #include <future>
 #include <numeric>
 
+#include "core/model/parallel.h"
 #include "core/model/text.h"
 
 namespace truelap::index {
 namespace {
 
 constexpr std::size_t stopwatch_kinds = 3;
-
-Mark mark_of(ApiKind kind) {
-  if (submits(kind) || kind == ApiKind::event_record) return Mark::submit_call;
-  if (waits(kind) || queries(kind)) return Mark::wait_call;
-  if (kind == ApiKind::allocate || kind == ApiKind::free) return Mark::memory_call;
-  if (kind == ApiKind::context_setup || kind == ApiKind::module_load) return Mark::setup_call;
-  return Mark::other_call;
-}
-
-Mark mark_of(WorkKind kind) {
-  return is_kernel_time(kind) ? Mark::kernel : Mark::copy;
-}
 
 /// Deals a table's rows out to `count` stacks by the column `Owner`.
 template <auto Owner, class Rows, class MarkOf>
@@ -38,29 +27,41 @@ std::vector<Stack> deal(const Rows& rows, std::size_t count, MarkOf mark, const 
   return stacks;
 }
 
-template <class Entity>
-std::vector<Mark> marks_of(const std::vector<Entity>& entities) {
-  std::vector<Mark> marks(entities.size());
-  std::transform(entities.begin(), entities.end(), marks.begin(),
-                 [](const Entity& entity) { return mark_of(entity.kind); });
-  return marks;
+/// The stacks of a table of calls or operations. If it is in pages, they hold its outline, and it gets
+/// `detail`.
+template <auto Owner, class Rows>
+std::vector<Stack> stacks_of(const std::shared_ptr<const Trace>& trace, const Rows& rows,
+                             std::shared_ptr<const Detail>& detail, const Progress& progress = {}) {
+  const StrokeKeys keys = keys_of(*trace, rows);
+  if (!rows.is_paged()) {
+    const auto mark = [&keys, &plain = rows.plain()](std::uint32_t id) {
+      return mark_of(keys.shades[stroke_of(plain[id]).what]);
+    };
+    return deal<Owner>(rows.plain(), keys.owners, mark, progress);
+  }
+  detail = std::make_shared<const Detail>(trace, rows);
+  const Clusters& clusters = detail->outline().clusters;
+  std::vector<Stack> stacks(keys.owners, Stack({.starts = clusters.column<&Cluster::start>(),
+                                                .ends = clusters.column<&Cluster::end>(),
+                                                .busy = clusters.column<&Cluster::busy>(),
+                                                .detail = detail.get()}));
+  for (std::uint32_t id = 0; id < clusters.size(); ++id)
+    stacks[clusters[id].owner].append(id, mark_of(keys.shades[clusters[id].what]), clusters[id].track);
+  for (Stack& stack : stacks) stack.finish();
+  return stacks;
 }
 
 void index_host_side(const Trace& trace, Timeline& timeline) {
   const std::size_t threads = trace.threads.size();
-  const std::vector<Mark> marks = marks_of(trace.apis);
-  const auto& apis = trace.calls.column<&Call::api>();
-  timeline.calls = deal<&Call::thread>(trace.calls, threads, [&](CallId id) { return marks[apis[id]]; });
+  timeline.calls = stacks_of<&Call::thread>(timeline.trace, trace.calls, timeline.call_detail);
   timeline.ranges = deal<&Range::thread>(trace.ranges, threads, [](auto) { return Mark::range; });
   timeline.overheads = deal<&Overhead::thread>(trace.overheads, threads, [](auto) { return Mark::overhead; });
   timeline.extent = extent(trace);
 }
 
 void index_device_side(const Trace& trace, Timeline& timeline, const Progress& progress) {
-  const std::vector<Mark> marks = marks_of(trace.works);
-  const auto& works = trace.operations.column<&Operation::work>();
-  timeline.operations = deal<&Operation::stream>(
-      trace.operations, trace.streams.size(), [&](OperationId id) { return marks[works[id]]; }, progress);
+  timeline.operations =
+      stacks_of<&Operation::stream>(timeline.trace, trace.operations, timeline.operation_detail, progress);
   timeline.conditions.resize(trace.devices.size());
   for (std::uint32_t id = 0; id < trace.conditions.size(); ++id) {
     timeline.conditions[trace.conditions[id].device].push_back(id);
@@ -83,6 +84,18 @@ Timeline index_timeline(std::shared_ptr<const Trace> trace, const Progress& prog
   index_device_side(*timeline.trace, timeline, progress);
   host_side.get();
   return timeline;
+}
+
+LackingDetail::LackingDetail(const Timeline& timeline, Interval view) {
+  for (const std::shared_ptr<const Detail>& detail : {timeline.operation_detail, timeline.call_detail}) {
+    if (!detail) continue;
+    for (const std::size_t page : detail->lacking(view)) pages_.emplace_back(detail, page);
+  }
+}
+
+void LackingDetail::load() const {
+  in_parallel(pages_.size(), {},
+              [this](std::size_t at, const Progress&) { pages_[at].first->load(pages_[at].second); });
 }
 
 ReadingLanes::ReadingLanes(const Analysis& analysis) {
@@ -142,11 +155,12 @@ Mark mark_of(StopwatchKind kind) {
 }
 
 Item operation_item(const Trace& trace, OperationId operation) {
-  return {mark_of(trace.work_of(operation).kind), operation, trace.operations[operation].interval()};
+  return {mark_of(shade_of(trace.work_of(operation).kind)), operation,
+          trace.operations[operation].interval()};
 }
 
 Item call_item(const Trace& trace, CallId call) {
-  return {mark_of(trace.kind_of_call(call)), call, trace.calls[call].interval()};
+  return {mark_of(shade_of(trace.kind_of_call(call))), call, trace.calls[call].interval()};
 }
 
 Item reading_item(const Analysis& analysis, ReadingId reading) {
@@ -161,18 +175,24 @@ Interval reach_of(const Reading& reading) {
 
 OperationId operation_of_call(const Trace& trace, CallId call) {
   if (!submits(trace.kind_of_call(call))) return no_id;
-  const auto& starts = trace.operations.column<&Operation::start>();
-  const auto& calls = trace.operations.column<&Operation::call>();
   // Other profilers' clocks are not always aligned, so an operation may seem to start before its call.
-  const auto first = std::lower_bound(starts.begin(), starts.end(), trace.calls[call].start - 10ms);
-  const auto found = std::find(calls.begin() + (first - starts.begin()), calls.end(), call);
-  return found == calls.end() ? no_id : static_cast<OperationId>(found - calls.begin());
+  const OperationId first = trace.operations.first_from(trace.calls[call].start - 10ms);
+  constexpr OperationId most_ahead =
+      2'000'000;  // Far more than a GPU queues. It bounds the search for a lost one.
+  for (OperationId id = first; id < trace.operations.size() && id - first < most_ahead; ++id) {
+    if (trace.operations[id].call == call) return id;
+  }
+  return no_id;
 }
 
-std::size_t operations_in(const Trace& trace, Interval interval) {
-  const auto& starts = trace.operations.column<&Operation::start>();
-  const auto first = std::lower_bound(starts.begin(), starts.end(), interval.start);
-  return std::lower_bound(first, starts.end(), interval.end) - first;
+bool has_more_operations(const Trace& trace, Interval interval, std::size_t most) {
+  const Pages& pages = trace.operations.pages();
+  const auto page_from = [&pages](Time time) {
+    return std::ranges::lower_bound(pages.extents, time, {}, &Interval::start) - pages.extents.begin();
+  };
+  const std::ptrdiff_t whole_pages = page_from(interval.end) - page_from(interval.start) - 1;
+  return (whole_pages > 0 && (static_cast<std::size_t>(whole_pages) << pages.bits) > most) ||
+         trace.operations.first_from(interval.end) > trace.operations.first_from(interval.start) + most;
 }
 
 }  // namespace truelap::index

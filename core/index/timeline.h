@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/analysis/analysis.h"
+#include "core/index/detail.h"
 #include "core/index/stack.h"
 #include "core/model/progress.h"
 #include "core/model/trace.h"
@@ -21,9 +22,29 @@ struct Timeline {
   std::vector<Stack> overheads;                        ///< By thread.
   std::vector<std::vector<std::uint32_t>> conditions;  ///< By device: its rows of `Trace::conditions`.
   std::vector<std::string> names;                      ///< `Trace::names`, demangled.
+  std::shared_ptr<const Detail> call_detail;           ///< Null unless the table is in pages.
+  std::shared_ptr<const Detail> operation_detail;
+
+  // For what is drawn, these read no page that drawing it did not need.
+  ApiId api_of(CallId id) const { return call_detail ? call_detail->what_of(id) : trace->calls[id].api; }
+  WorkId work_of(OperationId id) const {
+    return operation_detail ? operation_detail->what_of(id) : trace->operations[id].work;
+  }
 };
 
-/// O(n), on two threads.
+/// The pages that a view of this stretch needs to be drawn exactly, and that have not been read.
+class LackingDetail {
+ public:
+  LackingDetail(const Timeline& timeline, Interval view);
+  bool empty() const { return pages_.empty(); }
+  /// Takes a tenth of a second at most, on every core. The timeline may have gone by then.
+  void load() const;
+
+ private:
+  std::vector<std::pair<std::shared_ptr<const Detail>, std::size_t>> pages_;
+};
+
+/// O(n), on two threads; for tables in pages, linear in their outlines.
 Timeline index_timeline(std::shared_ptr<const Trace> trace, const Progress& progress = {});
 
 /// The lanes of a run's readings. It cannot be copied or moved, since its lanes refer to its own columns.
@@ -61,7 +82,7 @@ Interval reach_of(const Reading& reading);
 /// The first operation that `call` submitted, or no_id. Linear in the operations queued ahead of it.
 OperationId operation_of_call(const Trace& trace, CallId call);
 
-/// How many operations start in `interval`. O(log n).
-std::size_t operations_in(const Trace& trace, Interval interval);
+/// Whether more than `most` operations start in `interval`. O(log n); for a wide one it reads no page.
+bool has_more_operations(const Trace& trace, Interval interval, std::size_t most);
 
 }  // namespace truelap::index

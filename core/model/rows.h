@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "core/model/entities.h"
+#include "core/model/paged_table.h"
 
 namespace truelap {
 
@@ -41,8 +42,8 @@ struct Call {
 
   Interval interval() const { return {start, end}; }
 };
-using Calls = ColumnTable<Call, &Call::start, &Call::end, &Call::thread, &Call::api, &Call::result,
-                          &Call::stream, &Call::event, &Call::site, &Call::flags>;
+using Calls = PagedTable<Call, &Call::thread, &Call::api, &Call::result, &Call::stream, &Call::event,
+                         &Call::site, &Call::flags>;
 
 /// One piece of GPU work. One call may submit several: a graph traced node by node, a batched copy.
 struct Operation {
@@ -54,8 +55,7 @@ struct Operation {
 
   Interval interval() const { return {start, end}; }
 };
-using Operations = ColumnTable<Operation, &Operation::start, &Operation::end, &Operation::call,
-                               &Operation::stream, &Operation::work>;
+using Operations = PagedTable<Operation, &Operation::call, &Operation::stream, &Operation::work>;
 
 /// The arguments and result of one cudaEventElapsedTime call. Its return code is the call's.
 struct ElapsedTime {

@@ -11,6 +11,20 @@ namespace truelap {
 /// Ids are row numbers. This one refers to nothing.
 constexpr std::uint32_t no_id = UINT32_MAX;
 
+/// The first place in [first, end) for which `holds(place)`, or `end`. It must then hold for all later ones.
+template <class Holds>
+std::uint32_t first_where(std::size_t first, std::size_t end, Holds holds) {
+  while (first < end) {
+    const std::size_t middle = (first + end) / 2;
+    if (holds(middle)) {
+      end = middle;
+    } else {
+      first = middle + 1;
+    }
+  }
+  return static_cast<std::uint32_t>(first);
+}
+
 namespace table_detail {
 template <auto Member>
 struct Column;
@@ -42,6 +56,11 @@ class ColumnTable : private table_detail::Column<First>, private table_detail::C
     column<First>().push_back(row.*First);
     (column<Rest>().push_back(row.*Rest), ...);
     return size() - 1;
+  }
+
+  void set(std::size_t index, const Row& row) {
+    column<First>()[index] = row.*First;
+    ((column<Rest>()[index] = row.*Rest), ...);
   }
 
   void reserve(std::size_t rows) {

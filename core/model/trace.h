@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/model/entities.h"
+#include "core/model/progress.h"
 #include "core/model/rows.h"
 #include "core/model/run_info.h"
 
@@ -58,13 +59,28 @@ struct Capture {
   std::vector<std::shared_ptr<const Trace>> runs;
 };
 
-/// From the first call, operation, clock read or range to the end of the last. O(n).
+/// Reads the pages that are still in the capture's file, on every core, for as long as there is room. Throws
+/// Error.
+void read_pages(const Capture& capture, const RoomForPages& room, const Progress& progress);
+
+/// From the first call, operation, clock read or range to the end of the last. O(n), but it reads no page.
 Interval extent(const Trace& trace);
 
 std::uint64_t lost_records(const Trace& trace);
 
 /// Throws Error, naming the table and row, unless every id, enumerator and time is in range and every table
-/// is sorted. All other code relies on this, so a trace from a file must pass it first. O(n).
+/// is sorted. All other code relies on this, so a trace from a file must pass it first. O(n). Pages that are
+/// still in their file are checked as they are read.
 void validate(const Trace& trace);
+
+/// How many there are of each thing that a call or an operation refers to.
+struct RowLimits {
+  std::size_t threads = 0, apis = 0, streams = 0, sites = 0, works = 0, calls = 0;
+};
+RowLimits limits_of(const Trace& trace);
+
+/// The same check, for some neighbouring rows.
+void validate(const Calls::Plain& calls, const RowLimits& limits);
+void validate(const Operations::Plain& operations, const RowLimits& limits);
 
 }  // namespace truelap

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "core/model/error.h"
+#include "core/model/sort_pages.h"
 
 namespace truelap {
 namespace {
@@ -47,6 +48,21 @@ void sort_referred_rows(Rows& rows, std::initializer_list<std::vector<std::uint3
       if (id < new_ids.size()) id = new_ids[id];
     }
   }
+}
+
+void sort_calls_and_operations(Trace& draft) {
+  std::vector<CallId>& elapsed = draft.elapsed_times.column<&ElapsedTime::call>();
+  std::vector<CallId>& stamped = draft.event_stamps.column<&EventStamp::call>();
+  if (!draft.calls.is_paged() && !draft.operations.is_paged()) {
+    sort_referred_rows<&Call::start>(
+        draft.calls.plain(), {&draft.operations.plain().column<&Operation::call>(), &elapsed, &stamped});
+    sort_rows<&Operation::start>(draft.operations.plain());
+    return;
+  }
+  const MovedRows moved = sort_pages(draft.calls, [](const Call&) {});
+  for (std::vector<CallId>* column : {&elapsed, &stamped})
+    std::ranges::transform(*column, column->begin(), std::cref(moved));
+  sort_pages(draft.operations, [&moved](Operation& operation) { operation.call = moved(operation.call); });
 }
 
 }  // namespace
@@ -93,10 +109,7 @@ SiteId TraceBuilder::site(const Site& site) {
 }
 
 std::shared_ptr<const Trace> TraceBuilder::finish() && {
-  sort_referred_rows<&Call::start>(draft_.calls, {&draft_.operations.column<&Operation::call>(),
-                                                  &draft_.elapsed_times.column<&ElapsedTime::call>(),
-                                                  &draft_.event_stamps.column<&EventStamp::call>()});
-  sort_rows<&Operation::start>(draft_.operations);
+  sort_calls_and_operations(draft_);
   sort_rows<&ElapsedTime::call>(draft_.elapsed_times);
   sort_rows<&EventStamp::call>(draft_.event_stamps);
   sort_referred_rows<&ClockRead::time>(draft_.clock_reads,

@@ -18,6 +18,13 @@ class TraceBuilder {
   /// Append rows here. Until `finish`, a row's id is the one that `push_back` returned.
   Trace& draft() { return draft_; }
 
+  /// Before any call or operation is added: those then take a fifth of the memory, and are never plain
+  /// columns.
+  void pack_as_it_grows(unsigned page_bits = usual_page_bits) {
+    draft_.calls.pack_as_it_grows(page_bits);
+    draft_.operations.pack_as_it_grows(page_bits);
+  }
+
   ProcessId process(std::int64_t pid, const std::string& host = {});
   ThreadId thread(ProcessId process, std::int64_t tid);
   /// Streams are the same if their process, device, context and number are; a known kind replaces `unknown`.

@@ -38,9 +38,21 @@ template <class Rows>
 bool refers(std::uint32_t id, const Rows& rows) {
   return id < rows.size();
 }
+bool is_none_or_below(std::uint32_t id, std::size_t limit) {
+  return id == no_id || id < limit;
+}
 template <class Rows>
 bool may_refer(std::uint32_t id, const Rows& rows) {
-  return id == no_id || id < rows.size();
+  return is_none_or_below(id, rows.size());
+}
+
+template <class Rows>
+void check_pages(const Rows& rows, const RowLimits& limits) {
+  if (!rows.is_paged()) return validate(rows.plain(), limits);
+  const Pages& pages = rows.pages();
+  // Each with the last row of the one before, for the order.
+  for (std::size_t number = 0; number < pages.kept.size(); ++number)
+    validate(rows.slice(pages.first_row(number) - (number > 0), pages.first_row(number + 1)), limits);
 }
 
 void validate_entities(const Trace& t) {
@@ -76,14 +88,8 @@ void validate_entities(const Trace& t) {
 }
 
 void validate_tables(const Trace& t) {
-  check_table<&Call::start>("calls", t.calls, [&](const Call& call) {
-    return in_range(call.interval()) && refers(call.thread, t.threads) && refers(call.api, t.apis) &&
-           may_refer(call.stream, t.streams) && may_refer(call.site, t.sites);
-  });
-  check_table<&Operation::start>("operations", t.operations, [&](const Operation& operation) {
-    return in_range(operation.interval()) && may_refer(operation.call, t.calls) &&
-           refers(operation.stream, t.streams) && refers(operation.work, t.works);
-  });
+  check_pages(t.calls, limits_of(t));
+  check_pages(t.operations, limits_of(t));
   check_table<&ElapsedTime::call>("elapsed times", t.elapsed_times,
                                   [&](const ElapsedTime& elapsed) { return refers(elapsed.call, t.calls); });
   check_table<&EventStamp::call>("event stamps", t.event_stamps, [&](const EventStamp& stamp) {
@@ -122,6 +128,25 @@ void validate_tables(const Trace& t) {
 }
 
 }  // namespace
+
+RowLimits limits_of(const Trace& trace) {
+  return {trace.threads.size(), trace.apis.size(),  trace.streams.size(),
+          trace.sites.size(),   trace.works.size(), trace.calls.size()};
+}
+
+void validate(const Calls::Plain& calls, const RowLimits& limits) {
+  check_table<&Call::start>("calls", calls, [limits](const Call& call) {
+    return in_range(call.interval()) && call.thread < limits.threads && call.api < limits.apis &&
+           is_none_or_below(call.stream, limits.streams) && is_none_or_below(call.site, limits.sites);
+  });
+}
+
+void validate(const Operations::Plain& operations, const RowLimits& limits) {
+  check_table<&Operation::start>("operations", operations, [limits](const Operation& operation) {
+    return in_range(operation.interval()) && is_none_or_below(operation.call, limits.calls) &&
+           operation.stream < limits.streams && operation.work < limits.works;
+  });
+}
 
 void validate(const Trace& trace) {
   validate_entities(trace);

@@ -1,6 +1,7 @@
 #include "core/report/report.h"
 
 #include <algorithm>
+#include <future>
 #include "core/report/counted_cache.h"
 
 namespace truelap::report {
@@ -56,21 +57,34 @@ std::size_t first_run_with_work(const Capture& capture) {
   return std::ranges::find_if(capture.runs, has_work) - capture.runs.begin();
 }
 
-Report make_report(const Capture& capture, const spans::Overrides& overrides, const Progress& progress) {
-  std::vector<std::vector<KernelRow>> kernels;
-  kernels.reserve(capture.runs.size());
-  for (const std::shared_ptr<const Trace>& trace : capture.runs)
-    kernels.push_back(work::kernel_table(*trace));
-  runs::ProfiledKernels profiled = runs::match_profiled_kernels(capture, kernels);
-
-  Report report{.profiled = std::move(profiled.matched)};
+Report make_report(const Capture& capture, const spans::Overrides& overrides, const Progress& whole) {
+  const RoomForPages room;
+  const bool is_paged =
+      std::ranges::any_of(capture.runs, [](const auto& run) { return run->calls.is_paged(); });
+  const double reading_share = is_paged ? 0.2 : 0;
+  read_pages(capture, room, whole.part(0, reading_share));
+  const Progress progress = whole.part(reading_share, 1);
+  // Beside the analysis, whose first part leaves a core free.
+  auto tables = std::async([&capture] {
+    std::vector<std::vector<KernelRow>> all;
+    all.reserve(capture.runs.size());
+    for (const std::shared_ptr<const Trace>& trace : capture.runs) all.push_back(work::kernel_table(*trace));
+    return all;
+  });
+  Report report;
   const auto count = static_cast<double>(capture.runs.size());
   for (std::size_t run = 0; run < capture.runs.size(); ++run) {
     Analysis analysed =
         analysis::analyse(capture.runs[run], overrides, progress.part(run / count, (run + 1) / count));
     std::vector<StopwatchId> order = worst_first(analysed);
-    report.runs.push_back(
-        {std::move(analysed), std::move(order), std::move(kernels[run]), profiled.unmatched[run]});
+    report.runs.push_back({std::move(analysed), std::move(order)});
+  }
+  std::vector<std::vector<KernelRow>> kernels = tables.get();
+  runs::ProfiledKernels profiled = runs::match_profiled_kernels(capture, kernels);
+  report.profiled = std::move(profiled.matched);
+  for (std::size_t run = 0; run < capture.runs.size(); ++run) {
+    report.runs[run].kernels = std::move(kernels[run]);
+    report.runs[run].unmatched_kernels = profiled.unmatched[run];
   }
   report.summary = summary_of(report.runs);
   report.profiled_run = first_run_with_work(capture);

@@ -25,15 +25,18 @@ void add_place(Table& facts, std::uint32_t id, std::uint32_t rows, LengthOf leng
   const Duration own = length_of(id).value_or(0ns);
   std::vector<Duration> lengths;
   std::size_t earlier = 0, longer = 0;
-  for (std::uint32_t row = 0; row < rows; ++row) {
+  constexpr std::uint32_t most_rows = 4'000'000;  // A tenth of a second's reading.
+  const std::uint32_t count = std::min(rows, most_rows),
+                      first = std::min(id - std::min(id, count / 2), rows - count);
+  for (std::uint32_t row = first; row < first + count; ++row) {
     const std::optional<Duration> length = length_of(row);
     if (!length) continue;
     lengths.push_back(*length);
     earlier += row < id;
     longer += *length > own;
   }
-  facts.rows.push_back(
-      {"Of its kind", fmt::format("{} of {}", grouped(earlier + 1), grouped(lengths.size()))});
+  facts.rows.push_back({count < rows ? "Of its kind, near it" : "Of its kind",
+                        fmt::format("{} of {}", grouped(earlier + 1), grouped(lengths.size()))});
   if (lengths.size() < 2) return;
   facts.rows.push_back({"Their median", statistics::quantile(lengths, 50)});
   facts.rows.push_back({"Longer ones", longer == 0 ? "none" : grouped(longer)});
@@ -91,7 +94,7 @@ SiteId users_site(const spans::Spans& spans, CallId call) {
   const Call own = spans.trace().calls[call];
   const std::span<const FrameId> frames = spans.sites->user_frames(own.site);
   if (!frames.empty() && !spans.sites->is_library_frame(frames.back())) return own.site;
-  return blame::HostTime(spans, spans.trace().threads[own.thread].process).site_of(call);
+  return blame::HostTime(spans, spans.trace().threads[own.thread].process, own.start).site_of(call);
 }
 
 std::optional<Link> link_to_source(const spans::Spans& spans, SiteId site) {

@@ -37,9 +37,8 @@ void add_step_lanes(Lanes& chart, const Report& report, const std::string& side)
     return Interval{Time{inside.start - step.start}, Time{inside.end - step.start}};
   };
   Lane work{side + ": GPU work"}, idle{side + ": idle"};
-  const auto& starts = trace.operations.column<&Operation::start>();
-  for (auto id = static_cast<OperationId>(std::ranges::lower_bound(starts, step.start) - starts.begin());
-       id < starts.size() && starts[id] < step.end; ++id) {
+  for (OperationId id = trace.operations.first_from(step.start), end = trace.operations.first_from(step.end);
+       id < end; ++id) {
     if (trace.streams[trace.operations[id].stream].process != profile.process) continue;
     const Term term = is_kernel_time(trace.work_of(id).kind) ? Term::kernels : Term::copies;
     work.stretches.push_back({from_start(trace.operations[id].interval()), tone_of(term)});

@@ -8,6 +8,8 @@
 #include "core/model/error.h"
 #include "core/store/chunked_tables.h"
 #include "core/store/format_1.h"
+#include "core/store/paged_tables.h"
+#include "core/store/plain_rows.h"
 #include "core/store/plain_tables.h"
 #include "core/store/reading.h"
 
@@ -20,26 +22,36 @@ constexpr std::int64_t format_version = 2;
 constexpr const char* newer_notice = "newer-capture";
 
 struct OpenFile {
-  Database database;
-  const char* data_table = chunk_table;
+  std::shared_ptr<ChunkReader> reader;
   std::vector<RunRead> runs;
   Unread unread;
 };
 
 OpenFile open_capture(const std::filesystem::path& path) {
-  OpenFile file{Database::open_untrusted(path)};
-  if (file.database.integer("PRAGMA application_id") != application_id)
-    throw Error("it is not a Truelap capture");
-  const std::int64_t version = file.database.integer("PRAGMA user_version");
+  OpenFile file{std::make_shared<ChunkReader>(Database::open_untrusted(path))};
+  const Database& database = file.reader->database;
+  if (database.integer("PRAGMA application_id") != application_id) throw Error("it is not a Truelap capture");
+  const std::int64_t version = database.integer("PRAGMA user_version");
   if (version > format_version) {
     throw Error(
         fmt::format("it has format version {}, and this Truelap reads up to version {}; update Truelap",
                     version, format_version));
   }
   if (version < 1) throw Error("it is damaged (it has no format version)");
-  if (version == 1) file.data_table = format_1_chunk_table;
-  file.runs = version == 1 ? read_format_1(file.database) : read_plain_tables(file.database, file.unread);
+  if (version == 1) file.reader->data_table = format_1_chunk_table;
+  file.runs = version == 1 ? read_format_1(database) : read_plain_tables(database, file.unread);
+  if (database.columns_of(file.reader->data_table).empty())
+    throw damaged_table(file.reader->data_table, "is missing");
   return file;
+}
+
+void add_outlines(RunToWrite& run) {
+  const auto add = [&run](const auto& rows, Outline& outline) {
+    if (rows.size() >= least_paged_rows)
+      outline = outline_of(rows, keys_of(run.trace, rows), usual_page_bits);
+  };
+  add(run.trace.calls, run.call_outline);
+  add(run.trace.operations, run.operation_outline);
 }
 
 }  // namespace
@@ -51,6 +63,7 @@ void save_capture(const Capture& capture, const std::filesystem::path& path, con
   std::size_t rows = 0;
   for (const auto& run : capture.runs) {
     runs.push_back({*run, pack_stacks(*run)});
+    add_outlines(runs.back());
     rows += run->calls.size() + run->operations.size();
   }
   write_database(path, [&](Database& database) {
@@ -65,10 +78,16 @@ void save_capture(const Capture& capture, const std::filesystem::path& path, con
 Capture load_capture(const std::filesystem::path& path, const Progress& progress) {
   return read_naming_file(path, [&] {
     OpenFile file = open_capture(path);
-    read_chunked_tables(file.database, file.data_table, file.runs, file.unread, progress.part(0, 0.9));
+    std::vector<std::vector<ChunkEntry>> paged(file.runs.size());
+    std::ranges::transform(file.runs, paged.begin(), take_paged_chunks);
+    read_chunked_tables(*file.reader, file.runs, file.unread, progress.part(0, 0.9));
+    std::int64_t room = file.reader->database.file_size();
+    for (std::size_t at = 0; at < paged.size(); ++at) {
+      unpack_stacks(file.runs[at].stacks, file.runs[at].trace);
+      open_paged_tables(file.runs[at], std::move(paged[at]), file.reader, path.string(), room, file.unread);
+    }
     Capture capture;
     for (RunRead& run : file.runs) {
-      unpack_stacks(run.stacks, run.trace);
       validate(run.trace);
       if (!file.unread.empty()) {
         run.trace.notices.push_back(
@@ -94,35 +113,6 @@ Capture load_for_rewriting(const std::filesystem::path& path) {
                     path.string()));
   }
   return capture;
-}
-
-TracePart load_part(const std::filesystem::path& path, std::size_t run, Interval interval) {
-  TracePart part;
-  read_naming_file(path, [&] {
-    OpenFile file = open_capture(path);
-    if (run >= file.runs.size()) throw Error(fmt::format("it has no run {}", run + 1));
-    // Rows are in order of start, so a long one can reach past later chunks. Those between stay in.
-    std::map<std::string, std::pair<std::uint32_t, std::uint32_t>> wanted;
-    std::vector<ChunkEntry>& chunks = file.runs[run].chunks;
-    for (const ChunkEntry& chunk : chunks) {
-      if (chunk.start.value_or(earliest_time) > interval.end ||
-          chunk.end.value_or(latest_time) < interval.start)
-        continue;
-      wanted.try_emplace(chunk.table, chunk.first_row, 0).first->second.second = chunk.first_row;
-    }
-    std::erase_if(chunks, [&wanted](const ChunkEntry& chunk) {
-      const auto rows = wanted.find(chunk.table);
-      return rows == wanted.end() || chunk.first_row < rows->second.first ||
-             chunk.first_row > rows->second.second;
-    });
-    read_chunked_tables(file.database, file.data_table, std::span(file.runs).subspan(run, 1), file.unread,
-                        {});
-    unpack_stacks(file.runs[run].stacks, file.runs[run].trace);
-    part.trace = std::move(file.runs[run].trace);
-    for (const auto& [table, rows] : wanted) part.first_rows[table] = rows.first;
-    return Capture{};
-  });
-  return part;
 }
 
 bool is_capture(std::string_view head) {

@@ -27,10 +27,15 @@ std::optional<Interval> time_of(const Trace& trace, const Row& row) {
   }
 }
 
+template <class Rows>
+concept Paged = requires {
+  typename Rows::Plain;
+};
+
 /// The entry of a chunk of these rows, but for its column.
 template <class Rows>
 ChunkEntry entry_for(const Trace& trace, const char* table, const Rows& rows, std::size_t first) {
-  ChunkEntry entry{table, {}, static_cast<std::uint32_t>(first)};
+  ChunkEntry entry{table};
   entry.shape.rows = std::min(chunk_rows, rows.size() - first);
   for (std::size_t row = first; row < first + entry.shape.rows; ++row) {
     const std::optional<Interval> time = time_of(trace, rows[row]);
@@ -39,6 +44,26 @@ ChunkEntry entry_for(const Trace& trace, const char* table, const Rows& rows, st
     entry.end = std::max(entry.end.value_or(earliest_time), time->end);
   }
   return entry;
+}
+
+/// Calls `use(plain rows, where among them)` for the chunk that starts at the row `first`.
+template <class Rows, class Use>
+void with_chunk(const Rows& rows, std::size_t first, Use use) {
+  if constexpr (Paged<Rows>) {
+    if (!rows.is_paged()) return use(rows.plain(), first);
+    use(rows.slice(first, std::min<std::size_t>(first + chunk_rows, rows.size())), 0);
+  } else {
+    use(rows, first);
+  }
+}
+
+template <class Rows>
+auto& plain_rows_of(Rows& rows) {
+  if constexpr (Paged<Rows>) {
+    return rows.plain();
+  } else {
+    return rows;
+  }
 }
 
 struct ColumnToRead {
@@ -71,7 +96,7 @@ class ReadPlanner {
     if ((room_ -= count / rows_a_byte) < 0 || count >= no_id)
       throw Error("it is damaged (it claims more rows than it has room for)");
     bool has_starts = false;
-    (plan(table, stored, layout, count, columns.name, rows.template column<Members>(),
+    (plan(table, stored, layout, count, columns.name, plain_rows_of(rows).template column<Members>(),
           typename Rows::Row{}.*Members, has_starts),
      ...);
   }
@@ -129,29 +154,32 @@ void write_chunked_tables(Database& database, std::vector<RunToWrite>& runs, con
           static_assert(sizeof...(Members) == Rows::column_count, "Name every column in schema.h");
           for (std::size_t first = 0; first < rows.size(); first += chunk_rows) {
             progress(done_rows / total_rows);
-            ChunkEntry entry = entry_for(run.trace, table, rows, first);
-            const std::byte* before = nullptr;
-            std::size_t owed = entry.shape.rows / rows_a_byte + 1;
-            const auto write = [&](const auto& column, const auto& values) {
-              entry.column = column.name;
-              entry.shape = {next_id++, column.coding, sizeof values[0], entry.shape.rows};
-              const auto* bytes = reinterpret_cast<const std::byte*>(values.data() + first);
-              std::string chunk = encoder.encode(entry.shape, bytes, std::exchange(before, bytes));
-              chunk.resize(std::max(chunk.size(), std::exchange(owed, 0)));
-              insert.bind(entry.shape.id).bind_blob(chunk).run();
-              run.chunks.push_back(entry);
-            };
-            (write(columns, rows.template column<Members>()), ...);
-            done_rows += entry.shape.rows;
+            with_chunk(rows, first, [&](const auto& plain, std::size_t from) {
+              ChunkEntry entry = entry_for(run.trace, table, plain, from);
+              entry.first_row = static_cast<std::uint32_t>(first);
+              const std::byte* before = nullptr;
+              std::size_t owed = entry.shape.rows / rows_a_byte + 1;
+              const auto write = [&](const auto& column, const auto& values) {
+                entry.column = column.name;
+                entry.shape = {next_id++, column.coding, sizeof values[0], entry.shape.rows};
+                const auto* bytes = reinterpret_cast<const std::byte*>(values.data() + from);
+                std::string chunk = encoder.encode(entry.shape, bytes, std::exchange(before, bytes));
+                chunk.resize(std::max(chunk.size(), std::exchange(owed, 0)));
+                insert.bind(entry.shape.id).bind_blob(chunk).run();
+                run.chunks.push_back(entry);
+              };
+              (write(columns, plain.template column<Members>()), ...);
+              done_rows += entry.shape.rows;
+            });
           }
         });
   }
 }
 
-void read_chunked_tables(const Database& database, const char* data_table, std::span<RunRead> runs,
-                         Unread& unread, const Progress& progress) {
+void read_chunked_tables(const ChunkReader& reader, std::span<RunRead> runs, Unread& unread,
+                         const Progress& progress) {
   std::vector<ReadTask> tasks;
-  std::int64_t room = database.file_size();
+  std::int64_t room = reader.database.file_size();
   double total_bytes = 0;
   for (RunRead& run : runs) {
     ReadPlanner planner(run, room, tasks);
@@ -160,17 +188,20 @@ void read_chunked_tables(const Database& database, const char* data_table, std::
     for (const ChunkEntry& chunk : run.chunks) total_bytes += 1.0 * chunk.shape.rows * chunk.shape.width;
   }
 
-  if (database.columns_of(data_table).empty()) throw damaged_table(data_table, "is missing");
-  Statement select = database.prepare(fmt::format("SELECT data FROM {} WHERE rowid = ?", data_table));
-  std::mutex select_mutex;
+  std::int64_t unread_bytes = reader.database.file_size();
   const auto fetch = [&](std::int64_t id, std::string& chunk) {
-    const std::lock_guard lock(select_mutex);
-    select.reset();
+    const std::lock_guard lock(reader.mutex);
+    Statement select =
+        reader.database.prepare(fmt::format("SELECT data FROM {} WHERE rowid = ?", reader.data_table));
     if (!select.bind(id).step()) throw Error(fmt::format("it is damaged (chunk {} is missing)", id));
     chunk = select.text(0);
+    // Twice what the widest column takes. Else the chunks of every page could be one huge cell.
+    constexpr std::size_t largest_chunk = 16 * chunk_rows;
+    if (chunk.size() > largest_chunk || (unread_bytes -= std::ssize(chunk)) < 0)
+      throw Error("it is damaged (a table holds more than the file has room for)");
   };
   std::atomic<std::size_t> done_bytes = 0;
-  in_parallel(tasks.size(), progress, [&](std::size_t task, const Progress& report) {
+  const auto read = [&](std::size_t task, const Progress& report) {
     ChunkDecoder decoder;
     std::string chunk;
     for (std::size_t index = 0, row = 0; index < tasks[task].front().chunks.size(); ++index) {
@@ -185,7 +216,10 @@ void read_chunked_tables(const Database& database, const char* data_table, std::
       }
       row += tasks[task].front().chunks[index]->shape.rows;
     }
-  });
+  };
+  constexpr double more_than_a_page = 64.0 * chunk_rows;
+  if (total_bytes > more_than_a_page) return in_parallel(tasks.size(), progress, read);
+  for (std::size_t task = 0; task < tasks.size(); ++task) read(task, progress);
 }
 
 }  // namespace truelap::store

@@ -204,6 +204,16 @@ void for_each_chunked_table(auto& run, auto table) {
         Named<&Condition::throttle_reasons>{"throttle_reasons"},
         Named<&Condition::milliwatts>{"milliwatts", delta}, Named<&Condition::celsius>{"celsius", delta},
         Named<&Condition::other_processes>{"other_processes"});
+  const auto outline = [&table](const char* clusters, const char* tallies, auto& of) {
+    table(clusters, of.clusters, bulk_rows_a_byte, Named<&Cluster::start>{"start_ns", delta},
+          Named<&Cluster::end>{"end_ns", length}, Named<&Cluster::busy>{"busy_ns"},
+          Named<&Cluster::first>{"first_row", delta}, Named<&Cluster::rows>{"row_count"},
+          Named<&Cluster::owner>{"owner"}, Named<&Cluster::what>{"what"}, Named<&Cluster::track>{"track"});
+    table(tallies, of.tallies, bulk_rows_a_byte, Named<&PageTally::page>{"page", delta},
+          Named<&PageTally::what>{"what", delta}, Named<&PageTally::rows>{"row_count"});
+  };
+  outline("call_clusters", "call_tallies", run.call_outline);
+  outline("operation_clusters", "operation_tallies", run.operation_outline);
   table("frames", run.stacks.frames, bulk_rows_a_byte, Named<&PackedFrame::line>{"line"},
         Named<&PackedFrame::kind>{"kind"}, Named<&PackedFrame::offset>{"offset"},
         Named<&PackedFrame::function_size>{"function_size"}, Named<&PackedFrame::file_size>{"file_size"},

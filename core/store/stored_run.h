@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/model/outline.h"
 #include "core/store/chunk.h"
 #include "core/store/packed_stacks.h"
 
@@ -23,6 +24,8 @@ struct StoredRun {
   Held trace;
   PackedStacks stacks;
   std::vector<ChunkEntry> chunks;
+  Outline call_outline;  ///< Empty unless the table is large.
+  Outline operation_outline;
 };
 using RunToWrite = StoredRun<const Trace&>;
 using RunRead = StoredRun<Trace>;

@@ -1,1 +1,2 @@
-truelap_test(cases_test truelap_sections truelap_gate truelap_import truelap_store)
+truelap_test(cases_test truelap_sections truelap_gate truelap_import truelap_store truelap_writers
+  truelap_test_support)

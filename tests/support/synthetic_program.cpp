@@ -120,7 +120,7 @@ CallId SyntheticProgram::copy(Duration length, StreamId stream) {
 
 CallId SyntheticProgram::blocking_copy(Duration length) {
   const CallId id = copy(length);
-  draft().calls.column<&Call::end>()[id] = streams_[legacy] + wake_latency;
+  draft().calls.plain().column<&Call::end>()[id] = streams_[legacy] + wake_latency;
   threads_[thread_].now = draft().calls[id].end + 200ns;
   return id;
 }

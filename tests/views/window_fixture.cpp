@@ -48,7 +48,7 @@ void WindowTest::SetUpTestSuite() {
   static std::string name = "window_test";
   static char* arguments = name.data();
   // Never destroyed: Qt cannot shut down after main has returned.
-  new QApplication(count, &arguments);
+  new gui::Application(count, &arguments);
   gui::name_application();
 }
 

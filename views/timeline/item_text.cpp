@@ -148,8 +148,9 @@ QString label_of(const TimelineScene& scene, index::Mark mark, std::uint32_t id)
   const Trace& trace = *scene.timeline->trace;
   if (index::is_activity(mark)) return activity_label(scene, mark, id);
   if (index::is_operation(mark))
-    return plain(wording::readable_name(scene.timeline->names[trace.work_of(id).name]));
-  if (index::is_call(mark)) return plain(trace.apis[trace.calls[id].api].name);
+    return plain(
+        wording::readable_name(scene.timeline->names[trace.works[scene.timeline->work_of(id)].name]));
+  if (index::is_call(mark)) return plain(trace.apis[scene.timeline->api_of(id)].name);
   if (mark == index::Mark::range) return plain(scene.timeline->names[trace.ranges[id].name]);
   if (mark == index::Mark::overhead)
     return overhead_names[static_cast<std::size_t>(trace.overheads[id].kind)];
@@ -161,8 +162,8 @@ QString label_of(const TimelineScene& scene, index::Mark mark, std::uint32_t id)
 std::uint64_t label_key(const TimelineScene& scene, index::Mark mark, std::uint32_t id) {
   const Trace& trace = *scene.timeline->trace;
   std::uint64_t key = id;
-  if (index::is_operation(mark)) key = trace.work_of(id).name;
-  if (index::is_call(mark)) key = trace.calls[id].api;
+  if (index::is_operation(mark)) key = trace.works[scene.timeline->work_of(id)].name;
+  if (index::is_call(mark)) key = scene.timeline->api_of(id);
   if (mark == index::Mark::sample) key = scene.run->lanes.source(id).row;
   if (mark == index::Mark::range) key = trace.ranges[id].name;
   if (mark == index::Mark::overhead) key = static_cast<std::uint64_t>(trace.overheads[id].kind);

@@ -21,8 +21,8 @@ std::vector<float> gpu_activity(const index::Timeline& timeline, const index::Vi
       for (const index::Layer& layer : track.layers()) {
         layer.lane.sample(viewport, sample);
         std::transform(activity.begin(), activity.end(), sample.busy.begin(), activity.begin(), std::plus());
-        for (const std::uint32_t id : sample.wide) {
-          const Interval interval = layer.lane.interval(id).clipped(viewport.view);
+        for (const index::Found& wide : sample.wide) {
+          const Interval interval = wide.interval.clipped(viewport.view);
           std::fill(activity.begin() + qRound(viewport.x_of(interval.start)),
                     activity.begin() + qRound(viewport.x_of(interval.end)), 1.0F);
         }

@@ -44,7 +44,7 @@ void PixelRow::add_interval(const index::Viewport& viewport, Interval interval, 
 void PixelRow::add_lane(const index::Lane& lane, const index::Viewport& viewport, const QColor& colour) {
   lane.sample(viewport, sample_);
   add_busy(sample_.busy, colour);
-  for (const std::uint32_t id : sample_.wide) add_interval(viewport, lane.interval(id), colour);
+  for (const index::Found& wide : sample_.wide) add_interval(viewport, wide.interval, colour);
 }
 
 void PixelRow::draw(QPainter& painter, const QRectF& box) const {

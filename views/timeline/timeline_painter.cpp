@@ -19,7 +19,7 @@ Tone tone_of_item(const TimelineScene& scene, index::Mark mark, std::uint32_t id
   if (mark == index::Mark::gap)
     return tone_of(scene.run->activity.gaps[scene.run->lanes.source(id).row].cause);
   if (mark != index::Mark::kernel || !scene.colours_by_kernel) return tone_of(mark);
-  return document::nth_tone(scene.timeline->trace->work_of(id).name);
+  return document::nth_tone(scene.timeline->trace->works[scene.timeline->work_of(id)].name);
 }
 
 /// Those with a twentieth of the idle time. The kinds of host work share a colour.
@@ -200,8 +200,7 @@ void TimelinePainter::paint_track(const Frame& frame, const index::Track& track,
 
     layer.lane.sample(frame.viewport, sample_);
     pixels_.add_busy(sample_.busy, colour);
-    for (const std::uint32_t id : sample_.wide) {
-      const Interval interval = layer.lane.interval(id);
+    for (const auto& [id, interval] : sample_.wide) {
       const bool wanted = scene.search == nullptr || index::is_reading(layer.mark) ||
                           index::is_activity(layer.mark) || scene.search->matches(layer.mark, id);
       const QColor own = frame.colours(tone_of_item(scene, layer.mark, id));

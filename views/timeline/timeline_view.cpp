@@ -96,9 +96,9 @@ const ReadingDetail* TimelineView::detail_in_view() {
   if (!detail_covers_.empty() && index::hull(detail_covers_, view_) == detail_covers_) return &detail_;
   const Trace& trace = *timeline_->trace;
   const Interval reach = index::reach_of(session_.analysis()->readings[session_.reading()]);
-  if (index::operations_in(trace, reach) <= most_operations_once) {
+  if (!index::has_more_operations(trace, reach, most_operations_once)) {
     detail_covers_ = {earliest_time, latest_time};
-  } else if (index::operations_in(trace, view_.clipped(reach)) <= most_operations_in_view) {
+  } else if (!index::has_more_operations(trace, view_.clipped(reach), most_operations_in_view)) {
     detail_covers_ = view_;
   } else {
     return nullptr;
@@ -135,11 +135,28 @@ TimelineScene TimelineView::scene() {
 void TimelineView::paintEvent(QPaintEvent* /*event*/) {
   QPainter painter(viewport());
   if (has_rows()) {
+    // What is lacking is asked first: what came while painting would be missing from this frame, and not
+    // lacking.
+    fill_in(index::LackingDetail(*timeline_, view_));
     painter_.paint(painter, scene(), theme());
     return;
   }
   painter.fillRect(viewport()->rect(), theme().surface);
   draw_text(painter, viewport()->rect(), "This run has no timeline.", theme().muted, Qt::AlignHCenter);
+}
+
+void TimelineView::fill_in(index::LackingDetail lacking) {
+  if (filling_.valid() || lacking.empty()) return;
+  filling_ = std::async(std::launch::async, [this, lacking = std::move(lacking)] {
+    lacking.load();
+    QMetaObject::invokeMethod(
+        this,
+        [this] {
+          filling_ = {};
+          viewport()->update();
+        },
+        Qt::QueuedConnection);
+  });
 }
 
 std::optional<Figure> TimelineView::figure() {
@@ -165,6 +182,7 @@ std::optional<Figure> TimelineView::figure() {
                 [shown, rows](QPaintDevice& device, QSize size, const Figure::Frame& frame) {
                   TimelineScene sized = shown;
                   sized.size = size;
+                  index::LackingDetail(*shown.timeline, shown.view).load();
                   QPainter painter(&device);
                   frame(painter);
                   TimelinePainter().paint(painter, sized, light_theme());

@@ -2,6 +2,7 @@
 
 #include <QAbstractScrollArea>
 
+#include <future>
 #include "views/common/figure.h"
 #include "views/common/session.h"
 #include "views/timeline/timeline_painter.h"
@@ -38,6 +39,8 @@ class TimelineView : public QAbstractScrollArea {
   /// The frame as it would be drawn now. Valid until the session or the view changes.
   TimelineScene scene();
   /// Absent if the run has no timeline.
+  /// Whether detail is being read for a later frame.
+  bool is_filling_in() const { return filling_.valid(); }
   std::optional<Figure> figure();
   const index::Lane* chosen_lane() const { return chosen_ ? &*chosen_ : nullptr; }
 
@@ -79,6 +82,8 @@ class TimelineView : public QAbstractScrollArea {
   void open_menu(const index::Item& item, QPoint where);
   void toggle(const PlacedRow& row);
   const ReadingDetail* detail_in_view();
+  /// Reads it on another thread, and then paints again.
+  void fill_in(index::LackingDetail lacking);
 
   Session& session_;
   const index::Timeline* timeline_ = nullptr;
@@ -99,6 +104,7 @@ class TimelineView : public QAbstractScrollArea {
   std::optional<Interval> dragged_;  ///< Until the drag is over, and the session has it.
   std::optional<Drag> drag_;
   int focus_row_ = -1;
+  std::future<void> filling_;
 };
 
 }  // namespace truelap::views

@@ -1,12 +1,13 @@
 #include "app/gui/window/application.h"
 
-#include <QApplication>
 #include <QDir>
 #include <QPainter>
 #include <QPalette>
 #include <QSettings>
 #include <QSvgRenderer>
 
+#include "app/gui/window/main_window.h"
+#include "core/model/error.h"
 #include "generated/built_in.h"
 #include "views/common/qt_text.h"
 #include "views/common/theme.h"
@@ -29,6 +30,22 @@ QIcon icon_from_svg(const QByteArray& svg, std::initializer_list<int> sizes) {
 }
 
 }  // namespace
+
+bool Application::notify(QObject* receiver, QEvent* event) {
+  try {
+    return QApplication::notify(receiver, event);
+  } catch (const Error& error) {
+    for (QWidget* widget : topLevelWidgets()) {
+      auto* window = dynamic_cast<MainWindow*>(widget);
+      if (window == nullptr) continue;
+      // Not at once: this may be in the middle of painting.
+      QMetaObject::invokeMethod(
+          window, [window, why = views::plain(error.what())] { window->close_capture(why); },
+          Qt::QueuedConnection);
+    }
+    return true;
+  }
+}
 
 InstalledPaths installed_paths() {
   const QString programs = QCoreApplication::applicationDirPath();

@@ -1,9 +1,18 @@
 #pragma once
 
+#include <QApplication>
 #include <QIcon>
 #include <QString>
 
 namespace truelap::gui {
+
+/// Any view may find, as it handles an event, that a capture which is read by parts has changed under it.
+/// This catches the Error, and has the windows close the capture.
+class Application : public QApplication {
+ public:
+  using QApplication::QApplication;
+  bool notify(QObject* receiver, QEvent* event) override;
+};
 
 struct InstalledPaths {
   QString truelap;  ///< The command-line program.

@@ -25,6 +25,7 @@ std::shared_ptr<views::OpenCapture> read_capture(const QString& path, const Prog
 
 std::shared_ptr<const views::Verdicts> judge(const Capture& capture, const spans::Overrides& options,
                                              const Progress& progress) {
+  const RoomForPages room;
   auto verdicts = std::make_shared<views::Verdicts>(
       views::Verdicts{options, report::make_report(capture, options, progress)});
   const report::Report& report = verdicts->report;
@@ -39,6 +40,7 @@ std::shared_ptr<const views::Verdicts> judge(const Capture& capture, const spans
 
 std::shared_ptr<const views::Compared> compare_with(const QString& baseline, const views::Verdicts& verdicts,
                                                     const Progress& progress) {
+  const RoomForPages room;
   const report::Report before =
       report::make_report(importers::open_file(baseline.toStdString(), progress.part(0, 0.3)),
                           verdicts.options, progress.part(0.3, 1));

@@ -102,6 +102,15 @@ void MainWindow::open(const QString& path) {
   load(path);
 }
 
+void MainWindow::close_capture(const QString& why) {
+  if (!session_.capture()) return;
+  jobs_->cancel();
+  session_.show_capture(nullptr);
+  setWindowTitle("Truelap");
+  show_page(start_page_);
+  show_error(why);
+}
+
 void MainWindow::load(const QString& path) {
   stop_following();
   jobs_->start("Opening " + QFileInfo(path).fileName(), [this, path](const Progress& progress) {

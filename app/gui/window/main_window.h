@@ -25,6 +25,8 @@ class MainWindow : public QMainWindow {
 
   /// The timeline appears as soon as the file is read, and the verdicts follow.
   void open(const QString& path);
+  /// Goes back to the start page, and says why.
+  void close_capture(const QString& why);
   /// Opens the capture when the program has ended.
   void record(const views::LaunchProfile& profile);
   /// Also compares each capture that is recorded from now on.

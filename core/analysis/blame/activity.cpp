@@ -71,13 +71,11 @@ Activity activity_of(const spans::Spans& spans, Interval range) {
     activity.covered.end = trace.calls[last].start;
     activity.is_cut_short = true;
   }
-  const std::vector<HostTime> hosts = host_times(spans);
-  const auto& starts = trace.operations.column<&Operation::start>();
-  const auto end =
-      static_cast<OperationId>(std::ranges::lower_bound(starts, activity.covered.end) - starts.begin());
-  for (OperationId id = 0; id < end; ++id) {
+  const std::vector<HostTime> hosts = host_times(spans, range.start);
+  const OperationId end = trace.operations.first_from(activity.covered.end);
+  const auto next_from = [&](OperationId id) { return trace.operations.next_reaching(id, range.start); };
+  for (OperationId id = next_from(0); id < end; id = next_from(id + 1)) {
     const Operation operation = trace.operations[id];
-    if (operation.end <= range.start) continue;
     const SiteId site = operation.call == no_id
                             ? no_id
                             : hosts[trace.streams[operation.stream].process].site_of(operation.call);

@@ -20,12 +20,17 @@ std::vector<std::vector<Visit>> nccl_visits(const Trace& trace, const std::vecto
   for (const Work& work : trace.works)
     is_nccl.push_back(trace.names[work.name].find("nccl") != std::string::npos);
   std::vector<std::vector<Visit>> visits(hosts.size());
+  if (std::count(is_nccl.begin(), is_nccl.end(), true) == 0) return visits;
+  const auto is_done = [](const std::vector<Visit>& some) {
+    return some.empty() || some.size() == most_visits;
+  };
   for (OperationId id = 0; id < trace.operations.size(); ++id) {
     const Operation operation = trace.operations[id];
     const ProcessId process = trace.streams[operation.stream].process;
-    if (is_nccl[operation.work] && visits[process].size() < most_visits)
-      visits[process].push_back(
-          {operation.interval(), operation.call == no_id ? no_id : hosts[process].line_of(operation.call)});
+    if (!is_nccl[operation.work] || visits[process].size() == most_visits) continue;
+    visits[process].push_back(
+        {operation.interval(), operation.call == no_id ? no_id : hosts[process].line_of(operation.call)});
+    if (visits[process].size() == most_visits && std::ranges::all_of(visits, is_done)) break;
   }
   return visits;
 }

@@ -45,7 +45,7 @@ std::string_view name_of(Cause cause) {
   return names[static_cast<std::size_t>(cause)];
 }
 
-HostTime::HostTime(const spans::Spans& spans, ProcessId process)
+HostTime::HostTime(const spans::Spans& spans, ProcessId process, Time near)
     : trace_(spans.trace()), sites_(*spans.sites), index_(*spans.index), is_member_(trace_.threads.size()) {
   std::vector<bool> is_sampled(trace_.threads.size());
   for (const ThreadId thread : trace_.samples.column<&Sample::thread>()) is_sampled[thread] = true;
@@ -63,7 +63,7 @@ HostTime::HostTime(const spans::Spans& spans, ProcessId process)
   for (std::uint32_t row = 0; row < trace_.samples.size(); ++row) {
     if (trace_.samples[row].thread == driver_) samples_.push_back(row);
   }
-  learn_from_samples();
+  learn_from_samples(near);
 }
 
 CallId HostTime::previous_call(CallId call) const {
@@ -75,7 +75,7 @@ CallId HostTime::previous_call(CallId call) const {
 
 SiteId HostTime::last_site_of_driver(CallId call) const {
   if (driver_ == no_id) return no_id;
-  const std::span<const CallId> earlier = index_.calls().between(CallList::launches, driver_, 0, call);
+  const work::CallIds earlier = index_.calls().between(CallList::launches, driver_, 0, call);
   return earlier.empty() ? no_id : trace_.calls[earlier.back()].site;
 }
 
@@ -86,12 +86,20 @@ HostTime::Bracket HostTime::bracket_of(CallId before, CallId after) const {
   return {before == no_id ? no_id : site(before), site(after)};
 }
 
-void HostTime::learn_from_samples() {
+void HostTime::learn_from_samples(Time near) {
+  // Thousands of steps, and few enough pages to read while the user waits.
+  constexpr CallId most_calls = 4'000'000;
+  Interval stretch{earliest_time, latest_time};
+  if (const CallId count = trace_.calls.size(); count > most_calls) {
+    const CallId first = std::min(work::first_call_from(trace_, near), count - most_calls);
+    stretch = {trace_.calls[first].start, trace_.calls[first + most_calls - 1].end};
+  }
   std::map<std::pair<Bracket, SiteId>, double> in_gaps;
   std::map<std::pair<SiteId, SiteId>, double> beside_helpers;
   std::map<SiteId, std::uint32_t> examples;
   for (const std::uint32_t row : samples_) {
     const Sample sample = trace_.samples[row];
+    if (sample.time < stretch.start || sample.time > stretch.end) continue;
     CallId after = work::first_call_from(trace_, sample.time);
     const CallId before = previous_call(after),
                  end = std::min<std::size_t>(trace_.calls.size(), std::size_t{after} + farthest_call);
@@ -229,11 +237,11 @@ std::optional<Piece> HostTime::main_piece(Interval interval) const {
       ->second.second;
 }
 
-std::vector<HostTime> host_times(const spans::Spans& spans) {
+std::vector<HostTime> host_times(const spans::Spans& spans, Time near) {
   std::vector<HostTime> all;
   all.reserve(spans.trace().processes.size());
   for (ProcessId process = 0; process < spans.trace().processes.size(); ++process)
-    all.emplace_back(spans, process);
+    all.emplace_back(spans, process, near);
   return all;
 }
 

@@ -43,8 +43,8 @@ struct Piece {
 /// framework's helpers take turns with the thread that they serve.
 class HostTime {
  public:
-  /// O(samples * log n).
-  HostTime(const spans::Spans& spans, ProcessId process);
+  /// O(samples * log n). In a long run, it learns what usually fills each gap from the stretch at `near`.
+  HostTime(const spans::Spans& spans, ProcessId process, Time near = earliest_time);
 
   /// In order of id; none if the process submitted nothing.
   const std::vector<ThreadId>& threads() const { return threads_; }
@@ -68,7 +68,7 @@ class HostTime {
   CallId previous_call(CallId call) const;
   SiteId last_site_of_driver(CallId call) const;
   Bracket bracket_of(CallId before, CallId after) const;
-  void learn_from_samples();
+  void learn_from_samples(Time near);
   Piece piece_of_call(CallId id, Interval interval) const;
   Piece piece_of_sample(std::uint32_t sample, Bracket bracket, Interval interval) const;
   void walk_gap(CallId before, CallId after, Interval gap,
@@ -87,6 +87,6 @@ class HostTime {
 };
 
 /// By process.
-std::vector<HostTime> host_times(const spans::Spans& spans);
+std::vector<HostTime> host_times(const spans::Spans& spans, Time near = earliest_time);
 
 }  // namespace truelap::blame

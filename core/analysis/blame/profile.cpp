@@ -97,8 +97,9 @@ class Profiler {
   }
 
   ledgers::Ledger ledger_of(const Step& step) const {
-    const ledgers::Books books{&team_, std::make_shared<const std::vector<ledgers::Segment>>(
-                                           ledgers::host_activity(*spans_.index, team_.threads))};
+    const ledgers::Books books{&team_,
+                               std::make_shared<const std::vector<ledgers::Segment>>(
+                                   ledgers::host_activity(*spans_.index, team_.threads, step.interval))};
     ledgers::WindowCutter cutter(*spans_.index);
     // The next step's first operation is what the last gap waits for.
     cutter.choose({&books, step.interval, step.first_call, step.end_call + 1});
@@ -238,7 +239,7 @@ bool is_same_charge(const Charge& one, const Charge& other) {
 
 RunProfile profile_of(const spans::Spans& spans, std::optional<Interval> range) {
   const Trace& trace = spans.trace();
-  const std::vector<HostTime> hosts = host_times(spans);
+  const std::vector<HostTime> hosts = host_times(spans, range ? range->start : earliest_time);
   work::TeamBuilder teams(*spans.index);
   RunProfile run{.collectives = collectives_of(spans, hosts)};
   for (Collective& one : run.collectives) {

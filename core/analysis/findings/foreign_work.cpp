@@ -11,8 +11,7 @@ std::optional<Finding> find_foreign_work(const Subject& subject) {
   const std::optional<Interval> stretch = finding->evidence.interval;
   if (!stretch) return finding;
   const Operations& operations = subject.trace.operations;
-  const std::vector<Time>& starts = operations.column<&Operation::start>();
-  const std::size_t end = std::upper_bound(starts.begin(), starts.end(), stretch->start) - starts.begin();
+  const std::size_t end = operations.first_from(stretch->start + 1ns);
   constexpr std::size_t furthest_back = 10'000;  // Bounds the search behind a long kernel.
   for (std::size_t id = end; id-- > end - std::min(end, furthest_back);) {
     if (operations[id].end <= stretch->start) continue;

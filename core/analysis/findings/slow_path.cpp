@@ -91,11 +91,12 @@ std::optional<Finding> graph_upload(const Subject& subject) {
   std::vector<Duration> delays;
   OperationId launch = no_id;
   Time free = earliest_time;
-  const auto& works = trace.operations.column<&Operation::work>();
-  const auto from = static_cast<OperationId>(std::ranges::find(works, works[main]) - works.begin());
-  for (OperationId at = from - (from > 0); at < works.size() && delays.size() < 2; ++at) {
+  const WorkId graph = trace.operations[main].work;
+  OperationId from = 0;
+  while (trace.operations[from].work != graph) ++from;
+  for (OperationId at = from - (from > 0); at < trace.operations.size() && delays.size() < 2; ++at) {
     const Operation operation = trace.operations[at];
-    if (operation.work == works[main] && operation.call != no_id) {
+    if (operation.work == graph && operation.call != no_id) {
       launch = std::min(launch, at);
       delays.push_back(operation.start - std::max(free, trace.calls[operation.call].start));
     }

@@ -31,7 +31,7 @@ Interval lead_up(const Trace& trace, const work::CallLists& calls, ThreadId thre
   CallId previous = calls.all(work::CallList::setup, thread).front();
   for (const work::CallList list :
        {work::CallList::launches, work::CallList::copies, work::CallList::waits, work::CallList::records}) {
-    const std::span<const CallId> earlier = calls.between(list, thread, 0, load);
+    const work::CallIds earlier = calls.between(list, thread, 0, load);
     if (!earlier.empty()) previous = std::max(previous, earlier.back());
   }
   return {trace.calls[previous].end, trace.calls[load].start};
@@ -39,7 +39,8 @@ Interval lead_up(const Trace& trace, const work::CallLists& calls, ThreadId thre
 
 }  // namespace
 
-std::vector<Segment> host_activity(const work::RunIndex& index, std::span<const ThreadId> threads) {
+std::vector<Segment> host_activity(const work::RunIndex& index, std::span<const ThreadId> threads,
+                                   Interval wanted) {
   const Trace& trace = index.trace();
   const work::CallLists& calls = index.calls();
   const work::Calibration& calibration = index.calibration();
@@ -47,18 +48,23 @@ std::vector<Segment> host_activity(const work::RunIndex& index, std::span<const 
   const auto last_part = [&](const Call& call) {
     return call.interval().clipped({call.end - calibration.wait_cap, call.end});
   };
+  const CallId first = work::first_call_from(trace, wanted.start),
+               end = work::first_call_from(trace, wanted.end + 1ns);
   for (const ThreadId thread : threads) {
+    // The last one before may reach in.
+    const auto touching = [&](work::CallList list) {
+      const work::CallIds earlier = calls.between(list, thread, 0, first);
+      return calls.between(list, thread, earlier.empty() ? first : earlier.back(), end);
+    };
     for (const CallId id : calls.all(work::CallList::setup, thread)) {
       setup.push_back(trace.calls[id].interval());
       if (trace.kind_of_call(id) == ApiKind::module_load)
         compiling.push_back(lead_up(trace, calls, thread, id));
     }
-    for (const CallId id : calls.all(work::CallList::memory, thread))
-      memory.push_back(trace.calls[id].interval());
+    for (const CallId id : touching(work::CallList::memory)) memory.push_back(trace.calls[id].interval());
     // A copy to pageable memory goes on after the GPU's part, as the driver empties its staging buffer.
-    for (const CallId id : calls.all(work::CallList::copies, thread))
-      waking.push_back(trace.calls[id].interval());
-    for (const CallId id : calls.all(work::CallList::waits, thread)) {
+    for (const CallId id : touching(work::CallList::copies)) waking.push_back(trace.calls[id].interval());
+    for (const CallId id : touching(work::CallList::waits)) {
       const Call call = trace.calls[id];
       waking.push_back(last_part(call));
       if (call.interval().length() > calibration.wait_cap) blocked.push_back(call.interval());

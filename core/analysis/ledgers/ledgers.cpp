@@ -129,6 +129,8 @@ std::shared_ptr<const std::vector<Books>> books_of(const spans::Spans& spans) {
     (*all)[id].team = &team;
     (*all)[id].activity = activity;
   }
+  for (const spans::Reading& reading : spans.readings)
+    (*all)[reading.team].windows.emplace_back(reading.first_call, reading.end_call);
   return all;
 }
 
@@ -145,10 +147,13 @@ Window Ledgers::window_of(const spans::Reading& reading) const {
 }
 
 Ledgers account_for(std::shared_ptr<const spans::Spans> spans, const Progress& progress) {
-  constexpr std::size_t batch = 4096;  // A few milliseconds of work, so cancelling is prompt.
   Ledgers ledgers{.spans = std::move(spans)};
   ledgers.books = books_of(*ledgers.spans);
   const SharedRows<spans::Reading>& readings = ledgers.spans->readings;
+  // Some milliseconds of work, so that cancelling is prompt and every core has some.
+  constexpr std::size_t most_readings = 4096, most_operations = 1 << 18;
+  const std::size_t batch = std::clamp<std::size_t>(
+      most_operations * readings.size() / (ledgers.spans->trace().operations.size() + 1), 1, most_readings);
   const Accountant account(ledgers);
   std::vector<Account> accounts(readings.size());
   in_parallel((accounts.size() + batch - 1) / batch, progress, [&](std::size_t task, const Progress& part) {

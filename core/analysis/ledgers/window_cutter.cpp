@@ -1,12 +1,14 @@
 #include "core/analysis/ledgers/window_cutter.h"
+#include "core/model/parallel.h"
 
 namespace truelap::ledgers {
 namespace {
 
-/// In operations. It keeps the checkpoints to 3 bytes an operation, and a window's edges short.
-constexpr std::uint32_t checkpoint_spacing = 32;
+/// The operations between checkpoints. The least keeps them to 3 bytes an operation, and the most bounds what
+/// one cut gathers.
+constexpr std::uint32_t least_spacing = 32, most_spacing = 1 << 16;
 /// A shorter window is cut whole, which is no slower than finding its checkpoints.
-constexpr std::uint32_t least_for_checkpoints = 4 * checkpoint_spacing;
+constexpr std::uint32_t least_for_checkpoints = 4 * least_spacing;
 
 }  // namespace
 
@@ -31,7 +33,7 @@ void WindowCutter::choose(const Window& window) {
 
 Ledger WindowCutter::ledger() {
   sums_ = {};
-  if (own_.end - own_.first >= least_for_checkpoints) {
+  if (own_.end - own_.first >= least_for_checkpoints && books_->windows.size() > 1) {
     const work::Submissions& all = *submitted_;
     std::uint32_t base = end_of_lasting_backlog();
     const std::vector<Checkpoint>* after_backlog = checkpoints(base);
@@ -52,8 +54,18 @@ Ledger WindowCutter::ledger() {
       return sums_;
     }
   }
-  cut(window_);
+  cut_whole();
   return sums_;
+}
+
+void WindowCutter::cut_whole() {
+  Time from = window_.start;
+  for (std::size_t position = std::size_t{own_.first} + most_spacing; position < own_.end;
+       position += most_spacing) {
+    if (const Time time = (*submitted_)[position].start; from < time && time < window_.end)
+      cut({std::exchange(from, time), time});
+  }
+  cut({from, window_.end});
 }
 
 std::uint32_t WindowCutter::end_of_lasting_backlog() const {
@@ -75,24 +87,43 @@ const std::vector<Checkpoint>* WindowCutter::checkpoints(std::uint32_t base) con
   return &cached.points;
 }
 
-std::vector<Checkpoint> WindowCutter::make_checkpoints(std::uint32_t base) const {
+/// About as many as there are windows: evenly spread, and just inside the ends of each.
+std::vector<Time> WindowCutter::checkpoint_times(std::uint32_t base) const {
   const work::Submissions& all = *submitted_;
+  const std::size_t spacing =
+      std::clamp<std::size_t>(all.size() / books_->windows.size(), least_spacing, most_spacing);
   std::vector<Time> times;
-  for (std::uint32_t position = base; position < all.size(); position += checkpoint_spacing) {
+  for (std::size_t position = base; position < all.size(); position += spacing)
     times.push_back(all[position].start);
+  for (const auto& [first, end] : books_->windows) {
+    if (spacing == least_spacing) break;
+    const work::Positions own = all.of_calls(first, end);
+    if (own.first < base || own.end - own.first < least_for_checkpoints) continue;
+    times.insert(times.end(), {all[own.first + 1].start, all[own.end - 1].start});
   }
-  std::sort(times.begin(), times.end());
-  WindowCutter whole(index_);
-  whole.books_ = books_;
-  whole.submitted_ = submitted_;
-  whole.own_ = {base, all.size()};
-  whole.own_work_ = all.totals(whole.own_);
-  std::vector<Checkpoint> points;
-  points.reserve(times.size());
-  Time previous = times.front();
-  for (const Time time : times) {
-    whole.cut({std::exchange(previous, time), time});
-    points.push_back({time, whole.sums_});
+  std::ranges::sort(times);
+  times.erase(std::unique(times.begin(), times.end()), times.end());
+  return times;
+}
+
+std::vector<Checkpoint> WindowCutter::make_checkpoints(std::uint32_t base) const {
+  const std::vector<Time> times = checkpoint_times(base);
+  std::vector<Checkpoint> points(times.size());
+  constexpr std::size_t batch = 256;
+  in_parallel((times.size() + batch - 1) / batch, {}, [&](std::size_t task, const Progress&) {
+    WindowCutter whole(index_);
+    whole.books_ = books_;
+    whole.submitted_ = submitted_;
+    whole.own_ = {base, submitted_->size()};
+    whole.own_work_ = submitted_->totals(whole.own_);
+    for (std::size_t at = task * batch; at < std::min(times.size(), (task + 1) * batch); ++at) {
+      whole.cut({times[at - (at > 0)], times[at]});
+      points[at] = {times[at], std::exchange(whole.sums_, {})};
+    }
+  });
+  for (std::size_t at = 1; at < points.size(); ++at) {
+    for (const TermInfo& info : all_terms) points[at].before[info.term] += points[at - 1].before[info.term];
+    points[at].before.queued_gaps += points[at - 1].before.queued_gaps;
   }
   return points;
 }
@@ -124,8 +155,7 @@ const work::Coverage& WindowCutter::missed(Interval part) {
   return coverage_;
 }
 
-inline WindowCutter::Item WindowCutter::own_item(std::uint32_t position) const {
-  const Operation operation = (*submitted_)[position];
+inline WindowCutter::Item WindowCutter::own_item(const Operation& operation) const {
   return {operation.interval(), submitted_->is_kernel(operation) ? Term::kernels : Term::copies,
           operation.call};
 }
@@ -139,17 +169,14 @@ void WindowCutter::gather(Interval part) {
   all.find(
       {0, all.size()},
       [&](Interval extent) { return extent.end >= part.start && extent.start - gap < part.end; },
-      [&](std::uint32_t position) {
-        const Interval interval = all[position].interval();
-        if (position < own_.first) {
-          items_.push_back({{interval.start - gap, interval.end}, Term::backlog});
-        } else if (interval.start >= part.end) {
-          return;
-        } else if (position < own_.end) {
-          items_.push_back(own_item(position));
-        } else {
-          loose_.push_back(interval);
-        }
+      [&](std::uint32_t position, const Operation& operation) {
+        const Interval interval = operation.interval();
+        const bool is_backlog = position < own_.first;
+        if (!is_backlog && interval.start >= part.end) return;
+        if (!is_backlog && position >= own_.end) return loose_.push_back(interval);
+        // Written in place: a copy would wait for its members to be stored.
+        items_.emplace_back() =
+            is_backlog ? Item{{interval.start - gap, interval.end}, Term::backlog} : own_item(operation);
       });
   const auto sooner = [](const Item& a, const Item& b) { return a.interval.start < b.interval.start; };
   if (!std::is_sorted(items_.begin(), items_.end(), sooner))
@@ -182,7 +209,7 @@ void WindowCutter::cut(Interval part) {
       } else {
         const std::uint32_t position =
             until > own_work_.extent.end ? no_id : submitted_->next_to_start(own_, until);
-        cut_idle({now, until}, position == no_id ? stop_ : own_item(position));
+        cut_idle({now, until}, position == no_id ? stop_ : own_item((*submitted_)[position]));
       }
       now = until;
     }

@@ -25,6 +25,9 @@ struct Checkpoints {
 struct Books {
   const work::Team* team = nullptr;
   std::shared_ptr<const std::vector<Segment>> activity;
+  /// The first and end calls of the windows that will be cut, if there are many. Checkpoints are put near
+  /// them.
+  std::vector<std::pair<CallId, CallId>> windows;
   /// A cache, by the position at which own work starts.
   mutable std::map<std::uint32_t, Checkpoints> checkpoints;
   mutable std::mutex checkpoints_mutex;
@@ -72,9 +75,10 @@ class WindowCutter {
     CallId call = no_id;
   };
 
+  void cut_whole();
   void cut(Interval part);
   void gather(Interval part);
-  Item own_item(std::uint32_t position) const;
+  Item own_item(const Operation& operation) const;
   void cut_idle(Interval gap, const Item& next);
   void cut_by_activity(Interval part, Term otherwise);
   /// Gives `term` what foreign work leaves of `part`.
@@ -90,6 +94,7 @@ class WindowCutter {
   std::uint32_t end_of_lasting_backlog() const;
   /// Null until they would have saved as much as they cost.
   const std::vector<Checkpoint>* checkpoints(std::uint32_t base) const;
+  std::vector<Time> checkpoint_times(std::uint32_t base) const;
   std::vector<Checkpoint> make_checkpoints(std::uint32_t base) const;
 
   const work::RunIndex& index_;

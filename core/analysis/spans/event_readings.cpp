@@ -53,7 +53,7 @@ void find_in_graph(const Trace& trace, CallId launch, Query& query) {
 }
 
 /// Asking again about the same two records is the same reading: polling until they are ready is no mistake.
-std::vector<Query> distinct_queries(const Trace& trace) {
+std::vector<Query> distinct_queries(const Trace& trace, const IdList& ordering) {
   std::vector<Query> queries;
   queries.reserve(trace.elapsed_times.size());
   std::unordered_map<EventId, LastRecord> last;
@@ -61,7 +61,11 @@ std::vector<Query> distinct_queries(const Trace& trace) {
   std::vector<CallId> last_stamped_graph(trace.threads.size(), no_id);
   std::uint32_t stamp = 0;
   std::uint32_t row = 0;
-  for (CallId id = 0; row < trace.elapsed_times.size(); ++id) {
+  for (std::size_t next = 0; row < trace.elapsed_times.size();) {
+    const CallId id =
+        std::min({trace.elapsed_times[row].call, next < ordering.size() ? ordering[next] : no_id,
+                  stamp < trace.event_stamps.size() ? trace.event_stamps[stamp].call : no_id});
+    if (next < ordering.size() && ordering[next] == id) ++next;
     const Call call = trace.calls[id];
     if (trace.kind_of_call(id) == ApiKind::event_record && call.result == 0 && call.event != no_id) {
       last[call.event] = {id, call.site, std::nullopt, (call.flags & call_flag::captured) != 0};
@@ -112,8 +116,8 @@ std::vector<Query> refused_queries(const work::RunIndex& index) {
   };
   std::vector<Query> queries;
   for (ThreadId thread = 0; thread < trace.threads.size(); ++thread) {
-    const std::span<const CallId> waits = index.calls().all(work::CallList::waits, thread);
-    const std::span<const CallId> records = index.calls().all(work::CallList::records, thread);
+    const work::CallIds waits = index.calls().all(work::CallList::waits, thread);
+    const work::CallIds records = index.calls().all(work::CallList::records, thread);
     std::unordered_map<EventId, std::size_t> last;
     std::size_t seen = 0;
     for (std::size_t at = 0; at < waits.size(); ++at) {
@@ -183,7 +187,7 @@ void collect_event_readings(Draft& draft) {
   const work::RunIndex& index = draft.index;
   const Sites& sites = draft.sites;
   const Trace& trace = index.trace();
-  std::vector<Query> queries = distinct_queries(trace);
+  std::vector<Query> queries = distinct_queries(trace, index.order().ordering_calls());
   std::ranges::copy(refused_queries(index), std::back_inserter(queries));
   for (const Query& query : queries) {
     const Call call = trace.calls[query.call];

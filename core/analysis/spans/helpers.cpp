@@ -29,7 +29,7 @@ Worker kind_of_worker(const work::RunIndex& index, ThreadId thread) {
   };
   if (has_any(trace.threads[thread].name, {"pt_autograd", "tf_XLA", "tf_pjrt", "tf_Compute"}))
     return Worker::delegate;
-  const std::span<const CallId> launches = index.calls().all(work::CallList::launches, thread);
+  const work::CallIds launches = index.calls().all(work::CallList::launches, thread);
   if (launches.empty() || trace.calls[launches.front()].site == no_id) return Worker::unknown;
   for (const FrameId id : trace.sites[trace.calls[launches.front()].site].frames) {
     const Frame& frame = trace.frames[id];

@@ -15,11 +15,12 @@ void end_at_host_function(const work::RunIndex& index, Reading& reading) {
   const work::Submissions& submitted = *index.submitted_by(reading.thread);
   const auto holds =
       index.calls().between(work::CallList::holds, reading.thread, reading.first_call, reading.end_call);
-  const auto later = std::ranges::partition_point(holds, [&](CallId hold) {
-    return submitted.totals(submitted.of_calls(reading.first_call, hold)).extent.end <= reading.window.end;
+  const std::uint32_t passed = first_where(0, holds.size(), [&](std::size_t at) {
+    return submitted.totals(submitted.of_calls(reading.first_call, holds[at])).extent.end >
+           reading.window.end;
   });
-  reading.stops_in_host_function = later != holds.begin();
-  if (reading.stops_in_host_function) reading.end_call = later[-1] + 1;
+  reading.stops_in_host_function = passed > 0;
+  if (reading.stops_in_host_function) reading.end_call = holds[passed - 1] + 1;
 }
 
 /// It is mostly taken again from the same start with no new work since: a loop waits, and watches for a

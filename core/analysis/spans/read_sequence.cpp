@@ -86,7 +86,7 @@ std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
     if (sites.origin_of_read(read.site) > Origin::timing_library ||
         used_otherwise.contains(sites.canonical(read.site)))
       continue;
-    while (next_call < trace.calls.size() && trace.calls[next_call].start < read.time) ++next_call;
+    next_call = work::first_call_from(trace, read.time, next_call - (next_call > 0));
     by_reader[{read.thread, read.clock}].reads.push_back({id, next_call});
     reads_clocks[read.thread] = true;
   }

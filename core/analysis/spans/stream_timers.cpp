@@ -21,7 +21,7 @@ bool takes_in(const work::RunIndex& index, const Reading& reading, StreamId own,
   const auto joins =
       index.calls().between(work::CallList::joins, reading.thread, reading.first_call, reading.end_call);
   constexpr std::size_t most_to_check = 256;  // Streams are joined just before the stop.
-  const auto last = joins.last(std::min(joins.size(), most_to_check));
+  const auto last = joins.last(most_to_check);
   return std::any_of(last.begin(), last.end(), [&](CallId id) { return trace.calls[id].stream == own; }) ||
          !index.calls()
               .between(work::CallList::waits, reading.thread, reading.first_call, reading.end_call)

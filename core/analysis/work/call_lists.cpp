@@ -2,19 +2,24 @@
 
 namespace truelap::work {
 
-CallLists::CallLists(const Trace& trace, std::span<const OperationId> by_call)
-    : lists_(trace.threads.size()) {
-  auto operation = by_call.begin();
+CallLists::CallLists(const Trace& trace, const ByCall& by_call)
+    : watched_(trace.threads.size(), std::vector<bool>(trace.devices.size())), lists_(trace.threads.size()) {
+  std::uint32_t next = 0;
+  CallId next_with_work = by_call.size() > 0 ? by_call.calls[0] : no_id;
   for (CallId id = 0; id < trace.calls.size(); ++id) {
     const Call call = trace.calls[id];
     const ApiKind kind = trace.apis[call.api].kind;
-    const auto add = [&](CallList list) {
-      lists_[call.thread][static_cast<std::size_t>(list)].push_back(id);
+    // Neither refers to `call`, which would then be read whole.
+    const auto add = [id, &lists = lists_[call.thread]](CallList list) {
+      lists[static_cast<std::size_t>(list)].push_back(id);
     };
-    bool has_operation = false;
-    for (; operation != by_call.end() && trace.operations[*operation].call == id; ++operation) {
-      has_operation = true;
-    }
+    const auto watch = [&, &watched = watched_[call.thread]](CallList list) {
+      add(list);
+      if (const StreamId stream = trace.calls[id].stream; stream != no_id)
+        watched[trace.streams[stream].device] = true;
+    };
+    const bool has_operation = id == next_with_work;
+    while (id == next_with_work) next_with_work = ++next < by_call.size() ? by_call.calls[next] : no_id;
 
     if (is_kernel_fault(call.result)) add(CallList::faults);
     if (submits(kind)) {
@@ -30,9 +35,9 @@ CallLists::CallLists(const Trace& trace, std::span<const OperationId> by_call)
         add(CallList::not_run);
       }
     } else if (waits(kind) || queries(kind)) {
-      add(CallList::waits);
+      watch(CallList::waits);
     } else if (kind == ApiKind::event_record) {
-      add(CallList::records);
+      watch(CallList::records);
     } else if (kind == ApiKind::stream_wait_event) {
       add(CallList::joins);
     } else if (kind == ApiKind::stream_hold) {
@@ -45,10 +50,9 @@ CallLists::CallLists(const Trace& trace, std::span<const OperationId> by_call)
   }
 }
 
-std::span<const CallId> CallLists::between(CallList list, ThreadId thread, CallId first, CallId end) const {
-  const std::span<const CallId> calls = all(list, thread);
-  const auto from = std::lower_bound(calls.begin(), calls.end(), first);
-  return {from, std::lower_bound(from, calls.end(), end)};
+CallIds CallLists::between(CallList list, ThreadId thread, CallId first, CallId end) const {
+  const IdList& calls = lists_[thread][static_cast<std::size_t>(list)];
+  return {calls, calls.place_of(first), calls.place_of(std::max(first, end))};
 }
 
 std::size_t CallLists::count(CallList list, std::span<const ThreadId> threads, CallId first,
@@ -61,7 +65,7 @@ std::size_t CallLists::count(CallList list, std::span<const ThreadId> threads, C
 CallId CallLists::first(CallList list, std::span<const ThreadId> threads, CallId first, CallId end) const {
   CallId earliest = no_id;
   for (const ThreadId thread : threads) {
-    const std::span<const CallId> calls = between(list, thread, first, end);
+    const CallIds calls = between(list, thread, first, end);
     if (!calls.empty()) earliest = std::min(earliest, calls.front());
   }
   return earliest;
@@ -69,10 +73,10 @@ CallId CallLists::first(CallList list, std::span<const ThreadId> threads, CallId
 
 CallId first_call_from(const Trace& trace, Time time, CallId near) {
   constexpr std::size_t nearby = 64;  // A few cache lines.
-  const std::vector<Time>& starts = trace.calls.column<&Call::start>();
-  const bool is_near = near + nearby < starts.size() && starts[near] < time && time <= starts[near + nearby];
-  const std::span<const Time> part = is_near ? std::span(starts).subspan(near, nearby) : starts;
-  return static_cast<CallId>(std::to_address(std::ranges::lower_bound(part, time)) - starts.data());
+  const Calls& calls = trace.calls;
+  const auto is_late = [&](std::size_t call) { return calls[call].start >= time; };
+  const bool is_near = near > 0 && near + nearby < calls.size() && !is_late(near) && is_late(near + nearby);
+  return is_near ? first_where(near, near + nearby, is_late) : calls.first_from(time);
 }
 
 }  // namespace truelap::work

@@ -3,13 +3,25 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <numeric>
-
 #include <map>
+#include "core/model/packed_list.h"
 #include "core/model/text.h"
 #include "core/statistics/quantile.h"
 
 namespace truelap::work {
+namespace {
+
+/// In nanoseconds. Only one kernel's are unpacked at a time.
+using Durations = PackedList<std::int64_t, PackedInts::Trend::level>;
+
+void add_spread(KernelRow& row, const Durations& packed) {
+  if (packed.size() != row.launches) return;
+  std::vector<Duration> durations(packed.size());
+  for (std::size_t at = 0; at < durations.size(); ++at) durations[at] = Duration(packed[at]);
+  row.spread = percentiles_of(std::move(durations));
+}
+
+}  // namespace
 
 Percentiles percentiles_of(std::vector<Duration> durations) {
   const auto at = [&](std::size_t percent) { return statistics::quantile(durations, percent); };
@@ -23,25 +35,26 @@ std::string shape_of(const Work& work) {
 }
 
 std::vector<KernelRow> kernel_table(const Trace& trace) {
-  std::vector<std::vector<Duration>> durations(trace.works.size());
+  std::vector<Durations> durations(trace.works.size());
+  std::vector<Duration> sums(trace.works.size());
   for (OperationId id = 0; id < trace.operations.size(); ++id) {
     const Operation operation = trace.operations[id];
-    if (is_kernel_time(trace.works[operation.work].kind)) {
-      durations[operation.work].push_back(operation.interval().length());
-    }
+    if (!is_kernel_time(trace.works[operation.work].kind)) continue;
+    durations[operation.work].push_back(ns(operation.interval().length()));
+    sums[operation.work] += operation.interval().length();
   }
 
   std::vector<KernelRow> rows(trace.works.size());
   for (WorkId work = 0; work < rows.size(); ++work) {
     rows[work].launches = durations[work].size();
-    rows[work].sum = std::accumulate(durations[work].begin(), durations[work].end(), Duration{});
+    rows[work].sum = sums[work];
   }
   for (const KernelSummary& summary : trace.summaries) {
     if (!is_kernel_time(trace.works[summary.work].kind)) continue;
     KernelRow& row = rows[summary.work];
     row.launches += summary.launches;
     row.sum = row.sum && summary.total ? std::optional(*row.sum + *summary.total) : std::nullopt;
-    if (summary.launches == 1 && summary.total) durations[summary.work].push_back(*summary.total);
+    if (summary.launches == 1 && summary.total) durations[summary.work].push_back(ns(*summary.total));
   }
 
   for (WorkId id = 0; id < rows.size(); ++id) {
@@ -51,8 +64,10 @@ std::vector<KernelRow> kernel_table(const Trace& trace) {
     row.work = id;
     row.name = demangle(trace.names[work.name]);
     row.shape = shape_of(work);
-    if (durations[id].size() == row.launches) row.spread = percentiles_of(std::move(durations[id]));
+    add_spread(row, durations[id]);
   }
+  durations.clear();
+  if (trace.operations.is_paged()) return_free_memory();
   std::erase_if(rows, [](const KernelRow& row) { return row.launches == 0; });
   std::stable_sort(rows.begin(), rows.end(), [](const auto& a, const auto& b) { return a.sum > b.sum; });
   return rows;
@@ -77,14 +92,13 @@ std::vector<KernelRow> with_shapes_joined(const Trace& trace, const std::vector<
       all.sum = all.sum && one->sum ? std::optional(*all.sum + *one->sum) : std::nullopt;
     }
   }
-  std::vector<std::vector<Duration>> durations(joined.size());
+  std::vector<Durations> durations(joined.size());
   for (OperationId id = 0; id < trace.operations.size(); ++id) {
     if (const std::uint32_t row = row_of_work[trace.operations[id].work]; row != no_id)
-      durations[row].push_back(trace.operations[id].interval().length());
+      durations[row].push_back(ns(trace.operations[id].interval().length()));
   }
   for (std::size_t row = 0; row < joined.size(); ++row) {
-    if (durations[row].size() == joined[row].launches)
-      joined[row].spread = percentiles_of(std::move(durations[row]));
+    if (!durations[row].empty()) add_spread(joined[row], durations[row]);
   }
   std::ranges::stable_sort(joined, std::greater(), &KernelRow::sum);
   return joined;

@@ -1,34 +1,77 @@
 #include "core/analysis/work/run_index.h"
 
 #include <algorithm>
+#include <queue>
 #include "core/model/parallel.h"
 
 namespace truelap::work {
+namespace {
+
+std::vector<std::shared_ptr<const Submissions>> submissions_by_thread(
+    const Trace& trace, const std::shared_ptr<const ByCall>& by_call) {
+  if (trace.threads.size() == 1) return {std::make_shared<const Submissions>(trace, by_call)};
+  std::vector<ByCall> by_thread(trace.threads.size());
+  for (std::uint32_t at = 0; at < by_call->size(); ++at) {
+    const CallId call = by_call->calls[at];
+    by_thread[trace.calls[call].thread].push_back(by_call->operations[at], call);
+  }
+  std::vector<std::shared_ptr<const Submissions>> all;
+  all.reserve(by_thread.size());
+  for (ByCall& operations : by_thread)
+    all.push_back(std::make_shared<const Submissions>(trace, std::move(operations)));
+  return all;
+}
+
+std::vector<std::size_t> operations_by_device(const Trace& trace) {
+  if (trace.devices.size() == 1) return {trace.operations.size()};
+  std::vector<std::size_t> counts(trace.devices.size());
+  for (OperationId id = 0; id < trace.operations.size(); ++id)
+    ++counts[trace.streams[trace.operations[id].stream].device];
+  return counts;
+}
+
+}  // namespace
 
 RunIndex::RunIndex(std::shared_ptr<const Trace> trace)
-    : trace_(std::move(trace)),
-      overheads_(trace_->threads.size()),
-      operations_on_device_(trace_->devices.size()),
-      task_switches_(trace_->threads.size()) {
+    : trace_(std::move(trace)), overheads_(trace_->threads.size()), task_switches_(trace_->threads.size()) {
   const Trace& run = *trace_;
-  const std::vector<OperationId> by_call = operations_by_call(run);
-  in_parallel(2, {}, [&](std::size_t task, const Progress&) {
-    if (task == 0) {
-      order_ = StreamOrder(run, by_call);
-      return;
-    }
-    calls_ = CallLists(run, by_call);
-    std::vector<std::vector<OperationId>> by_thread(run.threads.size());
-    for (const OperationId id : by_call) by_thread[run.calls[run.operations[id].call].thread].push_back(id);
-    for (std::vector<OperationId>& operations : by_thread)
-      submitted_.push_back(std::make_shared<const Submissions>(run, std::move(operations)));
+  const std::shared_ptr<const ByCall> by_call = operations_by_call(run);
+  in_parallel(3, {}, [&](std::size_t task, const Progress&) {
+    if (task == 0) order_ = StreamOrder(run, *by_call);
+    if (task == 1) submitted_ = submissions_by_thread(run, by_call);
+    if (task < 2) return;
+    calls_ = CallLists(run, *by_call);
+    operations_on_device_ = operations_by_device(run);
   });
-  for (const StreamId stream : run.operations.column<&Operation::stream>())
-    ++operations_on_device_[run.streams[stream].device];
   for (std::uint32_t row = 0; row < run.overheads.size(); ++row)
     overheads_[run.overheads[row].thread].push_back(row);
   for (std::uint32_t row = 0; row < run.task_switches.size(); ++row)
     task_switches_[run.task_switches[row].thread].push_back(run.task_switches[row]);
+}
+
+std::shared_ptr<const Submissions> RunIndex::submitted_by(std::vector<ThreadId> threads) const {
+  const ThreadId any = threads.front();
+  std::erase_if(threads, [this](ThreadId thread) { return submitted_[thread]->size() == 0; });
+  if (threads.size() < 2) return submitted_[threads.empty() ? any : threads.front()];
+  std::ranges::sort(threads);
+  const std::lock_guard lock(merged_mutex_);
+  std::shared_ptr<const Submissions>& merged = merged_[threads];
+  if (merged) return merged;
+
+  using Next = std::tuple<CallId, ThreadId, std::uint32_t>;
+  std::priority_queue<Next, std::vector<Next>, std::greater<>> queue;
+  for (const ThreadId thread : threads) queue.emplace(submitted_[thread]->call(0), thread, 0);
+  ByCall all;
+  while (!queue.empty()) {
+    auto [call, thread, position] = queue.top();
+    queue.pop();
+    const Submissions& own = *submitted_[thread];
+    const CallId last = queue.empty() ? no_id : std::get<0>(queue.top());
+    for (; position < own.size() && own.call(position) <= last; ++position)
+      all.push_back(own.id(position), own.call(position));
+    if (position < own.size()) queue.emplace(own.call(position), thread, position);
+  }
+  return merged = std::make_shared<const Submissions>(*trace_, std::move(all));
 }
 
 TaskId RunIndex::task_at(ThreadId thread, Time time) const {

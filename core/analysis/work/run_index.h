@@ -3,6 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include <map>
+#include <mutex>
 #include "core/analysis/work/call_lists.h"
 #include "core/analysis/work/stream_order.h"
 #include "core/analysis/work/submissions.h"
@@ -12,7 +14,7 @@ namespace truelap::work {
 /// The first stage: who submitted what, and in which order it had to run. It knows nothing of timers.
 class RunIndex {
  public:
-  /// O(n), on two threads.
+  /// O(n), on up to three threads.
   explicit RunIndex(std::shared_ptr<const Trace> trace);
 
   const Trace& trace() const { return *trace_; }
@@ -20,6 +22,8 @@ class RunIndex {
   const StreamOrder& order() const { return order_; }
   const Calibration& calibration() const { return order_.calibration(); }
   const std::shared_ptr<const Submissions>& submitted_by(ThreadId thread) const { return submitted_[thread]; }
+  /// O(n) the first time for each set of threads.
+  std::shared_ptr<const Submissions> submitted_by(std::vector<ThreadId> threads) const;
   /// Rows of `Trace::overheads`, in order.
   std::span<const std::uint32_t> overheads_of(ThreadId thread) const { return overheads_[thread]; }
   /// O(log n).
@@ -34,6 +38,8 @@ class RunIndex {
   std::vector<std::vector<std::uint32_t>> overheads_;
   std::vector<std::size_t> operations_on_device_;
   std::vector<std::vector<TaskSwitch>> task_switches_;
+  mutable std::map<std::vector<ThreadId>, std::shared_ptr<const Submissions>> merged_;  ///< A cache.
+  mutable std::mutex merged_mutex_;
 };
 
 }  // namespace truelap::work

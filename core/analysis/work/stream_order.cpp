@@ -65,6 +65,9 @@ bool took_effect(const Call& call) {
   return call.result == 0 && (call.flags & call_flag::captured) == 0;
 }
 
+/// More change no median, and a long run has one for each launch.
+constexpr std::size_t most_latencies = 1'000'000;
+
 Calibration calibrate(const std::vector<Duration>& launches, const std::vector<Duration>& wakes) {
   // Of a Hopper card under Linux, for a run that shows none.
   constexpr Duration usual_launch = 10us, usual_wake = 5us;
@@ -83,13 +86,12 @@ Calibration calibrate(const std::vector<Duration>& launches, const std::vector<D
 
 }  // namespace
 
-StreamOrder::StreamOrder(const Trace& trace, std::span<const OperationId> by_call)
-    : assurances_(trace.processes.size()) {
+StreamOrder::StreamOrder(const Trace& trace, const ByCall& by_call) : assurances_(trace.processes.size()) {
   look_forward(trace, by_call);
   look_back(trace, by_call);
 }
 
-void StreamOrder::look_forward(const Trace& trace, std::span<const OperationId> by_call) {
+void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
   StreamTimes<Later> done(trace, earliest_time);
   StreamTimes<Later> recorded(trace, earliest_time);
   std::unordered_map<EventId, std::size_t> last_record;
@@ -102,35 +104,45 @@ void StreamOrder::look_forward(const Trace& trace, std::span<const OperationId> 
       std::ranges::count(trace.info.environment,
                          std::pair<std::string, std::string>("CUDA_LAUNCH_BLOCKING", "1")) > 0;
 
-  auto next = by_call.begin();
+  std::uint32_t next = 0;
+  const auto call_at = [&by_call](std::uint32_t at) {
+    return at < by_call.size() ? by_call.calls[at] : no_id;
+  };
+  CallId next_with_work = call_at(0);
   for (CallId id = 0; id < trace.calls.size(); ++id) {
-    const Call call = trace.calls[id];
-    const ApiKind kind = trace.apis[call.api].kind;
+    // Most calls need no more than their kind, and a row of a page costs as much as is read of it.
+    const ApiKind kind = trace.apis[trace.calls[id].api].kind;
     const auto assure = [&](Time time) {
+      const Call call = trace.calls[id];
       // A wait that succeeded is proof, even if the two clocks put the work's end a little after its return.
       if (time > call.end && !waits(kind) && !queries(kind)) return;
-      if (waits(kind) && time > call.start) wake_latencies.push_back(call.end - time);
+      if (waits(kind) && time > call.start && wake_latencies.size() < most_latencies)
+        wake_latencies.push_back(call.end - time);
       std::vector<Assurance>& list = assurances_[trace.threads[call.thread].process];
       if (list.empty() || time > list.back().done || call.end < list.back().since)
         list.push_back({call.end, time});
     };
 
-    for (; next != by_call.end() && trace.operations[*next].call == id; ++next) {
-      const Operation operation = trace.operations[*next];
-      if (kind == ApiKind::launch && done.of_context(operation.stream) < call.start) {
-        launch_latencies.push_back(operation.start - call.start);
+    for (; next_with_work == id; next_with_work = call_at(++next)) {
+      const Operation operation = trace.operations[by_call.operations[next]];
+      if (kind == ApiKind::launch && launch_latencies.size() < most_latencies) {
+        if (const Time asked = trace.calls[id].start; done.of_context(operation.stream) < asked)
+          launch_latencies.push_back(operation.start - asked);
       }
       if (kind == ApiKind::launch && (launches_block || operation.interval().length() > longest_outrun))
         assure(operation.end);
       if (kind == ApiKind::copy) {
         // A blocking copy to the device waits for earlier work, but may return before the copy itself ends.
         const Time earlier = done.ordered_with(operation.stream);
-        if (earlier > call.start) assure(earlier);
+        if (earlier > trace.calls[id].start) assure(earlier);
         assure(operation.end);
       }
       done.add(operation.stream, operation.end);
     }
-    if (submits(kind) || !took_effect(call)) continue;
+    if (submits(kind)) continue;
+    if (kind != ApiKind::other) ordering_calls_.push_back(id);
+    const Call call = trace.calls[id];
+    if (!took_effect(call)) continue;
 
     const auto record = call.event == no_id ? last_record.end() : last_record.find(call.event);
     if (kind == ApiKind::event_record) {
@@ -174,7 +186,7 @@ void StreamOrder::look_forward(const Trace& trace, std::span<const OperationId> 
   calibration_ = calibrate(launch_latencies, wake_latencies);
 }
 
-void StreamOrder::look_back(const Trace& trace, std::span<const OperationId> by_call) {
+void StreamOrder::look_back(const Trace& trace, const ByCall& by_call) {
   if (records_.empty()) return;
   StreamTimes<Sooner> starts(trace, latest_time);
   StreamTimes<Sooner> device_waits(trace, latest_time);
@@ -185,21 +197,25 @@ void StreamOrder::look_back(const Trace& trace, std::span<const OperationId> by_
     known = std::min(known, time);
   };
 
-  auto next = by_call.rbegin();
+  std::uint32_t next = by_call.size();
   auto record = records_.rbegin();
   std::uint32_t elapsed = trace.elapsed_times.size();
-  for (CallId id = trace.calls.size(); id-- > 0;) {
-    for (; next != by_call.rend() && trace.operations[*next].call == id; ++next) {
-      starts.add(trace.operations[*next].stream, trace.operations[*next].start);
+  for (std::size_t at = ordering_calls_.size(); at-- > 0;) {
+    const CallId id = ordering_calls_[at];
+    for (; next > 0 && by_call.calls[next - 1] >= id; --next) {
+      const Operation operation = trace.operations[by_call.operations[next - 1]];
+      starts.add(operation.stream, operation.start);
+    }
+    for (; elapsed > 0 && trace.elapsed_times[elapsed - 1].call >= id; --elapsed) {
+      const ElapsedTime query = trace.elapsed_times[elapsed - 1];
+      const Call asking = trace.calls[query.call];
+      if (asking.result != 0) continue;
+      see(query.start, asking.end);
+      see(query.stop, asking.end);
     }
     const Call call = trace.calls[id];
-    for (; elapsed > 0 && trace.elapsed_times[elapsed - 1].call == id; --elapsed) {
-      if (call.result != 0) continue;
-      see(trace.elapsed_times[elapsed - 1].start, call.end);
-      see(trace.elapsed_times[elapsed - 1].stop, call.end);
-    }
+    if (!took_effect(call)) continue;
     const ApiKind kind = trace.apis[call.api].kind;
-    if (submits(kind) || !took_effect(call)) continue;
 
     if (kind == ApiKind::event_record) {
       RecordBounds& bounds = *record++;

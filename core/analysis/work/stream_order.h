@@ -1,9 +1,8 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
-#include "core/model/trace.h"
+#include "core/analysis/work/submissions.h"
 
 namespace truelap::work {
 
@@ -23,17 +22,21 @@ struct RecordBounds {
 };
 
 /// What CUDA's ordering rules say of a run: within a stream, between the legacy stream and blocking ones, and
-/// across cudaStreamWaitEvent. Two passes over the calls.
+/// across cudaStreamWaitEvent. Two passes over the operations.
 class StreamOrder {
  public:
   StreamOrder() = default;
-  StreamOrder(const Trace& trace, std::span<const OperationId> by_call);
+  StreamOrder(const Trace& trace, const ByCall& by_call);
 
   /// `call` must be a successful event record.
   const RecordBounds& bounds_of(CallId call) const;
 
   /// The end of the last operation that the process had waited for by `time`.
   Time known_done(ProcessId process, Time time) const;
+
+  /// The event records, waits and other calls of a known kind that submit nothing. Most calls are not among
+  /// them.
+  const IdList& ordering_calls() const { return ordering_calls_; }
 
   const Calibration& calibration() const { return calibration_; }
 
@@ -43,9 +46,10 @@ class StreamOrder {
     Time done{};
   };
 
-  void look_forward(const Trace& trace, std::span<const OperationId> by_call);
-  void look_back(const Trace& trace, std::span<const OperationId> by_call);
+  void look_forward(const Trace& trace, const ByCall& by_call);
+  void look_back(const Trace& trace, const ByCall& by_call);
 
+  IdList ordering_calls_;
   std::vector<RecordBounds> records_;
   std::vector<std::vector<Assurance>> assurances_;  ///< By process; both members ascend.
   Calibration calibration_;

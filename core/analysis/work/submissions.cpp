@@ -5,18 +5,30 @@
 
 namespace truelap::work {
 
-std::vector<OperationId> operations_by_call(const Trace& trace) {
-  const std::vector<CallId>& calls = trace.operations.column<&Operation::call>();
-  std::vector<std::uint32_t> next(std::size_t{trace.calls.size()} + 1);
-  for (const CallId call : calls) {
-    if (call != no_id) ++next[call + 1];
+std::shared_ptr<const ByCall> operations_by_call(const Trace& trace) {
+  // They are dealt out to stretches of calls and then counted into place, so only one stretch is ever
+  // unpacked.
+  constexpr std::size_t stretch = 1 << 16;
+  std::vector<ByCall> dealt(trace.calls.size() / stretch + 1);
+  for (OperationId id = 0; id < trace.operations.size(); ++id) {
+    if (const CallId call = trace.operations[id].call; call != no_id)
+      dealt[call / stretch].push_back(id, call);
   }
-  std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<OperationId> order(next.back());
-  for (OperationId id = 0; id < calls.size(); ++id) {
-    if (calls[id] != no_id) order[next[calls[id]]++] = id;
+  ByCall all;
+  std::vector<std::uint32_t> next;
+  std::vector<std::pair<OperationId, CallId>> sorted;
+  for (ByCall& some : dealt) {
+    next.assign(std::min<std::size_t>(stretch, trace.calls.size()) + 1, 0);
+    for (const CallId call : some.calls) ++next[call % stretch + 1];
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    sorted.resize(some.size());
+    for (std::uint32_t at = 0; at < sorted.size(); ++at)
+      sorted[next[some.calls[at] % stretch]++] = {some.operations[at], some.calls[at]};
+    for (const auto& [operation, call] : sorted) all.push_back(operation, call);
+    some = {};
   }
-  return order;
+  if (trace.operations.is_paged()) return_free_memory();
+  return std::make_shared<const ByCall>(std::move(all));
 }
 
 void Submissions::Node::add(const Node& other) {
@@ -26,9 +38,7 @@ void Submissions::Node::add(const Node& other) {
   signature += other.signature;
 }
 
-inline Submissions::Node Submissions::node(std::size_t level, std::size_t index) const {
-  if (level > 0) return levels_[level - 1][index];
-  const Operation operation = (*this)[index];
+inline Submissions::Node Submissions::node_of(const Operation& operation) const {
   // Scrambled, so that the sums of different works' ids differ too.
   const std::uint64_t product = (operation.work + std::uint64_t{1}) * 0x9e3779b97f4a7c15;
   const auto signature = static_cast<std::uint32_t>((product ^ product >> 29) * 0xbf58476d1ce4e5b9 >> 32);
@@ -36,24 +46,29 @@ inline Submissions::Node Submissions::node(std::size_t level, std::size_t index)
   return {operation.interval(), operation.interval().length(), 1, signature};
 }
 
-Submissions::Submissions(const Trace& trace, std::vector<OperationId> in_order)
-    : trace_(trace), order_(std::move(in_order)) {
-  for (std::size_t count = order_.size(); count > 1U << fan_bits; count = levels_.back().size()) {
-    std::vector<Node> parents(((count - 1) >> fan_bits) + 1);
-    for (std::size_t index = 0; index < count; ++index) {
-      parents[index >> fan_bits].add(node(levels_.size(), index));
-    }
-    levels_.push_back(std::move(parents));
+inline Submissions::Node Submissions::node(std::size_t level, std::size_t index) const {
+  return level > 0 ? levels_[level - 1][index] : node_of((*this)[index]);
+}
+
+Submissions::Submissions(const Trace& trace, std::shared_ptr<const ByCall> in_order)
+    : trace_(trace), order_(std::move(in_order)), devices_(trace.devices.size()) {
+  const auto parents_of = [](std::size_t count) { return (count + (1U << fan_bits) - 1) >> fan_bits; };
+  std::vector<Node> parents(parents_of(size()));
+  for (std::uint32_t position = 0; position < size(); ++position) {
+    const Operation operation = (*this)[position];
+    parents[position >> fan_bits].add(node_of(operation));
+    if (const DeviceId device = trace.streams[operation.stream].device; !devices_[device])
+      devices_[device] = true;
+  }
+  while (parents.size() > 1) {
+    const std::vector<Node>& level = levels_.emplace_back(std::move(parents));
+    parents = std::vector<Node>(parents_of(level.size()));
+    for (std::size_t index = 0; index < level.size(); ++index) parents[index >> fan_bits].add(level[index]);
   }
 }
 
 Positions Submissions::of_calls(CallId first, CallId end) const {
-  const auto position = [this](CallId call) {
-    const auto place = std::partition_point(
-        order_.begin(), order_.end(), [&](OperationId id) { return trace_.operations[id].call < call; });
-    return static_cast<std::uint32_t>(place - order_.begin());
-  };
-  return {position(first), position(std::max(first, end))};
+  return {order_->calls.place_of(first), order_->calls.place_of(std::max(first, end))};
 }
 
 inline Submissions::Node Submissions::sum_of(Positions range) const {

@@ -2,12 +2,25 @@
 
 #include <vector>
 
+#include "core/model/packed_list.h"
 #include "core/model/trace.h"
 
 namespace truelap::work {
 
-/// The operations whose call is in the trace, by call and then by start. O(n).
-std::vector<OperationId> operations_by_call(const Trace& trace);
+/// Some operations, by call and then by start.
+struct ByCall {
+  IdList operations;
+  IdList calls;  ///< Of each of those.
+
+  std::uint32_t size() const { return static_cast<std::uint32_t>(operations.size()); }
+  [[gnu::always_inline]] void push_back(OperationId operation, CallId call) {
+    operations.push_back(operation);
+    calls.push_back(call);
+  }
+};
+
+/// The operations whose call is in the trace. O(n).
+std::shared_ptr<const ByCall> operations_by_call(const Trace& trace);
 
 /// The totals of the operations submitted between a start and a stop, wherever they ran.
 struct OwnWork {
@@ -30,11 +43,18 @@ struct Positions {
 /// always a run of neighbours in this order, so its totals cost O(log n) however long a reading is.
 class Submissions {
  public:
-  Submissions(const Trace& trace, std::vector<OperationId> in_order);
+  Submissions(const Trace& trace, std::shared_ptr<const ByCall> in_order);
+  Submissions(const Trace& trace, ByCall in_order)
+      : Submissions(trace, std::make_shared<const ByCall>(std::move(in_order))) {}
 
-  std::uint32_t size() const { return static_cast<std::uint32_t>(order_.size()); }
-  OperationId id(std::uint32_t position) const { return order_[position]; }
-  Operation operator[](std::uint32_t position) const { return trace_.operations[order_[position]]; }
+  std::uint32_t size() const { return order_->size(); }
+  OperationId id(std::uint32_t position) const { return order_->operations[position]; }
+  CallId call(std::uint32_t position) const { return order_->calls[position]; }
+  [[gnu::always_inline]] Operation operator[](std::uint32_t position) const {
+    return trace_.operations[id(position)];
+  }
+  /// By device, whether any of them ran there.
+  const std::vector<bool>& devices() const { return devices_; }
   bool is_kernel(const Operation& operation) const {
     return is_kernel_time(trace_.works[operation.work].kind);
   }
@@ -58,8 +78,9 @@ class Submissions {
   /// The position in `range` of the first operation to start at or after `time`, or no_id.
   std::uint32_t next_to_start(Positions range, Time time) const;
 
-  /// Calls `visit(position)`, in order, for each operation in `range` whose interval is `wanted`. If `wanted`
-  /// holds for an interval it must hold for every wider one: whole subtrees are skipped by their extent.
+  /// Calls `visit(position)` or `visit(position, operation)`, in order, for each operation in `range` whose
+  /// interval is `wanted`. If `wanted` holds for an interval it must hold for every wider one: whole subtrees
+  /// are skipped by their extent.
   template <class Wanted, class Visit>
   void find(Positions range, Wanted wanted, Visit visit) const {
     if (range.first < range.end) descend(levels_.size(), 0, range, wanted, visit);
@@ -77,6 +98,7 @@ class Submissions {
     void add(const Node& other);
   };
 
+  Node node_of(const Operation& operation) const;
   Node node(std::size_t level, std::size_t index) const;
   Node sum_of(Positions range) const;
   Duration kernel_time_after(std::size_t level, std::uint64_t parent, Positions range, Time time) const;
@@ -89,7 +111,13 @@ class Submissions {
     const std::uint64_t end = std::min((parent + 1) << fan_bits, (std::uint64_t{range.end - 1} >> shift) + 1);
     for (std::uint64_t index = first; index < end; ++index) {
       if (level == 0) {
-        if (wanted((*this)[index].interval())) visit(static_cast<std::uint32_t>(index));
+        const Operation operation = (*this)[index];
+        if (!wanted(operation.interval())) continue;
+        if constexpr (std::is_invocable_v<Visit, std::uint32_t, Operation>) {
+          visit(static_cast<std::uint32_t>(index), operation);
+        } else {
+          visit(static_cast<std::uint32_t>(index));
+        }
       } else if (wanted(levels_[level - 1][index].extent)) {
         descend(level - 1, index, range, wanted, visit);
       }
@@ -97,7 +125,8 @@ class Submissions {
   }
 
   const Trace& trace_;
-  std::vector<OperationId> order_;
+  std::shared_ptr<const ByCall> order_;
+  std::vector<bool> devices_;
   std::vector<std::vector<Node>> levels_;
 };
 

@@ -19,7 +19,7 @@ struct Team {
   std::shared_ptr<const Coverage> devices_busy;
 };
 
-/// Makes each team once, in time linear in its calls.
+/// Makes each team once. One that shares a device takes time linear in the run's operations.
 class TeamBuilder {
  public:
   explicit TeamBuilder(const RunIndex& index) : index_(index) {}
@@ -40,7 +40,6 @@ class TeamBuilder {
   TeamId add(Team team);
   template <class KeyOf>
   TeamId share_of(ThreadId thread, std::uint32_t key, Shares& shares, KeyOf key_of);
-  std::shared_ptr<const Submissions> submitted_by(const std::vector<ThreadId>& threads) const;
   std::shared_ptr<const Coverage> busy_on(const std::vector<bool>& devices);
 
   const RunIndex& index_;

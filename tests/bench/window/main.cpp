@@ -5,6 +5,8 @@
 #include <QApplication>
 #include <random>
 
+#include <fmt/ranges.h>
+#include <fstream>
 #include "app/gui/window/main_window.h"
 #include "core/model/error.h"
 #include "core/store/capture_file.h"
@@ -78,6 +80,18 @@ void open_in_window(const std::filesystem::path& path, bool with_verdicts) {
   _exit(0);
 }
 
+double milliseconds_of(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+}
+
+double resident_megabytes() {
+  double all = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> all >> resident;
+  return resident * static_cast<double>(sysconf(_SC_PAGESIZE)) / 1e6;
+}
+
 /// The timeline alone on the whole screen, so that every lane is drawn, with a reading selected.
 class Screen {
  public:
@@ -99,15 +113,25 @@ class Screen {
   double frame(Duration length, int step) {
     const Interval window = session_.analysis()->readings[session_.reading()].window;
     const Time from = window.start + window.length() / 2 + length * (step % 20 - 20) / 20;
-    const Interval view =
-        index::confined({from, from + length - length * (step % 5) / 12}, session_.timeline()->extent);
-    const auto start = std::chrono::steady_clock::now();
-    timeline_.set_view(view);
-    timeline_.viewport()->repaint();
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+    return milliseconds_of([&] { show({from, from + length - length * (step % 5) / 12}); });
+  }
+
+  /// The milliseconds from a jump to some part of the run until it has been drawn with all its detail.
+  double jump(Duration length, double part) {
+    const Time from = session_.timeline()->extent.start + std::chrono::round<Duration>(part * whole());
+    return milliseconds_of([&] {
+      show({from, from + length});
+      while (timeline_.is_filling_in()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
+      timeline_.viewport()->repaint();
+    });
   }
 
  private:
+  void show(Interval view) {
+    timeline_.set_view(index::confined(view, session_.timeline()->extent));
+    timeline_.viewport()->repaint();
+  }
+
   views::Session session_;
   views::TimelineView timeline_;
 };
@@ -119,35 +143,43 @@ double p95(std::vector<double> values) {
 
 /// Halves the view from the whole run down to the shortest. The two captures take turns frame by frame.
 void time_frames(const std::filesystem::path& large_path, const std::filesystem::path& small_path) {
-  constexpr int frames = 60;
+  constexpr int frames = 60, jumps = 5;
   start_application();
   Screen large(large_path);
   Screen small(small_path);
-  fmt::print("{:>10} {:>12} {:>12} {:>6}\n", "view", "p95 (ms)", "at 100,000", "ratio");
-  std::array<double, 3> worst{};
+  using Row = std::array<double, 5>;
+  const auto print = [](const std::string& view, const Row& row) {
+    fmt::print("{:>10} {:12.2f}\n", view, fmt::join(row, " "));
+  };
+  fmt::print("{:>10} {:>12}\n", "view",
+             fmt::join({"p95 (ms)", "at 100,000", "ratio", "detail (ms)", "memory (MB)"}, " "));
+  Row worst{};
+  std::mt19937 random(1);
   for (Duration length = large.whole(); length >= index::shortest_view; length /= 2) {
-    std::vector<double> large_frames;
-    std::vector<double> small_frames;
+    std::vector<double> large_frames, small_frames, details(jumps);
+    for (double& detail : details) detail = large.jump(length, std::uniform_real_distribution()(random));
     for (int step = 0; step < frames; ++step) {
       large_frames.push_back(large.frame(length, step));
       small_frames.push_back(small.frame(std::min(length, small.whole()), step));
+      QApplication::processEvents();
     }
-    const std::array row{p95(large_frames), p95(small_frames), p95(large_frames) / p95(small_frames)};
-    fmt::print("{:>10} {:12.2f} {:12.2f} {:6.2f}\n", format_duration(length), row[0], row[1], row[2]);
+    const Row row{p95(large_frames), p95(small_frames), p95(large_frames) / p95(small_frames),
+                  std::ranges::max(details), resident_megabytes()};
+    print(format_duration(length), row);
     std::ranges::transform(worst, row, worst.begin(), [](double a, double b) { return std::max(a, b); });
   }
-  fmt::print("{:>10} {:12.2f} {:12.2f} {:6.2f}\n", "worst", worst[0], worst[1], worst[2]);
+  print("worst", worst);
   std::fflush(stdout);
 }
 
-int run(std::string_view what, std::uint32_t millions) {
+int run(std::string_view what, std::uint32_t millions, const char* kept) {
   if (what != "open" && what != "open-alone" && what != "frames") return 2;
   const ScratchFolder folder;
   qputenv("QT_QPA_PLATFORM", "offscreen");
   for (const char* name : {"XDG_CONFIG_HOME", "XDG_RUNTIME_DIR"}) qputenv(name, folder.path().c_str());
-  const std::filesystem::path capture = folder / "capture";
+  const std::filesystem::path capture = kept != nullptr ? kept : folder / "capture";
   const std::filesystem::path other = folder / "other";
-  cost_of([&] { write_capture(capture, millions * 1'000'000); });
+  if (!exists(capture)) cost_of([&] { write_capture(capture, millions * 1'000'000); });
   if (what == "frames") {
     cost_of([&] { write_capture(other, small_capture); });
     cost_of([&] { time_frames(capture, other); });
@@ -169,8 +201,10 @@ int run(std::string_view what, std::uint32_t millions) {
 }  // namespace truelap
 
 int main(int argc, char** argv) try {
-  const int status = argc == 3 ? truelap::run(argv[1], std::stoul(argv[2])) : 2;
-  if (status != 0) std::fputs("usage: window_bench open|open-alone|frames MILLIONS_OF_OPERATIONS\n", stderr);
+  const int status = argc == 3 || argc == 4 ? truelap::run(argv[1], std::stoul(argv[2]), argv[3]) : 2;
+  if (status != 0)
+    std::fputs("usage: window_bench open|open-alone|frames MILLIONS_OF_OPERATIONS [CAPTURE_TO_KEEP]\n",
+               stderr);
   return status;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "window_bench: %s\n", error.what());

@@ -10,11 +10,12 @@ namespace {
 
 using DamagedSpool = OnDouble;
 
-std::shared_ptr<const Trace> trace_of_logs(const std::vector<std::string>& logs) {
+std::shared_ptr<const Trace> trace_of_logs(const std::vector<std::string>& logs, bool packs = false) {
   std::vector<launch::LogBytes> views(logs.size());
   std::ranges::transform(logs, views.begin(), launch::LogBytes::of_whole_file);
   launch::ModuleFiles modules(false);
   TraceBuilder builder;
+  if (packs) builder.pack_as_it_grows(3);
   launch::add_logs({}, views, modules, builder);
   return std::move(builder).finish();
 }
@@ -33,6 +34,7 @@ TEST_F(DamagedSpool, AlwaysGivesAValidTraceAndACutOneSaysSo) {
   std::sort(logs.begin(), logs.end(), [](const auto& a, const auto& b) { return a.size() < b.size(); });
   ASSERT_TRUE(trace_of_logs(logs)->info.complete);
   ASSERT_EQ(trace_of_logs(logs)->elapsed_times.size(), 4);
+  ASSERT_TRUE(trace_of_logs(logs, true)->calls.is_paged());
 
   std::mt19937 random(7);
   for (int round = 0; round < 1000; ++round) {
@@ -44,6 +46,9 @@ TEST_F(DamagedSpool, AlwaysGivesAValidTraceAndACutOneSaysSo) {
     } else {
       for (int flips = 0; flips < 4; ++flips) log[random() % log.size()] = static_cast<char>(random());
       EXPECT_NO_THROW(trace_of_logs(damaged)) << round;
+    }
+    if (round % 5 == 0) {
+      EXPECT_TRUE(*trace_of_logs(damaged, true) == *trace_of_logs(damaged)) << round;
     }
   }
 }

@@ -27,7 +27,7 @@ void expect_whole(const Outcome& run) {
   EXPECT_EQ(run.status, 0) << run.err;
   EXPECT_TRUE(run.trace().info.complete) << run.err;
   EXPECT_FALSE(run.trace().operations.empty());
-  EXPECT_THAT(run.trace().operations.column<&Operation::call>(), testing::Not(Contains(no_id)));
+  EXPECT_THAT(run.trace().operations.plain().column<&Operation::call>(), testing::Not(Contains(no_id)));
 }
 
 TEST_F(OnGpu, MissingSyncIsWrongThenSoundThenSound) {

@@ -78,7 +78,7 @@ TEST(NothingRan, InAStreamCaptureOrAnEmptyGraph) {
       // CUPTI gives an empty graph an operation of its own.
       const CallId launch =
           flags == call_flag::empty ? program.launch(800ns) : program.call(ApiKind::launch, 2us);
-      program.draft().calls.column<&Call::flags>()[launch] = flags;
+      program.draft().calls.plain().column<&Call::flags>()[launch] = flags;
     });
     const Analysis analysis = analysed(program);
     EXPECT_THAT(outline(analysis), ElementsAre("30-40 wrong nothing-ran"));
@@ -140,7 +140,7 @@ TEST(EventsInAGraph, TimeTheNodesBetweenTheirStampsAndAreUnknownWithout) {
     Trace& trace = program.draft();
     for (const EventId event : {program.new_event(), program.new_event()}) {
       const CallId record = program.call(ApiKind::event_record, 1us, 0, call_flag::captured);
-      trace.calls.column<&Call::event>()[record] = event;
+      trace.calls.plain().column<&Call::event>()[record] = event;
     }
     const CallId launch = program.call(ApiKind::graph_launch, 5us);
     const Time zero = program.now();
@@ -165,7 +165,7 @@ TEST(EventsInAGraph, RoundEqualKernelsNeedTheirStampsNamed) {
     Trace& trace = program.draft();
     for (EventId event = 0; event < 3; ++event) {
       const CallId record = program.call(ApiKind::event_record, 1us, 0, call_flag::captured);
-      trace.calls.column<&Call::event>()[record] = event;
+      trace.calls.plain().column<&Call::event>()[record] = event;
     }
     const CallId launch = program.call(ApiKind::graph_launch, 5us);
     const WorkId work = program.builder().work({.name = program.builder().name("node")});

@@ -94,7 +94,7 @@ TEST(StoppedEarly, AHostFunctionBehindTheWorkIsAValidWait) {
 TEST(StoppedEarly, IsNotClaimedOfWorkThatWasWaitedForWhateverItsTimesSay) {
   SyntheticProgram program;
   on_host(program, [&] { launch_and_wait(program, 1ms); });
-  program.draft().operations.column<&Operation::end>()[0] += 300us;
+  program.draft().operations.plain().column<&Operation::end>()[0] += 300us;
   EXPECT_THAT(outline(analysed(program)), ElementsAre("10-20 unknown"));
 }
 

@@ -306,7 +306,7 @@ TEST(Owner, AnAutotunersEventsAreTheLibrarysWhateverItCalls) {
   program.record(stop, at("record", 3));
   program.sync();
   program.elapsed(start, stop);
-  program.draft().calls.column<&Call::site>().back() = program.site(at("elapsed_time", 5));
+  program.draft().calls.plain().column<&Call::site>().back() = program.site(at("elapsed_time", 5));
   EXPECT_EQ(analysed(program).stopwatches.at(0).owner, Owner::library);
 }
 

@@ -62,7 +62,7 @@ TEST(OwnWork, EventsInAGraphBesideALongBranch) {
                  t = program.new_stream(StreamKind::non_blocking);
   const EventId a = program.new_event(), b = program.new_event();
   for (const CallId id : {program.record(a, 30, s), program.record(b, 40, s)})
-    program.draft().calls.column<&Call::flags>()[id] = call_flag::captured;
+    program.draft().calls.plain().column<&Call::flags>()[id] = call_flag::captured;
   const CallId graph = program.call(ApiKind::graph_launch, 4us);
   const Time at = program.now() + 10us;
   const WorkId work =

@@ -19,7 +19,7 @@ TEST_P(Samples, MatchTheirKernelCountsAndTotals) {
     const auto trace = open_file(samples / file).runs.at(0);
     EXPECT_EQ(kernel_totals(*trace), count.append(" ").append(total)) << file;
     EXPECT_TRUE(trace->info.complete) << file;
-    const auto& calls = trace->operations.column<&Operation::call>();
+    const auto& calls = trace->operations.plain().column<&Operation::call>();
     if (!trace->calls.empty()) {
       EXPECT_EQ(std::count(calls.begin(), calls.end(), no_id), 0) << file;
     }

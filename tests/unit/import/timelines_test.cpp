@@ -36,7 +36,7 @@ TEST(NsightSystems, TellsCapturedAndEmptyCallsFromLostOnes) {
     INSERT INTO StringIds VALUES (6, 'cudaStreamBeginCapture_v10000'), (7, 'cudaStreamEndCapture_v10000'), (8, 'cudaMemset');
     INSERT INTO CUPTI_ACTIVITY_KIND_RUNTIME VALUES (1600, 1601, 1, 20, 6, 0), (1610, 1611, 1, 21, 2, 0),
       (1620, 1621, 1, 22, 7, 0), (1630, 1631, 1, 23, 2, 0), (1640, 1641, 1, 24, 8, 0), (9000, 9001, 1, 25, 8, 0))"));
-  EXPECT_THAT(trace.calls.column<&Call::flags>(),
+  EXPECT_THAT(trace.calls.plain().column<&Call::flags>(),
               testing::ElementsAre(0, 0, call_flag::captured, 0, 0, call_flag::empty, 0, 0, 0, 0));
 }
 

@@ -47,16 +47,18 @@ TEST(Lane, ShowsAllBusyTimeAtEveryZoom) {
     bursty.lane.sample(viewport, sample);
 
     const auto pixels = [&](std::uint32_t id) {
-      return static_cast<double>(ns(bursty.lane.interval(id).clipped(viewport.view).length())) *
+      return static_cast<double>(
+                 ns(Interval{bursty.starts[id], bursty.ends[id]}.clipped(viewport.view).length())) *
              viewport.pixels_per_ns();
     };
     double drawn = std::accumulate(sample.busy.begin(), sample.busy.end(), 0.0);
-    for (const std::uint32_t id : sample.wide) drawn += pixels(id);
+    for (const Found& wide : sample.wide) drawn += pixels(wide.id);
     double truth = 0;
     for (std::uint32_t id = 0; id < bursty.starts.size(); ++id) {
       truth += pixels(id);
       const double x = viewport.x_of(bursty.starts[id]);
-      if (x < 0 || x >= viewport.width || std::ranges::binary_search(sample.wide, id)) continue;
+      if (x < 0 || x >= viewport.width || std::ranges::binary_search(sample.wide, id, {}, &Found::id))
+        continue;
       EXPECT_GT(sample.busy[static_cast<int>(x)], 0)
           << "seed " << seed << ": interval " << id << " is invisible";
     }
@@ -88,11 +90,11 @@ TEST(Lane, NearestAgreesWithAScan) {
     const Duration slack = bursty.some_time(1e5);
     Duration least = Duration::max();
     for (std::uint32_t id = 0; id < bursty.starts.size(); ++id)
-      least = std::min(least, distance_to(bursty.lane.interval(id), time));
-    const std::uint32_t found = bursty.lane.nearest(time, slack);
-    ASSERT_EQ(found != no_id, least <= slack);
-    if (found == no_id) continue;
-    EXPECT_EQ(distance_to(bursty.lane.interval(found), time), least);
+      least = std::min(least, distance_to({bursty.starts[id], bursty.ends[id]}, time));
+    const std::optional<Found> found = bursty.lane.nearest(time, slack);
+    ASSERT_EQ(found.has_value(), least <= slack);
+    if (!found) continue;
+    EXPECT_EQ(distance_to(found->interval, time), least);
   }
 }
 

@@ -136,7 +136,7 @@ TEST_F(CaptureFile, WhatAnOlderVersionDidNotStoreIsNotRecorded) {
   expected.devices[0].sm_count.reset();
   expected.sources.clear();
   expected.conditions = {};
-  std::ranges::fill(expected.calls.column<&Call::event>(), no_id);
+  std::ranges::fill(expected.calls.plain().column<&Call::event>(), no_id);
   std::ranges::fill(expected.event_stamps.column<&EventStamp::event>(), no_id);
   EXPECT_TRUE(*load_capture(path).runs.at(0) == expected);
 }
@@ -157,21 +157,6 @@ TEST_F(CaptureFile, OpensWithAnOptionalTableTakenOut) {
   EXPECT_TRUE(loaded.runs.at(0)->output.empty());
   EXPECT_EQ(loaded.runs[0]->notices.back().id, "table-removed");
   EXPECT_TRUE(loaded.runs[0]->calls == trace->calls);
-}
-
-TEST_F(CaptureFile, APartIsReadWithoutTheOtherChunks) {
-  Trace regular = *full_trace(0);
-  for (int row = 0; row < 300'000; ++row)
-    regular.ranges.push_back({time_at(10 * row), time_at(10 * row + 5)});
-  save_capture({{trace, std::make_shared<Trace>(regular)}}, path);
-  edit(
-      "DELETE FROM chunk_data WHERE id IN "
-      "(SELECT id FROM chunks WHERE run = 0 OR (table_name = 'ranges' AND first_row != 131072))");
-  const TracePart part = load_part(path, 1, {time_at(1'500'000), time_at(1'600'000)});
-  ASSERT_EQ(part.trace.ranges.size(), 65'536U);
-  EXPECT_EQ(part.first_rows.at("ranges"), 131'072U);
-  EXPECT_EQ(part.trace.ranges[9].interval(), regular.ranges[131'072 + 9].interval());
-  EXPECT_EQ(part.trace.frames, regular.frames);
 }
 
 TEST_F(CaptureFile, RunsNoSqlFromTheFile) {

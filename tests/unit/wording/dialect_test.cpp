@@ -33,7 +33,7 @@ std::string fix_through(const std::vector<std::string>& files) {
     for (const std::string& file : files) site.frames.push_back(frame_in(program, file));
     site.frames.push_back(program.builder().frame({FrameKind::python, "main", "/src/bench.py", 15}));
     const CallId launch = program.launch(2ms);
-    program.draft().calls.column<&Call::site>()[launch] = program.builder().site(site);
+    program.draft().calls.plain().column<&Call::site>()[launch] = program.builder().site(site);
   });
 }
 

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <iterator>
+
+#include "core/model/packed_ints.h"
+#include "core/model/table.h"
+
+namespace truelap {
+
+/// A list of integers that grows at its end, in a few bits each if neighbours are alike.
+template <class Value, PackedInts::Trend Trend>
+class PackedList {
+ public:
+  class Iterator {
+   public:
+    using iterator_category = std::forward_iterator_tag;
+    using value_type = Value;
+    using difference_type = std::ptrdiff_t;
+
+    Iterator() = default;
+    Iterator(const PackedList* list, std::size_t place) : list_(list), place_(place) {}
+    Value operator*() const { return (*list_)[place_]; }
+    Iterator& operator++() { return ++place_, *this; }
+    Iterator operator++(int) { return {list_, place_++}; }
+    bool operator==(const Iterator&) const = default;
+
+   private:
+    const PackedList* list_ = nullptr;
+    std::size_t place_ = 0;
+  };
+
+  /// Some neighbours in a list, which must outlive it.
+  class Part {
+   public:
+    Part(const PackedList& list, std::size_t first, std::size_t end)
+        : list_(&list), first_(first), end_(end) {}
+    std::size_t size() const { return end_ - first_; }
+    bool empty() const { return first_ == end_; }
+    Value operator[](std::size_t place) const { return (*list_)[first_ + place]; }
+    Value front() const { return (*list_)[first_]; }
+    Value back() const { return (*list_)[end_ - 1]; }
+    /// The last `count`, or all.
+    Part last(std::size_t count) const { return {*list_, end_ - std::min(size(), count), end_}; }
+    Iterator begin() const { return {list_, first_}; }
+    Iterator end() const { return {list_, end_}; }
+
+   private:
+    const PackedList* list_;
+    std::size_t first_;
+    std::size_t end_;
+  };
+
+  [[gnu::always_inline]] void push_back(Value value) {
+    recent_.push_back(value);
+    if (++size_ % PackedInts::block_size == 0) pack_recent();
+  }
+
+  std::size_t size() const { return size_; }
+  bool empty() const { return size() == 0; }
+  [[gnu::always_inline]] Value operator[](std::size_t place) const {
+    return static_cast<Value>(place < packed_size_ ? packed_[place] : recent_[place - packed_size_]);
+  }
+  Iterator begin() const { return {this, 0}; }
+  Iterator end() const { return {this, size()}; }
+
+  /// In a list that never falls, the place of the first value that is at least `value`. O(log n).
+  std::uint32_t place_of(Value value) const {
+    return first_where(0, size(), [&](std::size_t place) { return (*this)[place] >= value; });
+  }
+
+ private:
+  [[gnu::noinline]] void pack_recent() {
+    packed_.append(recent_, Trend);
+    packed_size_ = size_;
+    recent_.clear();
+  }
+
+  PackedInts packed_;
+  std::size_t size_ = 0;
+  std::size_t packed_size_ = 0;
+  std::vector<std::int64_t> recent_;
+};
+
+/// The rows of a table, more or less in order.
+using IdList = PackedList<std::uint32_t, PackedInts::Trend::rising>;
+
+}  // namespace truelap

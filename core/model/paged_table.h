@@ -1,0 +1,183 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "core/model/pages.h"
+#include "core/model/table.h"
+
+namespace truelap {
+
+/// A table of intervals that can be too large for plain columns. Its first rows may be packed in pages, at a
+/// fifth of the size or still in their file, and the rest are held as a ColumnTable holds them. Reading a row
+/// is the same either way, but throws Error if its page in the file is damaged.
+template <class RowType, auto... Rest>
+class PagedTable {
+ public:
+  using Row = RowType;
+  using Plain = ColumnTable<Row, &Row::start, &Row::end, Rest...>;
+  static constexpr std::size_t column_count = Plain::column_count;
+
+  PagedTable() = default;
+  explicit PagedTable(Pages pages) : pages_(std::move(pages)) { pages_.renew_key(); }
+
+  std::uint32_t size() const { return pages_.rows + held_.size(); }
+  bool empty() const { return size() == 0; }
+  bool is_paged() const { return pages_.rows > 0; }
+  const Pages& pages() const { return pages_; }
+
+  [[gnu::always_inline]] Row operator[](std::size_t index) const {
+    if (index >= pages_.rows) return held_[index - pages_.rows];
+    const std::size_t number = index >> pages_.bits;
+    return row_of(pinned(number), index - (number << pages_.bits));
+  }
+
+  /// The first row that starts at or after `time`, in a sorted table. It reads one page at most.
+  std::uint32_t first_from(Time time) const {
+    const auto after = std::ranges::lower_bound(pages_.extents, time, {}, &Interval::start);
+    const std::size_t next = after - pages_.extents.begin();
+    return first_where(next == 0 ? 0 : pages_.first_row(next - 1),
+                       after == pages_.extents.end() ? size() : pages_.first_row(next),
+                       [&](std::size_t row) { return (*this)[row].start >= time; });
+  }
+
+  /// The first row from `row` on that ends after `time`, or the size. It reads no page that has none.
+  std::uint32_t next_reaching(std::uint32_t row, Time time) const {
+    while (row < size()) {
+      if (row < pages_.rows && pages_.extents[row >> pages_.bits].end <= time) {
+        row = pages_.first_row((row >> pages_.bits) + 1);
+      } else if ((*this)[row].end <= time) {
+        ++row;
+      } else {
+        break;
+      }
+    }
+    return row;
+  }
+
+  /// A copy of the rows in [first, end).
+  Plain slice(std::size_t first, std::size_t end) const {
+    Plain rows;
+    rows.for_each_column([count = end - first](auto& values) { values.resize(count); });
+    for (std::size_t index = first; index < end; ++index) rows.set(index - first, (*this)[index]);
+    return rows;
+  }
+
+  /// Returns the new row's id.
+  std::uint32_t push_back(const Row& row) {
+    if (held_.size() == packs_at_) pack_held();
+    return pages_.rows + held_.push_back(row);
+  }
+  void reserve(std::size_t rows) { held_.reserve(rows); }
+
+  /// Of an empty table: from now on, rows are packed whenever they fill a page.
+  void pack_as_it_grows(unsigned page_bits = usual_page_bits) {
+    pages_.bits = page_bits;
+    packs_at_ = 1U << page_bits;
+  }
+  /// Packs the last rows of such a table. No more may be added.
+  void pack_held() {
+    if (held_.empty()) return;
+    pages_.kept.emplace_back();
+    pages_.extents.emplace_back();
+    pages_.rows += held_.size();
+    replace_page(pages_.kept.size() - 1, held_);
+    held_.for_each_column([](auto& values) { values.clear(); });
+  }
+  /// Frees a page of such a table, whose rows may then not be read.
+  void drop_page(std::size_t number) { pages_.kept[number].reset(); }
+
+  /// Calls `change(Row&)` for some rows, which are in order, of a table that is not read from a file.
+  template <class Change>
+  void change_rows(std::span<const std::uint32_t> ids, Change change) {
+    const auto apply = [&](Plain& rows, std::uint32_t first) {
+      for (; !ids.empty() && ids.front() - first < rows.size(); ids = ids.subspan(1)) {
+        Row row = rows[ids.front() - first];
+        change(row);
+        rows.set(ids.front() - first, row);
+      }
+    };
+    while (!ids.empty() && ids.front() < pages_.rows) {
+      const std::size_t number = ids.front() >> pages_.bits;
+      Plain rows = slice(pages_.first_row(number), pages_.first_row(number + 1));
+      apply(rows, pages_.first_row(number));
+      replace_page(number, rows);
+    }
+    apply(held_, pages_.rows);
+  }
+
+  /// All the rows of a table that has no pages.
+  Plain& plain() { return plain_of(*this); }
+  const Plain& plain() const { return plain_of(*this); }
+
+  static Page pack(const Plain& rows) {
+    Page page;
+    std::vector<std::int64_t> numbers(rows.size());
+    std::size_t next = 0;
+    const auto add = [&](auto number_at) {
+      for (std::size_t row = 0; row < numbers.size(); ++row) numbers[row] = number_at(row);
+      page.columns[next].append(numbers, next == 0 ? PackedInts::Trend::rising : PackedInts::Trend::level);
+      page.columns[next++].shrink_to_fit();
+    };
+    add([&](std::size_t row) { return ns(rows[row].start); });
+    add([&](std::size_t row) { return ns(rows[row].interval().length()); });
+    // Signed, so that no_id lies next to the first ids.
+    (add([&](std::size_t row) { return static_cast<std::int32_t>(rows[row].*Rest); }), ...);
+    return page;
+  }
+
+  /// From the least start to the greatest end, of at least one row.
+  static Interval extent_of(const Plain& rows) {
+    return {std::ranges::min(rows.template column<&Row::start>()),
+            std::ranges::max(rows.template column<&Row::end>())};
+  }
+
+  bool operator==(const PagedTable& other) const { return slice(0, size()) == other.slice(0, other.size()); }
+
+ private:
+  /// Each thread keeps hold of the pages that it read last, so that it needs no lock to read them again.
+  static constexpr std::size_t pin_count = 8;
+  struct Pin {
+    std::uint64_t key;
+    const Page* page;
+  };
+  static inline constinit thread_local std::array<Pin, pin_count> pins{};
+
+  [[gnu::always_inline]] const Page& pinned(std::size_t number) const {
+    const Pin& pin = pins[number % pin_count];
+    if (pin.key != pages_.key + number) [[unlikely]]
+      pin_page(number);
+    return *pin.page;
+  }
+  [[gnu::noinline]] void pin_page(std::size_t number) const {
+    thread_local std::array<std::shared_ptr<const Page>, pin_count> held;
+    held[number % pin_count] = pages_.page(number);
+    pins[number % pin_count] = {pages_.key + number, held[number % pin_count].get()};
+  }
+
+  [[gnu::always_inline]] static Row row_of(const Page& page, std::size_t index) {
+    Row row;
+    row.start = time_at(page.columns[0][index]);
+    row.end = row.start + Duration(page.columns[1][index]);
+    std::size_t next = 2;
+    ((row.*Rest = static_cast<std::remove_reference_t<decltype(row.*Rest)>>(page.columns[next++][index])),
+     ...);
+    return row;
+  }
+
+  void replace_page(std::size_t number, const Plain& rows) {
+    pages_.kept[number] = std::make_shared<const Page>(pack(rows));
+    pages_.extents[number] = extent_of(rows);
+    pages_.renew_key();
+  }
+
+  static auto& plain_of(auto& table) {
+    if (table.is_paged()) throw std::logic_error("a table in pages has no plain columns");
+    return table.held_;
+  }
+
+  Pages pages_;
+  Plain held_;
+  std::uint32_t packs_at_ = no_id;
+};
+
+}  // namespace truelap

@@ -1,0 +1,124 @@
+#include "core/model/pages.h"
+
+#include <malloc.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <list>
+#include <mutex>
+
+namespace truelap {
+namespace {
+
+/// Some 20 million rows, which is several times what a view shows in detail.
+constexpr std::size_t browsing_budget = std::size_t{128} << 20;
+
+struct Slot {
+  std::shared_ptr<const Page> page;
+  std::list<Slot*>::iterator place;  ///< Valid while it has a page.
+};
+
+struct PageCache {
+  std::mutex mutex;
+  std::list<Slot*> by_age;
+  std::size_t bytes = 0;
+  int rooms = 0;
+
+  std::size_t budget() const {
+    static const std::size_t quarter = sysconf(_SC_PHYS_PAGES) / 4 * sysconf(_SC_PAGESIZE);
+    return rooms > 0 ? std::max(quarter, browsing_budget) : browsing_budget;
+  }
+  void drop(Slot& slot) {
+    bytes -= slot.page->bytes();
+    by_age.erase(slot.place);
+    slot.page.reset();
+  }
+  void keep_to_budget() {
+    while (bytes > budget()) drop(*by_age.front());
+  }
+};
+
+PageCache& page_cache() {
+  // Never destroyed, since a trace in a static variable may go after it would.
+  static auto* const cache = new PageCache;
+  return *cache;
+}
+
+}  // namespace
+
+std::size_t Page::bytes() const {
+  std::size_t all = sizeof *this;
+  for (const PackedInts& column : columns) all += column.bytes();
+  return all;
+}
+
+struct PageSource::Slots : std::vector<Slot> {
+  using vector::vector;
+};
+
+PageSource::PageSource(std::size_t count, std::function<Page(std::size_t)> read,
+                       std::shared_ptr<const Outline> outline)
+    : slots_(std::make_unique<Slots>(count)), read_(std::move(read)), outline_(std::move(outline)) {}
+
+PageSource::~PageSource() {
+  const std::lock_guard lock(page_cache().mutex);
+  for (Slot& slot : *slots_) {
+    if (slot.page) page_cache().drop(slot);
+  }
+}
+
+std::shared_ptr<const Page> PageSource::page(std::size_t number) const {
+  PageCache& cache = page_cache();
+  Slot& slot = (*slots_)[number];
+  std::unique_lock lock(cache.mutex);
+  if (!slot.page) {
+    lock.unlock();
+    auto page = std::make_shared<const Page>(read_(number));
+    lock.lock();
+    if (!slot.page) {
+      cache.bytes += page->bytes();
+      slot = {std::move(page), cache.by_age.insert(cache.by_age.end(), &slot)};
+    }
+  }
+  cache.by_age.splice(cache.by_age.end(), cache.by_age, slot.place);
+  std::shared_ptr<const Page> found = slot.page;
+  cache.keep_to_budget();
+  return found;
+}
+
+RoomForPages::RoomForPages() {
+  const std::lock_guard lock(page_cache().mutex);
+  ++page_cache().rooms;
+}
+
+RoomForPages::~RoomForPages() {
+  PageCache& cache = page_cache();
+  std::unique_lock lock(cache.mutex);
+  --cache.rooms;
+  if (cache.bytes <= cache.budget()) return;
+  cache.keep_to_budget();
+  lock.unlock();
+  return_free_memory();
+}
+
+bool RoomForPages::is_full() const {  // NOLINT(readability-convert-member-functions-to-static)
+  const std::lock_guard lock(page_cache().mutex);
+  return page_cache().bytes + browsing_budget / 2 > page_cache().budget();
+}
+
+void return_free_memory() {
+  malloc_trim(0);
+}
+
+std::size_t page_bytes() {
+  const std::lock_guard lock(page_cache().mutex);
+  return page_cache().bytes;
+}
+
+void Pages::renew_key() {
+  // Far enough apart for any number of pages, and never zero, which is what a thread starts with.
+  static std::atomic<std::uint64_t> last = 0;
+  key = last += std::uint64_t{1} << 32;
+}
+
+}  // namespace truelap
