@@ -5,11 +5,11 @@
 namespace truelap::index {
 namespace {
 
-/// A page needs its rows once it takes up this part of the view. Its clusters are under two pixels wide till
-/// then.
-constexpr int pages_in_view = 30;
+/// A page needs its rows once it takes up this part of the view. Its clusters are under three pixels wide
+/// till then.
+constexpr int pages_in_view = 20;
 /// Enough for any view, whose pages overlap a little. Each takes up to 2 MB.
-constexpr std::size_t most_pieces = 48;
+constexpr std::size_t most_pieces = 32;
 
 }  // namespace
 
@@ -91,8 +91,10 @@ void Detail::fill(Piece& piece) const {
     piece.starts[id - first] = interval.start;
     piece.ends[id - first] = interval.end;
     Lane*& lane = latest[keys_.lane_of(owner, tracks[owner].place(interval), what)];
-    if (cluster < entry.end_cluster && outline_->clusters[cluster].first == id)
-      lane = &piece.lanes[cluster++ - entry.first_cluster];
+    if (cluster < entry.end_cluster && outline_->clusters[cluster].first == id) {
+      lane = &piece.lanes[cluster - entry.first_cluster];
+      lane->reserve(std::min(outline_->clusters[cluster++].rows, end - id));
+    }
     if (lane == nullptr) throw Error("the outline lacks a row");
     lane->append(id);
   }

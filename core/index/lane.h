@@ -52,6 +52,10 @@ class Lane {
 
   explicit Lane(IntervalColumns columns) : columns_(columns), levels_(1) {}
 
+  void reserve(std::size_t intervals) {
+    ids_.reserve(intervals);
+    levels_[0].reserve((intervals + leaf_size - 1) / leaf_size);
+  }
   /// Ids must come in order of start.
   void append(std::uint32_t id) {
     const Interval interval = columns_[id];

@@ -104,13 +104,14 @@ template Outline outline_of(const Operations&, const StrokeKeys&, unsigned);
 
 void validate(const Outline& outline, const StrokeKeys& keys, const Pages& pages) {
   bool is_valid = true;
+  std::uint64_t rows = 0;
   for (std::uint32_t id = 0; is_valid && id < outline.clusters.size(); ++id) {
     const Cluster one = outline.clusters[id], before = outline.clusters[id - (id > 0)];
     is_valid = (id == 0 || before.first < one.first) && one.first < pages.rows && before.start <= one.start &&
                pages.extents[one.first >> pages.bits].start <= one.start && one.start <= one.end &&
                one.end <= pages.extents[one.first >> pages.bits].end && 0ns <= one.busy &&
                one.busy <= one.interval().length() && one.owner < keys.owners &&
-               one.what < keys.shades.size() && one.track < most_tracks;
+               one.what < keys.shades.size() && one.track < most_tracks && (rows += one.rows) <= pages.rows;
   }
   for (std::uint32_t id = 0; is_valid && id < outline.tallies.size(); ++id)
     is_valid =

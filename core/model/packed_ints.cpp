@@ -47,6 +47,14 @@ void PackedInts::add_block(std::span<const std::int64_t> values, Trend trend) {
   }
 }
 
+void PackedInts::unpack(std::size_t first, std::span<std::int64_t> values) const {
+  const Block block = blocks_[first / block_size];
+  if (block.bits == 0 && block.slope == 0) return std::fill(values.begin(), values.end(), block.base);
+  const std::uint64_t* words = words_.data();
+  for (std::size_t place = first % block_size; std::int64_t & value : values)
+    value = value_in(block, words, place++);
+}
+
 void PackedInts::shrink_to_fit() {
   blocks_.shrink_to_fit();
   words_.shrink_to_fit();

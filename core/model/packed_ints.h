@@ -20,14 +20,11 @@ class PackedInts {
   void shrink_to_fit();
 
   [[gnu::always_inline]] std::int64_t operator[](std::size_t index) const {
-    const Block& block = blocks_[index / block_size];
-    const std::size_t place = index % block_size, bit = place * block.bits;
-    std::uint64_t word = 0;
-    std::memcpy(&word, reinterpret_cast<const char*>(words_.data() + block.first_word) + bit / 8,
-                sizeof word);
-    return block.base +
-           static_cast<std::int64_t>(place * block.slope + (word >> bit % 8 & ~(UINT64_MAX << block.bits)));
+    return value_in(blocks_[index / block_size], words_.data(), index % block_size);
   }
+
+  /// Those from `first` on, which must all be in one block. A few times faster than reading each.
+  void unpack(std::size_t first, std::span<std::int64_t> values) const;
 
   std::size_t bytes() const { return blocks_.size() * sizeof(Block) + words_.size() * sizeof words_[0]; }
 
@@ -40,6 +37,14 @@ class PackedInts {
     std::uint32_t slope : slope_bits;
   };
 
+  [[gnu::always_inline]] static std::int64_t value_in(const Block& block, const std::uint64_t* words,
+                                                      std::size_t place) {
+    const std::size_t bit = place * block.bits;
+    std::uint64_t word = 0;
+    std::memcpy(&word, reinterpret_cast<const char*>(words + block.first_word) + bit / 8, sizeof word);
+    return block.base +
+           static_cast<std::int64_t>(place * block.slope + (word >> bit % 8 & ~(UINT64_MAX << block.bits)));
+  }
   void add_block(std::span<const std::int64_t> values, Trend trend);
 
   std::vector<Block> blocks_;

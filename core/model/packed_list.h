@@ -2,6 +2,8 @@
 
 #include <iterator>
 
+#include <algorithm>
+#include <array>
 #include "core/model/packed_ints.h"
 #include "core/model/table.h"
 
@@ -51,7 +53,8 @@ class PackedList {
   };
 
   [[gnu::always_inline]] void push_back(Value value) {
-    recent_.push_back(value);
+    const std::int64_t number = value;
+    recent_.push_back(number);
     if (++size_ % PackedInts::block_size == 0) pack_recent();
   }
 
@@ -62,6 +65,29 @@ class PackedList {
   }
   Iterator begin() const { return {this, 0}; }
   Iterator end() const { return {this, size()}; }
+
+  /// Reads a list several times faster, if one place is near the last.
+  class Reader {
+   public:
+    explicit Reader(const PackedList& list) : list_(list) {}
+    [[gnu::always_inline]] Value operator[](std::size_t place) {
+      if (place / PackedInts::block_size != block_) [[unlikely]]
+        unpack(place / PackedInts::block_size);
+      return static_cast<Value>(values_[place % PackedInts::block_size]);
+    }
+
+   private:
+    [[gnu::noinline]] void unpack(std::size_t block) {
+      block_ = block;
+      if (const std::size_t first = block * PackedInts::block_size; first < list_.packed_size_)
+        return list_.packed_.unpack(first, values_);
+      std::ranges::copy(list_.recent_, values_.begin());
+    }
+
+    const PackedList& list_;
+    std::size_t block_ = SIZE_MAX;
+    std::array<std::int64_t, PackedInts::block_size> values_;
+  };
 
   /// In a list that never falls, the place of the first value that is at least `value`. O(log n).
   std::uint32_t place_of(Value value) const {

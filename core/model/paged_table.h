@@ -54,6 +54,29 @@ class PagedTable {
     return row;
   }
 
+  /// Calls `visit(id, row)` for each, in order. Only these members of the row are to be used. With the end
+  /// and no start before it, only its length is right.
+  template <auto... Members, class Visit>
+  [[gnu::always_inline]] void scan(Visit visit) const {
+    std::array<std::array<std::int64_t, PackedInts::block_size>, sizeof...(Members)> numbers;
+    const std::uint32_t stride = std::min<std::uint32_t>(PackedInts::block_size, 1U << pages_.bits);
+    for (std::uint32_t first = 0, count = 0; first < pages_.rows; first += count) {
+      count = std::min(stride, pages_.rows - first);
+      const Page& page = pinned(first >> pages_.bits);
+      std::size_t next = 0;
+      (page.columns[column_of<Members>()].unpack(first % (1U << pages_.bits),
+                                                 {numbers[next++].data(), count}),
+       ...);
+      for (std::uint32_t at = 0; at < count; ++at) {
+        Row row;
+        next = 0;
+        (set_member<Members>(row, numbers[next++][at]), ...);
+        visit(first + at, row);
+      }
+    }
+    for (std::uint32_t at = 0; at < held_.size(); ++at) visit(pages_.rows + at, held_[at]);
+  }
+
   /// A copy of the rows in [first, end).
   Plain slice(std::size_t first, std::size_t end) const {
     Plain rows;
@@ -154,13 +177,32 @@ class PagedTable {
     pins[number % pin_count] = {pages_.key + number, held[number % pin_count].get()};
   }
 
+  template <auto Member>
+  static constexpr std::size_t column_of() {
+    using table_detail::Column;
+    constexpr std::array is_it{std::is_same_v<Column<Member>, Column<&Row::start>>,
+                               std::is_same_v<Column<Member>, Column<&Row::end>>,
+                               std::is_same_v<Column<Member>, Column<Rest>>...};
+    return std::find(is_it.begin(), is_it.end(), true) - is_it.begin();
+  }
+
+  template <auto Member>
+  [[gnu::always_inline]] static void set_member(Row& row, std::int64_t number) {
+    if constexpr (column_of<Member>() == 0) {
+      row.start = time_at(number);
+    } else if constexpr (column_of<Member>() == 1) {
+      row.end = row.start + Duration(number);
+    } else {
+      row.*Member = static_cast<std::remove_reference_t<decltype(row.*Member)>>(number);
+    }
+  }
+
   [[gnu::always_inline]] static Row row_of(const Page& page, std::size_t index) {
     Row row;
-    row.start = time_at(page.columns[0][index]);
-    row.end = row.start + Duration(page.columns[1][index]);
+    set_member<&Row::start>(row, page.columns[0][index]);
+    set_member<&Row::end>(row, page.columns[1][index]);
     std::size_t next = 2;
-    ((row.*Rest = static_cast<std::remove_reference_t<decltype(row.*Rest)>>(page.columns[next++][index])),
-     ...);
+    (set_member<Rest>(row, page.columns[next++][index]), ...);
     return row;
   }
 

@@ -10,8 +10,8 @@
 namespace truelap {
 namespace {
 
-/// Some 20 million rows, which is several times what a view shows in detail.
-constexpr std::size_t browsing_budget = std::size_t{128} << 20;
+/// Some 15 million rows, which is several times what a view shows in detail.
+constexpr std::size_t browsing_budget = std::size_t{96} << 20;
 
 struct Slot {
   std::shared_ptr<const Page> page;
@@ -22,6 +22,7 @@ struct PageCache {
   std::mutex mutex;
   std::list<Slot*> by_age;
   std::size_t bytes = 0;
+  std::size_t dropped = 0;  ///< Since memory was last given back.
   int rooms = 0;
 
   std::size_t budget() const {
@@ -33,8 +34,17 @@ struct PageCache {
     by_age.erase(slot.place);
     slot.page.reset();
   }
-  void keep_to_budget() {
-    while (bytes > budget()) drop(*by_age.front());
+  /// It unlocks.
+  void keep_to_budget(std::unique_lock<std::mutex>& lock) {
+    while (bytes > budget()) {
+      dropped += by_age.front()->page->bytes();
+      drop(*by_age.front());
+    }
+    // The next pages may be read by a thread with a heap of its own, which would not use that memory again.
+    const bool is_much = dropped > browsing_budget / 4;
+    if (is_much) dropped = 0;
+    lock.unlock();
+    if (is_much) return_free_memory();
   }
 };
 
@@ -82,7 +92,7 @@ std::shared_ptr<const Page> PageSource::page(std::size_t number) const {
   }
   cache.by_age.splice(cache.by_age.end(), cache.by_age, slot.place);
   std::shared_ptr<const Page> found = slot.page;
-  cache.keep_to_budget();
+  cache.keep_to_budget(lock);
   return found;
 }
 
@@ -95,10 +105,7 @@ RoomForPages::~RoomForPages() {
   PageCache& cache = page_cache();
   std::unique_lock lock(cache.mutex);
   --cache.rooms;
-  if (cache.bytes <= cache.budget()) return;
-  cache.keep_to_budget();
-  lock.unlock();
-  return_free_memory();
+  cache.keep_to_budget(lock);
 }
 
 bool RoomForPages::is_full() const {  // NOLINT(readability-convert-member-functions-to-static)

@@ -2,6 +2,8 @@
 
 #include <QScrollBar>
 
+#include <sys/resource.h>
+#include <unistd.h>
 #include "core/wording/stopwatches.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
@@ -148,6 +150,8 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
 void TimelineView::fill_in(index::LackingDetail lacking) {
   if (filling_.valid() || lacking.empty()) return;
   filling_ = std::async(std::launch::async, [this, lacking = std::move(lacking)] {
+    constexpr int behind_frames = 10;
+    setpriority(PRIO_PROCESS, gettid(), behind_frames);  // The threads that it starts inherit this.
     lacking.load();
     QMetaObject::invokeMethod(
         this,

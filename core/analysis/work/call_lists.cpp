@@ -4,12 +4,11 @@ namespace truelap::work {
 
 CallLists::CallLists(const Trace& trace, const ByCall& by_call)
     : watched_(trace.threads.size(), std::vector<bool>(trace.devices.size())), lists_(trace.threads.size()) {
+  IdList::Reader submitting(by_call.calls);
   std::uint32_t next = 0;
-  CallId next_with_work = by_call.size() > 0 ? by_call.calls[0] : no_id;
-  for (CallId id = 0; id < trace.calls.size(); ++id) {
-    const Call call = trace.calls[id];
+  CallId next_with_work = by_call.size() > 0 ? submitting[0] : no_id;
+  trace.calls.scan<&Call::thread, &Call::api, &Call::result, &Call::flags>([&](CallId id, const Call& call) {
     const ApiKind kind = trace.apis[call.api].kind;
-    // Neither refers to `call`, which would then be read whole.
     const auto add = [id, &lists = lists_[call.thread]](CallList list) {
       lists[static_cast<std::size_t>(list)].push_back(id);
     };
@@ -19,14 +18,14 @@ CallLists::CallLists(const Trace& trace, const ByCall& by_call)
         watched[trace.streams[stream].device] = true;
     };
     const bool has_operation = id == next_with_work;
-    while (id == next_with_work) next_with_work = ++next < by_call.size() ? by_call.calls[next] : no_id;
+    while (id == next_with_work) next_with_work = ++next < by_call.size() ? submitting[next] : no_id;
 
     if (is_kernel_fault(call.result)) add(CallList::faults);
     if (submits(kind)) {
       const bool is_launch = kind == ApiKind::launch || kind == ApiKind::graph_launch;
       add(is_launch ? CallList::launches : CallList::copies);
       // CUPTI reports an operation even for a graph with nothing in it.
-      if (has_operation && (call.flags & call_flag::empty) == 0) continue;
+      if (has_operation && (call.flags & call_flag::empty) == 0) return;
       if (call.result != 0) {
         if (is_launch) add(CallList::failed_launches);
       } else if ((call.flags & (call_flag::captured | call_flag::empty)) == 0) {
@@ -47,7 +46,7 @@ CallLists::CallLists(const Trace& trace, const ByCall& by_call)
     } else if (kind == ApiKind::context_setup || kind == ApiKind::module_load) {
       add(CallList::setup);
     }
-  }
+  });
 }
 
 CallIds CallLists::between(CallList list, ThreadId thread, CallId first, CallId end) const {

@@ -17,7 +17,8 @@ using Durations = PackedList<std::int64_t, PackedInts::Trend::level>;
 void add_spread(KernelRow& row, const Durations& packed) {
   if (packed.size() != row.launches) return;
   std::vector<Duration> durations(packed.size());
-  for (std::size_t at = 0; at < durations.size(); ++at) durations[at] = Duration(packed[at]);
+  Durations::Reader reader(packed);
+  for (std::size_t at = 0; at < durations.size(); ++at) durations[at] = Duration(reader[at]);
   row.spread = percentiles_of(std::move(durations));
 }
 
@@ -37,12 +38,11 @@ std::string shape_of(const Work& work) {
 std::vector<KernelRow> kernel_table(const Trace& trace) {
   std::vector<Durations> durations(trace.works.size());
   std::vector<Duration> sums(trace.works.size());
-  for (OperationId id = 0; id < trace.operations.size(); ++id) {
-    const Operation operation = trace.operations[id];
-    if (!is_kernel_time(trace.works[operation.work].kind)) continue;
+  trace.operations.scan<&Operation::end, &Operation::work>([&](OperationId, const Operation& operation) {
+    if (!is_kernel_time(trace.works[operation.work].kind)) return;
     durations[operation.work].push_back(ns(operation.interval().length()));
     sums[operation.work] += operation.interval().length();
-  }
+  });
 
   std::vector<KernelRow> rows(trace.works.size());
   for (WorkId work = 0; work < rows.size(); ++work) {
@@ -93,10 +93,10 @@ std::vector<KernelRow> with_shapes_joined(const Trace& trace, const std::vector<
     }
   }
   std::vector<Durations> durations(joined.size());
-  for (OperationId id = 0; id < trace.operations.size(); ++id) {
-    if (const std::uint32_t row = row_of_work[trace.operations[id].work]; row != no_id)
-      durations[row].push_back(ns(trace.operations[id].interval().length()));
-  }
+  trace.operations.scan<&Operation::end, &Operation::work>([&](OperationId, const Operation& operation) {
+    if (const std::uint32_t row = row_of_work[operation.work]; row != no_id)
+      durations[row].push_back(ns(operation.interval().length()));
+  });
   for (std::size_t row = 0; row < joined.size(); ++row) {
     if (!durations[row].empty()) add_spread(joined[row], durations[row]);
   }

@@ -11,22 +11,20 @@ std::vector<std::shared_ptr<const Submissions>> submissions_by_thread(
     const Trace& trace, const std::shared_ptr<const ByCall>& by_call) {
   if (trace.threads.size() == 1) return {std::make_shared<const Submissions>(trace, by_call)};
   std::vector<ByCall> by_thread(trace.threads.size());
-  for (std::uint32_t at = 0; at < by_call->size(); ++at) {
-    const CallId call = by_call->calls[at];
-    by_thread[trace.calls[call].thread].push_back(by_call->operations[at], call);
-  }
+  IdList::Reader operations(by_call->operations), calls(by_call->calls);
+  for (std::uint32_t at = 0; at < by_call->size(); ++at)
+    by_thread[trace.calls[calls[at]].thread].push_back(operations[at], calls[at]);
   std::vector<std::shared_ptr<const Submissions>> all;
   all.reserve(by_thread.size());
-  for (ByCall& operations : by_thread)
-    all.push_back(std::make_shared<const Submissions>(trace, std::move(operations)));
+  for (ByCall& own : by_thread) all.push_back(std::make_shared<const Submissions>(trace, std::move(own)));
   return all;
 }
 
 std::vector<std::size_t> operations_by_device(const Trace& trace) {
   if (trace.devices.size() == 1) return {trace.operations.size()};
   std::vector<std::size_t> counts(trace.devices.size());
-  for (OperationId id = 0; id < trace.operations.size(); ++id)
-    ++counts[trace.streams[trace.operations[id].stream].device];
+  trace.operations.scan<&Operation::stream>(
+      [&](OperationId, const Operation& one) { ++counts[trace.streams[one.stream].device]; });
   return counts;
 }
 
@@ -43,6 +41,12 @@ RunIndex::RunIndex(std::shared_ptr<const Trace> trace)
     calls_ = CallLists(run, *by_call);
     operations_on_device_ = operations_by_device(run);
   });
+  std::vector<ThreadId> submitting;
+  for (ThreadId thread = 0; thread < submitted_.size(); ++thread) {
+    if (submitted_[thread]->size() > 0) submitting.push_back(thread);
+  }
+  if (submitting.size() > 1 && run.processes.size() == 1)
+    merged_[submitting] = std::make_shared<const Submissions>(run, by_call);
   for (std::uint32_t row = 0; row < run.overheads.size(); ++row)
     overheads_[run.overheads[row].thread].push_back(row);
   for (std::uint32_t row = 0; row < run.task_switches.size(); ++row)

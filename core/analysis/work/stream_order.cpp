@@ -105,13 +105,11 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
                          std::pair<std::string, std::string>("CUDA_LAUNCH_BLOCKING", "1")) > 0;
 
   std::uint32_t next = 0;
-  const auto call_at = [&by_call](std::uint32_t at) {
-    return at < by_call.size() ? by_call.calls[at] : no_id;
-  };
+  IdList::Reader operations(by_call.operations), calls(by_call.calls);
+  const auto call_at = [&](std::uint32_t at) { return at < by_call.size() ? calls[at] : no_id; };
   CallId next_with_work = call_at(0);
-  for (CallId id = 0; id < trace.calls.size(); ++id) {
-    // Most calls need no more than their kind, and a row of a page costs as much as is read of it.
-    const ApiKind kind = trace.apis[trace.calls[id].api].kind;
+  trace.calls.scan<&Call::api>([&](CallId id, const Call& scanned) {
+    const ApiKind kind = trace.apis[scanned.api].kind;
     const auto assure = [&](Time time) {
       const Call call = trace.calls[id];
       // A wait that succeeded is proof, even if the two clocks put the work's end a little after its return.
@@ -124,7 +122,7 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
     };
 
     for (; next_with_work == id; next_with_work = call_at(++next)) {
-      const Operation operation = trace.operations[by_call.operations[next]];
+      const Operation operation = trace.operations[operations[next]];
       if (kind == ApiKind::launch && launch_latencies.size() < most_latencies) {
         if (const Time asked = trace.calls[id].start; done.of_context(operation.stream) < asked)
           launch_latencies.push_back(operation.start - asked);
@@ -139,10 +137,10 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
       }
       done.add(operation.stream, operation.end);
     }
-    if (submits(kind)) continue;
+    if (submits(kind)) return;
     if (kind != ApiKind::other) ordering_calls_.push_back(id);
     const Call call = trace.calls[id];
-    if (!took_effect(call)) continue;
+    if (!took_effect(call)) return;
 
     const auto record = call.event == no_id ? last_record.end() : last_record.find(call.event);
     if (kind == ApiKind::event_record) {
@@ -177,7 +175,7 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
       const Time ahead = done.ordered_with(call.stream);
       assurances_[trace.threads[call.thread].process].push_back({std::max(ahead, call.end), ahead});
     }
-  }
+  });
   for (std::vector<Assurance>& list : assurances_) {
     std::stable_sort(list.begin(), list.end(), [](auto& a, auto& b) { return a.since < b.since; });
     for (std::size_t at = 1; at < list.size(); ++at)
@@ -197,13 +195,14 @@ void StreamOrder::look_back(const Trace& trace, const ByCall& by_call) {
     known = std::min(known, time);
   };
 
+  IdList::Reader operations(by_call.operations), calls(by_call.calls);
   std::uint32_t next = by_call.size();
   auto record = records_.rbegin();
   std::uint32_t elapsed = trace.elapsed_times.size();
   for (std::size_t at = ordering_calls_.size(); at-- > 0;) {
     const CallId id = ordering_calls_[at];
-    for (; next > 0 && by_call.calls[next - 1] >= id; --next) {
-      const Operation operation = trace.operations[by_call.operations[next - 1]];
+    for (; next > 0 && calls[next - 1] >= id; --next) {
+      const Operation operation = trace.operations[operations[next - 1]];
       starts.add(operation.stream, operation.start);
     }
     for (; elapsed > 0 && trace.elapsed_times[elapsed - 1].call >= id; --elapsed) {

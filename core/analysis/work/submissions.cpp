@@ -2,6 +2,7 @@
 
 #include <map>
 #include <numeric>
+#include "core/model/parallel.h"
 
 namespace truelap::work {
 
@@ -10,20 +11,20 @@ std::shared_ptr<const ByCall> operations_by_call(const Trace& trace) {
   // unpacked.
   constexpr std::size_t stretch = 1 << 16;
   std::vector<ByCall> dealt(trace.calls.size() / stretch + 1);
-  for (OperationId id = 0; id < trace.operations.size(); ++id) {
-    if (const CallId call = trace.operations[id].call; call != no_id)
-      dealt[call / stretch].push_back(id, call);
-  }
+  trace.operations.scan<&Operation::call>([&](OperationId id, const Operation& operation) {
+    if (operation.call != no_id) dealt[operation.call / stretch].push_back(id, operation.call);
+  });
   ByCall all;
   std::vector<std::uint32_t> next;
   std::vector<std::pair<OperationId, CallId>> sorted;
   for (ByCall& some : dealt) {
     next.assign(std::min<std::size_t>(stretch, trace.calls.size()) + 1, 0);
-    for (const CallId call : some.calls) ++next[call % stretch + 1];
+    IdList::Reader operations(some.operations), calls(some.calls);
+    for (std::uint32_t at = 0; at < some.size(); ++at) ++next[calls[at] % stretch + 1];
     std::partial_sum(next.begin(), next.end(), next.begin());
     sorted.resize(some.size());
-    for (std::uint32_t at = 0; at < sorted.size(); ++at)
-      sorted[next[some.calls[at] % stretch]++] = {some.operations[at], some.calls[at]};
+    for (std::uint32_t at = 0; at < some.size(); ++at)
+      sorted[next[calls[at] % stretch]++] = {operations[at], calls[at]};
     for (const auto& [operation, call] : sorted) all.push_back(operation, call);
     some = {};
   }
@@ -50,21 +51,33 @@ inline Submissions::Node Submissions::node(std::size_t level, std::size_t index)
   return level > 0 ? levels_[level - 1][index] : node_of((*this)[index]);
 }
 
-Submissions::Submissions(const Trace& trace, std::shared_ptr<const ByCall> in_order)
-    : trace_(trace), order_(std::move(in_order)), devices_(trace.devices.size()) {
+void Submissions::grow_tree() const {
+  const std::lock_guard lock(growing_);
+  if (has_tree_) return;
   const auto parents_of = [](std::size_t count) { return (count + (1U << fan_bits) - 1) >> fan_bits; };
   std::vector<Node> parents(parents_of(size()));
-  for (std::uint32_t position = 0; position < size(); ++position) {
-    const Operation operation = (*this)[position];
-    parents[position >> fan_bits].add(node_of(operation));
-    if (const DeviceId device = trace.streams[operation.stream].device; !devices_[device])
-      devices_[device] = true;
+  constexpr std::size_t batch = 1 << 18;
+  std::vector<std::vector<char>> streams(size() / batch + 1, std::vector<char>(trace_.streams.size()));
+  in_parallel(streams.size(), {}, [&](std::size_t task, const Progress&) {
+    IdList::Reader ids(order_->operations);
+    for (std::size_t at = task * batch, end = std::min<std::size_t>(at + batch, size()); at < end; ++at) {
+      const Operation operation = trace_.operations[ids[at]];
+      parents[at >> fan_bits].add(node_of(operation));
+      if (char& is_used = streams[task][operation.stream]; is_used == 0) is_used = 1;
+    }
+  });
+  devices_.resize(trace_.devices.size());
+  for (const std::vector<char>& used : streams) {
+    for (StreamId id = 0; id < used.size(); ++id) {
+      if (used[id] != 0) devices_[trace_.streams[id].device] = true;
+    }
   }
   while (parents.size() > 1) {
     const std::vector<Node>& level = levels_.emplace_back(std::move(parents));
     parents = std::vector<Node>(parents_of(level.size()));
     for (std::size_t index = 0; index < level.size(); ++index) parents[index >> fan_bits].add(level[index]);
   }
+  has_tree_ = true;
 }
 
 Positions Submissions::of_calls(CallId first, CallId end) const {
@@ -73,6 +86,7 @@ Positions Submissions::of_calls(CallId first, CallId end) const {
 
 inline Submissions::Node Submissions::sum_of(Positions range) const {
   constexpr std::uint32_t within_parent = (1U << fan_bits) - 1;
+  need_tree();
   Node sum;
   std::uint32_t first = range.first;
   std::uint32_t end = range.end;
@@ -97,6 +111,7 @@ OwnWork Submissions::totals(Positions range) const {
 }
 
 Duration Submissions::kernel_time_after(Positions range, Time time) const {
+  need_tree();
   return range.first < range.end ? kernel_time_after(levels_.size(), 0, range, time) : 0ns;
 }
 

@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include <atomic>
+#include <mutex>
 #include "core/model/packed_list.h"
 #include "core/model/trace.h"
 
@@ -43,7 +45,8 @@ struct Positions {
 /// always a run of neighbours in this order, so its totals cost O(log n) however long a reading is.
 class Submissions {
  public:
-  Submissions(const Trace& trace, std::shared_ptr<const ByCall> in_order);
+  Submissions(const Trace& trace, std::shared_ptr<const ByCall> in_order)
+      : trace_(trace), order_(std::move(in_order)) {}
   Submissions(const Trace& trace, ByCall in_order)
       : Submissions(trace, std::make_shared<const ByCall>(std::move(in_order))) {}
 
@@ -54,7 +57,10 @@ class Submissions {
     return trace_.operations[id(position)];
   }
   /// By device, whether any of them ran there.
-  const std::vector<bool>& devices() const { return devices_; }
+  const std::vector<bool>& devices() const {
+    need_tree();
+    return devices_;
+  }
   bool is_kernel(const Operation& operation) const {
     return is_kernel_time(trace_.works[operation.work].kind);
   }
@@ -83,6 +89,7 @@ class Submissions {
   /// are skipped by their extent.
   template <class Wanted, class Visit>
   void find(Positions range, Wanted wanted, Visit visit) const {
+    need_tree();
     if (range.first < range.end) descend(levels_.size(), 0, range, wanted, visit);
   }
 
@@ -98,6 +105,11 @@ class Submissions {
     void add(const Node& other);
   };
 
+  /// It is made when first needed: a thread that is always taken with its helpers never needs its own.
+  void need_tree() const {
+    if (!has_tree_) grow_tree();
+  }
+  void grow_tree() const;
   Node node_of(const Operation& operation) const;
   Node node(std::size_t level, std::size_t index) const;
   Node sum_of(Positions range) const;
@@ -126,8 +138,10 @@ class Submissions {
 
   const Trace& trace_;
   std::shared_ptr<const ByCall> order_;
-  std::vector<bool> devices_;
-  std::vector<std::vector<Node>> levels_;
+  mutable std::mutex growing_;
+  mutable std::atomic<bool> has_tree_ = false;
+  mutable std::vector<bool> devices_;
+  mutable std::vector<std::vector<Node>> levels_;
 };
 
 }  // namespace truelap::work

@@ -18,10 +18,10 @@ std::shared_ptr<const Coverage> TeamBuilder::busy_on(const std::vector<bool>& de
   if (known) return known;
   const Trace& trace = index_.trace();
   auto busy = std::make_shared<Coverage>();
-  for (OperationId id = 0; id < trace.operations.size(); ++id) {
-    const Operation operation = trace.operations[id];
-    if (devices[trace.streams[operation.stream].device]) busy->add(operation.interval());
-  }
+  trace.operations.scan<&Operation::start, &Operation::end, &Operation::stream>(
+      [&](OperationId, const Operation& one) {
+        if (devices[trace.streams[one.stream].device]) busy->add(one.interval());
+      });
   return known = busy;
 }
 

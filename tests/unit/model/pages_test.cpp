@@ -42,6 +42,8 @@ TEST(PackedList, FindsPlacesAmongItsPackedAndItsRecentValues) {
     plain.push_back(value);
   }
   EXPECT_TRUE(std::ranges::equal(list, plain));
+  IdList::Reader reader(list);
+  for (std::size_t place = plain.size(); place-- > 0;) ASSERT_EQ(reader[place], plain[place]);
   for (std::uint32_t value = 0; value < plain.back() + 2; ++value)
     ASSERT_EQ(list.place_of(value), std::ranges::lower_bound(plain, value) - plain.begin());
 }
@@ -88,6 +90,19 @@ TEST(PagedTable, IsBuiltAndSortedAsAPlainOneIs) {
   }
 }
 
+TEST(PagedTable, AScanGivesTheMembersThatItNames) {
+  for (const unsigned bits : {0, 3, 8, 9}) {
+    const auto trace = built(4, bits);
+    CallId next = 0;
+    trace->calls.scan<&Call::end, &Call::event, &Call::stream>([&](CallId id, const Call& call) {
+      const Call whole = trace->calls[next];
+      EXPECT_EQ(std::tuple(id, call.interval().length(), call.event, call.stream),
+                std::tuple(next++, whole.interval().length(), whole.event, whole.stream));
+    });
+    EXPECT_EQ(next, trace->calls.size());
+  }
+}
+
 TEST(PagedTable, FindsRowsByTimeAsAScanDoes) {
   for (unsigned seed = 0; seed < 12; ++seed) {
     const auto trace = built(seed, seed % 6);
@@ -122,7 +137,7 @@ TEST(PageSource, KeepsToItsBudgetAndReadsADroppedPageAgain) {
       read_all();
       EXPECT_EQ(reads, pages);
     }
-    EXPECT_LE(page_bytes(), std::size_t{128} << 20);
+    EXPECT_LE(page_bytes(), std::size_t{96} << 20);
     source.page(pages - 1);
     EXPECT_EQ(reads, pages);
     source.page(0);
