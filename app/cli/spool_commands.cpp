@@ -69,8 +69,8 @@ int run_snapshot(SnapshotArguments& arguments) {
   const fs::path spool = running_spool(arguments.spool);
   const fs::path path = checked_path(arguments.output);
   const Duration last(std::llround(arguments.last_seconds * 1e9));
-  launch::ModuleFiles modules;
-  std::optional<Capture> capture = launch::snapshot_spool(spool, modules, last);
+  launch::Snapshots snapshots(spool, last);
+  std::optional<Capture> capture = snapshots.take();
   if (!arguments.follows) {
     if (!capture)
       throw Error(
@@ -80,8 +80,7 @@ int run_snapshot(SnapshotArguments& arguments) {
     return exit_code::fine;
   }
   // A spool that is kept after its recording has ended is in nobody's use.
-  for (; capture && std::cout && !launch::try_lock_alone(spool);
-       capture = launch::snapshot_spool(spool, modules, last)) {
+  for (; capture && std::cout && !launch::try_lock_alone(spool); capture = snapshots.take()) {
     save_recording(*std::move(capture), path, arguments.output);
     arguments.output.force = true;
     std::cout << "wrote " << printable(path.string()) << std::endl;

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-
 #include <utility>
+
 #include "capture/launch/mapped_bytes.h"
 #include "core/records/records.h"
 #include "core/records/spool_layout.h"
@@ -37,7 +37,7 @@ struct LogBytes {
   std::string_view spilled;  ///< What follows the window, less its first `trimmed` bytes.
   std::string_view kept;
   std::uint64_t trimmed = 0;
-  bool is_mapped = false;  ///< The large parts come from `map_bytes`.
+  bool is_mapped = false;  ///< `spilled` comes from `map_bytes`.
 
   static LogBytes of_whole_file(std::string_view bytes) {
     return {bytes.substr(0, records::log_head_size),
@@ -128,8 +128,9 @@ template <class... Visitors>
 bool for_each_record(const Log& log, Visitors... visitors) {
   log_detail::Overloaded<Visitors...> visit{visitors...};
   for (std::string_view bytes : log.parts) {
+    const bool is_mapped = log.is_mapped && bytes.data() == log.parts[1].data();
     for (const char* kept = bytes.data(); !bytes.empty();) {
-      if (constexpr std::ptrdiff_t stride = 16 << 20; log.is_mapped && bytes.data() - kept > stride)
+      if (constexpr std::ptrdiff_t stride = 16 << 20; is_mapped && bytes.data() - kept > stride)
         release_mapped({std::exchange(kept, bytes.data()), bytes.data()});
       const std::size_t size = visit_record(bytes, visit, log.wanted);
       if (size == 0) return false;

@@ -2,16 +2,15 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 #include <sys/mman.h>
 
 #include <atomic>
 #include <csignal>
 #include <fstream>
-#include <map>
 
 #include <sys/syscall.h>
 #include "capture/launch/log_files.h"
+#include "capture/launch/log_past.h"
 #include "capture/launch/stamped_file.h"
 #include "core/model/error.h"
 
@@ -27,83 +26,6 @@ bool make_hole(const fs::path& path, std::uint64_t from, std::uint64_t bytes) {
                    static_cast<off_t>(bytes)) == 0;
 }
 
-/// The records of a log's old part that still say something, in their order.
-class Lasting {
- public:
-  /// False, and nothing is taken, at the first record that is not old.
-  template <class Record>
-  bool take(const Record& record, std::string_view bytes, std::int64_t horizon) {
-    if (const std::optional<std::int64_t> stamp = passing_stamp(record)) return *stamp < horizon;
-    if constexpr (requires { record.time; } && !std::is_same_v<Record, r::Stamp>) {
-      if (record.time >= horizon) return false;
-    }
-    if (lasts(record)) kept_.push_back(bytes);
-    return true;
-  }
-
-  std::string bytes() const { return fmt::to_string(fmt::join(kept_, "")); }
-  /// Whether other threads' records may depend on it.
-  bool describes_process() const { return describes_process_ || !allocations_.empty() || !created_.empty(); }
-
- private:
-  using Places = std::map<std::uint64_t, std::vector<std::size_t>>;
-
-  bool forget(Places& places, std::uint64_t key) {
-    const auto earlier = places.extract(key);
-    if (!earlier) return false;
-    for (const std::size_t place : earlier.mapped()) kept_[place] = {};
-    return true;
-  }
-  bool replace(Places& places, std::uint64_t key) {
-    forget(places, key);
-    return join(places, key);
-  }
-  bool join(Places& places, std::uint64_t key) {
-    places[key].push_back(kept_.size());
-    return true;
-  }
-
-  // Each says whether the record is kept, and drops those that it outdates.
-  template <class Record>
-  bool lasts(const Record&) {
-    describes_process_ = describes_process_ || std::is_same_v<Record, r::Device>;
-    return !std::is_same_v<Record, r::Elapsed> && !std::is_same_v<Record, r::Stamp>;
-  }
-  bool lasts(const r::Task&) { return replace(task_, 0); }
-  bool lasts(const r::Created& created) { return replace(created_, created.handle); }
-  bool lasts(const r::GraphEvent& node) { return join(created_, node.graph); }
-  bool lasts(const r::GraphKernels& graph) { return join(created_, graph.graph); }
-  bool lasts(const r::Memory& memory) {
-    const bool is_free = memory.kind == r::MemoryKind::freed;
-    // A free is kept only where another thread's log has the allocation.
-    if (is_free) return !forget(allocations_, memory.address) && replace(frees_, memory.address);
-    return replace(allocations_, memory.address);
-  }
-  bool lasts(const r::Note& note) {
-    describes_process_ = true;
-    return note.topic != r::Topic::dropped && replace(notes_, static_cast<std::uint64_t>(note.topic));
-  }
-
-  std::vector<std::string_view> kept_;
-  Places task_, created_, allocations_, frees_, notes_;
-  bool describes_process_ = false;
-};
-
-/// How many of the bytes were old.
-std::size_t take_old(std::string_view bytes, std::int64_t horizon, Lasting& lasting) {
-  std::size_t taken = 0;
-  for (bool is_old = true; is_old;) {
-    const std::string_view rest = bytes.substr(taken);
-    auto visit = [&]<class Record>(const Record& record) {
-      is_old = lasting.take(record, rest.substr(0, sizeof record + r::padded(record.tag.tail)), horizon);
-    };
-    const std::size_t size = visit_record(rest, visit);
-    if (size == 0) break;
-    if (is_old) taken += size;
-  }
-  return taken;
-}
-
 bool has_ended(const r::LogHeader& header) {
   return syscall(SYS_tgkill, header.pid, header.tid, 0) != 0 && errno == ESRCH;
 }
@@ -114,14 +36,10 @@ std::int64_t trim_log(const fs::path& path, std::int64_t horizon, bool shares_pr
   const LogBytes bytes = file.bytes();
   const std::optional<Log> log = parse_log(bytes);
   if (!log || log->cut_short) return 0;
-  const auto& [kept, spilled, window] = log->parts;
-  Lasting lasting;
-  take_old(kept, r::never, lasting);
-  const std::size_t old = take_old(spilled, horizon, lasting);
-  const std::string now_kept = lasting.bytes();
+  const std::string_view kept = log->parts[0];
+  const auto [now_kept, old, is_all_spent] = past_of(*log, horizon);
 
-  if (old == spilled.size() && shares_process_ids && has_ended(log->header) &&
-      take_old(window, horizon, lasting) == window.size() && !lasting.describes_process() &&
+  if (is_all_spent && shares_process_ids && has_ended(log->header) &&
       LogOnDisk(path).bytes().head == bytes.head) {
     const auto size = static_cast<std::int64_t>(fs::file_size(path) - bytes.trimmed + kept.size());
     fs::remove(path);

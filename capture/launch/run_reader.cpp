@@ -59,9 +59,15 @@ void add_ending(const records::Control& control, bool outlived_recording, Trace&
   std::ranges::move(later, std::back_inserter(draft.notices));
 }
 
+/// The end of a run, where only that is wanted.
+struct Tail {
+  Duration length;
+  PassedLogs& passed;
+};
+
 /// `cut` is the moment at which a run that goes on is taken to end. The caller holds the folder's lock.
-void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, Duration last, ModuleFiles& modules,
-                 TraceBuilder& builder) {
+void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, const Tail* tail,
+                 ModuleFiles& modules, TraceBuilder& builder) {
   records::Control control = read_control(folder);
   const Capture start =
       control.magic == records::spool_magic ? store::load_capture(folder / start_name) : Capture{};
@@ -77,7 +83,7 @@ void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, Durati
     control.until = std::min(control.until, *cut);
     control.ended = *cut + ns(settling_time);
   }
-  if (last > 0ns) control.keep = ns(last);
+  if (tail) control.keep = ns(tail->length);
   if (control.keep > 0) {
     const std::int64_t end = std::min(control.until, control.ended);
     const std::int64_t first =
@@ -91,7 +97,9 @@ void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, Durati
   } else {
     std::deque<LogOnDisk> files;
     std::vector<LogBytes> logs;
-    for (const fs::path& path : logs_in(folder)) logs.push_back(files.emplace_back(path).bytes());
+    const std::vector<fs::path> paths = logs_in(folder);
+    for (const fs::path& path : paths) logs.push_back(files.emplace_back(path).bytes());
+    if (tail) tail->passed.skip_past(paths, logs, control.from);
     outlived_recording =
         add_logs(control, logs, modules, builder,
                  {control.keep > 0 ? control.from : INT64_MIN, goes_on ? control.until : records::never});
@@ -105,6 +113,14 @@ void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, Durati
                          format_duration(time_in_run(control, *cut).time_since_epoch())));
 }
 
+void read_up_to_now(const fs::path& folder, const Tail* tail, ModuleFiles& modules, TraceBuilder& builder) {
+  const std::int64_t cut = spool_stamp();
+  if (read_control(folder).ended == records::never) std::this_thread::sleep_for(settling_time);
+  // Not before the wait: snapshots that follow one another would keep the spool from being trimmed.
+  const Descriptor lock = lock_shared(folder);
+  read_folder(folder, cut, tail, modules, builder);
+}
+
 std::vector<fs::path> runs_in(const fs::path& spool) {
   std::vector<fs::path> folders;
   for (int run = 1; fs::exists(spool / std::to_string(run) / start_name); ++run)
@@ -116,15 +132,11 @@ std::vector<fs::path> runs_in(const fs::path& spool) {
 
 void read_run(const fs::path& folder, ModuleFiles& modules, TraceBuilder& builder) {
   const Descriptor lock = lock_shared(folder);
-  read_folder(folder, std::nullopt, {}, modules, builder);
+  read_folder(folder, std::nullopt, nullptr, modules, builder);
 }
 
-void read_run_so_far(const fs::path& folder, ModuleFiles& modules, TraceBuilder& builder, Duration last) {
-  const std::int64_t cut = spool_stamp();
-  if (read_control(folder).ended == records::never) std::this_thread::sleep_for(settling_time);
-  // Not before the wait: snapshots that follow one another would keep the spool from being trimmed.
-  const Descriptor lock = lock_shared(folder);
-  read_folder(folder, cut, last, modules, builder);
+void read_run_so_far(const fs::path& folder, ModuleFiles& modules, TraceBuilder& builder) {
+  read_up_to_now(folder, nullptr, modules, builder);
 }
 
 Capture recover_spool(const fs::path& spool) {
@@ -139,16 +151,17 @@ Capture recover_spool(const fs::path& spool) {
   return capture;
 }
 
-std::optional<Capture> snapshot_spool(const fs::path& spool, ModuleFiles& modules, Duration last) {
+std::optional<Capture> Snapshots::take() {
   // The recording's end removes this first, and then the other files one by one.
-  const auto has_ended = [&spool] { return !fs::exists(spool / "1" / start_name); };
+  const auto has_ended = [this] { return !fs::exists(spool_ / "1" / start_name); };
   Capture capture;
   try {
-    const std::vector<fs::path> folders = runs_in(spool);
+    const std::vector<fs::path> folders = runs_in(spool_);
+    const Tail tail{last_, passed_};
     for (const fs::path& folder : folders) {
-      if (last > 0ns && &folder != &folders.back()) continue;
+      if (last_ > 0ns && &folder != &folders.back()) continue;
       TraceBuilder builder;
-      read_run_so_far(folder, modules, builder, last);
+      read_up_to_now(folder, last_ > 0ns ? &tail : nullptr, modules_, builder);
       capture.runs.push_back(std::move(builder).finish());
     }
   } catch (const std::exception&) {

@@ -60,6 +60,11 @@ QStringList split_words(const QString& text);
 /// The reverse, which a POSIX shell also reads back as the same words.
 QString join_words(const QStringList& words);
 
+/// A path for `-o`, which expands %p and its like.
+inline QString literal_name(QString path) {
+  return path.replace("%", "%%");
+}
+
 /// The NAME=value settings of `profile.environment`. Throws Error.
 QStringList environment_of(const LaunchProfile& profile);
 /// What follows `truelap record -o FILE` on the command line. Throws Error.

@@ -43,7 +43,7 @@ Recording::Recording(const QString& truelap, views::LaunchProfile profile, QStri
     process_.setChildProcessModifier([] { std::signal(SIGINT, SIG_DFL); });
     process_.setProgram(truelap);
     // The recorder expands %p and its like in the name.
-    QStringList arguments{profile_.command(), "--progress", "-o", QString(output_).replace("%", "%%")};
+    QStringList arguments{profile_.command(), "--progress", "-o", views::literal_name(output_)};
     if (output_before_.isValid()) arguments << "--force";
     process_.setArguments(arguments + views::record_arguments(profile_));
   }

@@ -10,11 +10,6 @@ QString complaint_of(QProcess& process) {
   return said.isEmpty() ? process.errorString() : said;
 }
 
-/// The command expands %p and its like in the name.
-QString literal_name(QString path) {
-  return path.replace("%", "%%");
-}
-
 void end_process(QProcess& process) {
   const QSignalBlocker unheard(process);
   process.kill();
@@ -53,7 +48,7 @@ void Snapshots::take(const QString& output) {
   if (is_taking()) return;
   output_ = output;
   if (profile_.host.isEmpty()) {
-    taker_.start(truelap_, {"snapshot", spool_, "-o", literal_name(output)});
+    taker_.start(truelap_, {"snapshot", spool_, "-o", views::literal_name(output)});
   } else {
     taker_.setStandardOutputFile(output);
     taker_.start("ssh", ssh_to_snapshot(profile_, spool_));
@@ -72,7 +67,7 @@ void Snapshots::finish_taking(bool succeeded) {
 void Snapshots::follow() {
   if (follower_.state() != QProcess::NotRunning) return;
   follower_.start(truelap_, {"snapshot", spool_, "--follow", "--last", QString::number(followed_seconds),
-                             "--force", "-o", literal_name(folder_.filePath("live.truelap"))});
+                             "--force", "-o", views::literal_name(folder_.filePath("live.truelap"))});
 }
 
 void Snapshots::stop_following() {
