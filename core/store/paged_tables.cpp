@@ -62,7 +62,7 @@ struct StoredPages {
 template <class Rows>
 std::shared_ptr<StoredPages<Rows>> listed(const char* name, Rows Trace::*table,
                                           std::vector<ChunkEntry>& chunks, std::int64_t& room) {
-  const auto stored = std::make_shared<StoredPages<Rows>>(StoredPages<Rows>{name, table});
+  auto stored = std::make_shared<StoredPages<Rows>>(StoredPages<Rows>{name, table});
   stored->list(chunks);
   if ((room -= stored->pages.rows / bulk_rows_a_byte) < 0)
     throw Error("it is damaged (it claims more rows than it has room for)");

@@ -2,10 +2,10 @@
 
 #include <sstream>
 
+#include "core/import/open_file.h"
 #include "core/sections/sections.h"
 #include "core/writers/writers.h"
 #include "tests/support/large_traces.h"
-#include "core/import/open_file.h"
 
 namespace truelap {
 namespace {
