@@ -3,9 +3,9 @@
 #include <sys/wait.h>
 
 #include <fstream>
+#include <iterator>
 #include <sstream>
 
-#include <iterator>
 #include "capture/launch/cupti_choice.h"
 #include "capture/launch/installation.h"
 #include "core/store/capture_file.h"
@@ -79,9 +79,16 @@ Outcome RecordFixture::shell(const std::string& script) const {
 }
 
 Outcome RecordFixture::record(const std::string& arguments) const {
-  Outcome outcome = shell("truelap record -o out.truelap --force " + arguments);
+  const std::string cupti =
+      driver_ == Driver::real ? R"(${TRUELAP_TEST_CUPTI:+--cupti "$TRUELAP_TEST_CUPTI"} )" : "";
+  Outcome outcome = shell("truelap record -o out.truelap --force " + cupti + arguments);
   EXPECT_FALSE(outcome.capture.runs.empty()) << outcome.err;
   return outcome;
+}
+
+bool RecordFixture::has_module(const std::string& python_module) const {
+  return shell("python3 -c 'import importlib.util as u; assert u.find_spec(\"" + python_module + "\")'")
+             .status == 0;
 }
 
 std::vector<std::string> test_pythons() {

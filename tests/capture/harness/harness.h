@@ -34,8 +34,10 @@ class RecordFixture : public testing::Test {
   /// Runs a bash script in the scratch folder, with `truelap` and `recorded_target` on the path. The script
   /// finds the build tree in $BUILD and the source tree in $SOURCE.
   Outcome shell(const std::string& script) const;
-  /// truelap record -o out.truelap --force ARGUMENTS
+  /// truelap record -o out.truelap --force ARGUMENTS. On a GPU, TRUELAP_TEST_CUPTI may name the library to
+  /// use.
   Outcome record(const std::string& arguments) const;
+  bool has_module(const std::string& python_module) const;
 
   std::filesystem::path folder;
 

@@ -72,9 +72,7 @@ class PythonWorkload : public OnGpu, public testing::WithParamInterface<Workload
 // A workload marks each line that must be in a site with "# site: host" or "# site: event".
 TEST_P(PythonWorkload, SitesAreTheScriptsOwnLines) {
   const auto& [name, module] = GetParam();
-  if (shell("python3 -c 'import importlib.util as u; assert u.find_spec(\"" + module + "\")'").status != 0) {
-    GTEST_SKIP() << module << " is not installed";
-  }
+  if (!has_module(module)) GTEST_SKIP() << module << " is not installed";
   const Outcome run = record("-- python3 " + (workloads + name) + ".py");
   expect_whole(run);
   const Trace& trace = run.trace();
@@ -108,10 +106,7 @@ INSTANTIATE_TEST_SUITE_P(OnGpu, PythonWorkload,
 class PyTorchOnGpu : public RecordFixture {
   void SetUp() override {
     prepare(Driver::real);
-    if (!IsSkipped() &&
-        shell("python3 -c 'import importlib.util as u; assert u.find_spec(\"torch\")'").status != 0) {
-      GTEST_SKIP() << "PyTorch is not installed";
-    }
+    if (!IsSkipped() && !has_module("torch")) GTEST_SKIP() << "PyTorch is not installed";
   }
 
  protected:
