@@ -82,21 +82,29 @@ void Detail::fill(Piece& piece) const {
   const std::uint32_t first = pages_.first_row(piece.page), end = pages_.first_row(piece.page + 1);
   piece.starts.resize(end - first);
   piece.ends.resize(end - first);
-  piece.lanes.assign(entry.end_cluster - entry.first_cluster, Lane({piece.starts, piece.ends, first}));
+  piece.rows.resize(end - first);
+  piece.lanes.assign(entry.end_cluster - entry.first_cluster, Lane({piece.starts, piece.ends, piece.rows}));
   std::vector<TrackEnds> tracks(keys_.owners);
   for (const TrackEnd& taken : entry.taken) tracks[taken.owner].ends[taken.track] = taken.end;
-  std::vector<Lane*> latest(keys_.lanes());
-  for (std::uint32_t id = first, cluster = entry.first_cluster; id < end; ++id) {
+  struct Filling {
+    Lane* lane = nullptr;
+    std::uint32_t next = 0, end = 0;  ///< Its places in the piece.
+  };
+  std::vector<Filling> latest(keys_.lanes());
+  for (std::uint32_t id = first, cluster = entry.first_cluster, taken = 0; id < end; ++id) {
     const auto [interval, owner, what] = stroke_at_(id);
-    piece.starts[id - first] = interval.start;
-    piece.ends[id - first] = interval.end;
-    Lane*& lane = latest[keys_.lane_of(owner, tracks[owner].place(interval), what)];
+    Filling& filling = latest[keys_.lane_of(owner, tracks[owner].place(interval), what)];
     if (cluster < entry.end_cluster && outline_->clusters[cluster].first == id) {
-      lane = &piece.lanes[cluster - entry.first_cluster];
-      lane->reserve(std::min(outline_->clusters[cluster++].rows, end - id));
+      const std::uint32_t count = std::min(outline_->clusters[cluster].rows, end - first - taken);
+      filling = {&piece.lanes[cluster++ - entry.first_cluster], taken, taken + count};
+      filling.lane->reserve(count);
+      taken += count;
     }
-    if (lane == nullptr) throw Error("the outline lacks a row");
-    lane->append(id);
+    if (filling.next == filling.end) throw Error("the outline lacks a row");
+    piece.starts[filling.next] = interval.start;
+    piece.ends[filling.next] = interval.end;
+    piece.rows[filling.next] = id;
+    filling.lane->append(filling.next++);
   }
   for (Lane& lane : piece.lanes) lane.finish();
 }

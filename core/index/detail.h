@@ -17,7 +17,9 @@ class Detail {
   struct Piece {
     std::size_t page = 0;
     std::uint32_t first_cluster = 0;
+    /// Cluster by cluster, so that drawing a lane reads memory in order.
     std::vector<Time> starts, ends;
+    std::vector<std::uint32_t> rows;
     std::vector<Lane> lanes;  ///< None if the page is damaged, which the analysis reports.
   };
 

@@ -23,33 +23,42 @@ namespace {
 
 }  // namespace
 
+std::size_t Lane::count_nodes(std::size_t intervals) const {
+  std::size_t count = level_size(intervals, 0);
+  for (unsigned level = 0; level_size(intervals, level) > fan_out;) count += level_size(intervals, ++level);
+  return count;
+}
+
 void Lane::finish() {
   ids_.shrink_to_fit();
-  levels_[0].shrink_to_fit();
-  while (levels_.back().size() > 1) {
-    const std::vector<Node>& below = levels_.back();
-    std::vector<Node> level;
-    level.reserve(below.size() / fan_out + 1);
-    for (std::size_t index = 0; index < below.size(); ++index) {
-      if (index % fan_out == 0) level.push_back({below[index].extent, {}});
-      level.back().add(below[index]);
+  nodes_.reserve(count_nodes(size()));
+  for (; level_size(size(), top_) > fan_out; ++top_) {
+    const std::size_t end = nodes_.size(), first = end - level_size(size(), top_);
+    for (std::size_t index = first; index < end; ++index) {
+      if ((index - first) % fan_out == 0) nodes_.push_back({nodes_[index].extent, {}});
+      nodes_.back().add(nodes_[index]);
     }
-    levels_.push_back(std::move(level));
   }
+  nodes_.shrink_to_fit();
 }
 
 /// Calls `visit(id)` for each interval under the nodes for which `enter(node)` is true.
 template <class Enter, class Visit>
-void Lane::descend(std::size_t level, std::size_t index, Enter& enter, Visit& visit) const {
-  const std::vector<Node>& nodes = levels_[level];
-  for (const std::size_t end = std::min(index + fan_out, nodes.size()); index < end; ++index) {
+void Lane::descend(Enter& enter, Visit& visit) const {
+  descend(top_, nodes_.data() + nodes_.size() - level_size(size(), top_), 0, enter, visit);
+}
+
+/// `nodes` are those of `level`.
+template <class Enter, class Visit>
+void Lane::descend(unsigned level, const Node* nodes, std::size_t index, Enter& enter, Visit& visit) const {
+  for (const std::size_t end = std::min(index + fan_out, level_size(size(), level)); index < end; ++index) {
     if (!enter(nodes[index])) continue;
     if (level > 0) {
-      descend(level - 1, index * fan_out, enter, visit);
+      descend(level - 1, nodes - level_size(size(), level - 1), index * fan_out, enter, visit);
       continue;
     }
-    const std::size_t last = std::min((index + 1) * leaf_size, ids_.size());
-    for (std::size_t place = index * leaf_size; place < last; ++place) visit(ids_[place]);
+    const std::size_t last = std::min((index + 1) << leaf_bits_, ids_.size());
+    for (std::size_t place = index << leaf_bits_; place < last; ++place) visit(ids_[place]);
   }
 }
 
@@ -59,7 +68,9 @@ class Lane::Sampler {
       : view_(viewport.view), scale_(viewport.pixels_per_ns()), sample_(sample) {}
 
   void add_rows(const Lane& lane) {
-    each_in_view(lane, [&](std::uint32_t id, Interval interval) { add_row({id, interval}); });
+    each_in_view(lane, [&](std::uint32_t id, Interval interval) {
+      add_row({lane.columns_.row_of(id), interval});
+    });
   }
 
   void add_clusters(const Lane& lane) {
@@ -67,9 +78,9 @@ class Lane::Sampler {
     std::size_t page = SIZE_MAX;
     std::shared_ptr<const Detail::Piece> piece;
     each_in_view(lane, [&](std::uint32_t id, Interval interval) {
+      if (merges({interval, lane.columns_.busy[id]}, merged_cluster_pixels)) return;
       const Cluster cluster = detail.outline().clusters[id];
       if (cluster.rows == 1) return add_row({cluster.first, interval});
-      if (merges({interval, cluster.busy})) return;
       if (page != detail.page_of(id)) piece = detail.find(page = detail.page_of(id));
       if (piece && !piece->lanes.empty()) return add_rows(piece->lanes[id - piece->first_cluster]);
       const Interval shown = interval.clipped(view_);
@@ -84,9 +95,9 @@ class Lane::Sampler {
   bool is_outside(Interval extent) const { return extent.end < view_.start || extent.start >= view_.end; }
 
   /// Draws it as one, if it is narrow enough.
-  [[gnu::always_inline]] bool merges(const Node& node) {
+  [[gnu::always_inline]] bool merges(const Node& node, double widest = merged_pixels) {
     const double left = x_of(node.extent.start), right = x_of(node.extent.end);
-    if (right - left > merged_pixels) return false;
+    if (right - left > widest) return false;
     spread(sample_.busy, left, right, pixels(node.busy));
     return true;
   }
@@ -98,7 +109,7 @@ class Lane::Sampler {
     auto reach = [&](std::uint32_t id) {
       if (const Interval interval = lane.columns_[id]; !is_outside(interval)) visit(id, interval);
     };
-    lane.descend(lane.levels_.size() - 1, 0, enter, reach);
+    lane.descend(enter, reach);
   }
 
   [[gnu::always_inline]] void add_row(const Found& row) {
@@ -123,7 +134,7 @@ void Lane::sample(const Viewport& viewport, LaneSample& sample) const {
 std::optional<Found> Lane::nearest(Time time, Duration slack) const {
   const auto row_of = [&](std::uint32_t id) -> std::optional<Found> {
     const Detail* detail = columns_.detail;
-    if (detail == nullptr) return Found{id, columns_[id]};
+    if (detail == nullptr) return Found{columns_.row_of(id), columns_[id]};
     if (const Cluster cluster = detail->outline().clusters[id]; cluster.rows == 1)
       return Found{cluster.first, columns_[id]};
     const std::shared_ptr<const Detail::Piece> piece = detail->load(detail->page_of(id));
@@ -143,7 +154,7 @@ std::optional<Found> Lane::nearest(Time time, Duration slack) const {
   if (after != ids_.begin()) visit(after[-1]);
   if (after != ids_.end()) visit(*after);
   auto enter = [&](const Node& node) { return distance_to(node.extent, time) <= slack; };
-  descend(levels_.size() - 1, 0, enter, visit);
+  descend(enter, visit);
   return best;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
-#include <optional>
 #include "core/index/viewport.h"
 #include "core/model/table.h"
 
@@ -16,12 +16,14 @@ class Detail;
 struct IntervalColumns {
   std::span<const Time> starts;
   std::span<const Time> ends;
-  std::uint32_t first_id = 0;
+  std::span<const std::uint32_t>
+      rows;  ///< What each id stands for, if the columns are a copy in another order.
   // Only if they are the clusters of an outline. A lane of those gives the rows behind them.
   std::span<const Duration> busy;
   const Detail* detail = nullptr;
 
-  Interval operator[](std::uint32_t id) const { return {starts[id - first_id], ends[id - first_id]}; }
+  Interval operator[](std::uint32_t id) const { return {starts[id], ends[id]}; }
+  std::uint32_t row_of(std::uint32_t id) const { return rows.empty() ? id : rows[id]; }
 };
 
 /// A row of a table.
@@ -49,18 +51,20 @@ class Lane {
   static constexpr double wide_pixels = 4;
   /// A node no wider than this is drawn as one, with its busy time spread evenly.
   static constexpr double merged_pixels = 2;
+  /// The same for a cluster, whose rows would have to be fetched.
+  static constexpr double merged_cluster_pixels = 3;
 
-  explicit Lane(IntervalColumns columns) : columns_(columns), levels_(1) {}
+  explicit Lane(IntervalColumns columns) : columns_(columns), leaf_bits_(columns.detail != nullptr ? 1 : 3) {}
 
   void reserve(std::size_t intervals) {
     ids_.reserve(intervals);
-    levels_[0].reserve((intervals + leaf_size - 1) / leaf_size);
+    nodes_.reserve(count_nodes(intervals));
   }
   /// Ids must come in order of start.
   void append(std::uint32_t id) {
     const Interval interval = columns_[id];
-    if (ids_.size() % leaf_size == 0) levels_[0].push_back({interval, {}});
-    levels_[0].back().add({interval, columns_.busy.empty() ? interval.length() : columns_.busy[id]});
+    if ((ids_.size() & ((1U << leaf_bits_) - 1)) == 0) nodes_.push_back({interval, {}});
+    nodes_.back().add({interval, columns_.busy.empty() ? interval.length() : columns_.busy[id]});
     ids_.push_back(id);
   }
   /// Call once, after the last `append`.
@@ -75,8 +79,8 @@ class Lane {
   std::optional<Found> nearest(Time time, Duration slack) const;
 
  private:
-  static constexpr std::size_t leaf_size = 8;
-  static constexpr std::size_t fan_out = 4;
+  static constexpr unsigned fan_bits = 2;
+  static constexpr std::size_t fan_out = 1 << fan_bits;
 
   struct Node {
     Interval extent;
@@ -91,12 +95,24 @@ class Lane {
 
   class Sampler;
 
+  /// The nodes at this height above the leaves.
+  std::size_t level_size(std::size_t intervals, unsigned level) const {
+    const unsigned bits = leaf_bits_ + fan_bits * level;
+    return (intervals + (std::size_t{1} << bits) - 1) >> bits;
+  }
+  std::size_t count_nodes(std::size_t intervals) const;
+
   template <class Enter, class Visit>
-  void descend(std::size_t level, std::size_t index, Enter& enter, Visit& visit) const;
+  void descend(Enter& enter, Visit& visit) const;
+  template <class Enter, class Visit>
+  void descend(unsigned level, const Node* nodes, std::size_t index, Enter& enter, Visit& visit) const;
 
   IntervalColumns columns_;
   std::vector<std::uint32_t> ids_;
-  std::vector<std::vector<Node>> levels_;  ///< Leaves first; the last has one node.
+  std::vector<Node> nodes_;  ///< Level by level from the leaves, up to one that has `fan_out` at most.
+  unsigned top_ = 0;         ///< That level.
+  /// A leaf has 8 rows, or 2 clusters: those of one lane lie far apart in memory, and are slow to visit.
+  unsigned leaf_bits_;
 };
 
 /// How far `time` is from `interval`: zero inside it or on either edge.
