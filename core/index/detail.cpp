@@ -65,7 +65,9 @@ std::shared_ptr<const Detail::Piece> Detail::find(std::size_t page) const {
 
 std::shared_ptr<const Detail::Piece> Detail::load(std::size_t page) const {
   if (std::shared_ptr<const Piece> known = find(page)) return known;
-  const auto piece = std::make_shared<Piece>(Piece{page, entries_[page].first_cluster});
+  const auto piece = std::make_shared<Piece>();
+  piece->page = page;
+  piece->first_cluster = entries_[page].first_cluster;
   try {
     fill(*piece);
   } catch (const Error&) {
@@ -77,13 +79,34 @@ std::shared_ptr<const Detail::Piece> Detail::load(std::size_t page) const {
   return piece;
 }
 
+std::vector<std::uint32_t> Detail::lay_out(Piece& piece) const {
+  const std::uint32_t rows = pages_.first_row(piece.page + 1) - pages_.first_row(piece.page);
+  piece.starts.resize(rows);
+  piece.ends.resize(rows);
+  piece.rows.resize(rows);
+  std::vector<std::pair<std::size_t, std::uint32_t>> order;
+  for (std::uint32_t id = piece.first_cluster; id < entries_[piece.page].end_cluster; ++id) {
+    const Cluster cluster = outline_->clusters[id];
+    order.emplace_back(keys_.lane_of(cluster.owner, cluster.track, cluster.what), id);
+  }
+  std::ranges::sort(order);
+  piece.memory.emplace(Lane::bytes_for(rows, order.size()));
+  piece.lanes.reserve(order.size());
+  piece.places.resize(order.size());
+  std::vector<std::uint32_t> firsts{0};
+  for (const auto& [key, id] : order) {
+    const std::uint32_t count = std::min(outline_->clusters[id].rows, rows - firsts.back());
+    piece.places[id - piece.first_cluster] = piece.lanes.size();
+    piece.lanes.emplace_back(IntervalColumns{piece.starts, piece.ends, piece.rows}, &*piece.memory)
+        .reserve(count);
+    firsts.push_back(firsts.back() + count);
+  }
+  return firsts;
+}
+
 void Detail::fill(Piece& piece) const {
   const PageEntry& entry = entries_[piece.page];
-  const std::uint32_t first = pages_.first_row(piece.page), end = pages_.first_row(piece.page + 1);
-  piece.starts.resize(end - first);
-  piece.ends.resize(end - first);
-  piece.rows.resize(end - first);
-  piece.lanes.assign(entry.end_cluster - entry.first_cluster, Lane({piece.starts, piece.ends, piece.rows}));
+  const std::vector<std::uint32_t> firsts = lay_out(piece);
   std::vector<TrackEnds> tracks(keys_.owners);
   for (const TrackEnd& taken : entry.taken) tracks[taken.owner].ends[taken.track] = taken.end;
   struct Filling {
@@ -91,14 +114,13 @@ void Detail::fill(Piece& piece) const {
     std::uint32_t next = 0, end = 0;  ///< Its places in the piece.
   };
   std::vector<Filling> latest(keys_.lanes());
-  for (std::uint32_t id = first, cluster = entry.first_cluster, taken = 0; id < end; ++id) {
+  for (std::uint32_t id = pages_.first_row(piece.page), cluster = entry.first_cluster;
+       id < pages_.first_row(piece.page + 1); ++id) {
     const auto [interval, owner, what] = stroke_at_(id);
     Filling& filling = latest[keys_.lane_of(owner, tracks[owner].place(interval), what)];
     if (cluster < entry.end_cluster && outline_->clusters[cluster].first == id) {
-      const std::uint32_t count = std::min(outline_->clusters[cluster].rows, end - first - taken);
-      filling = {&piece.lanes[cluster++ - entry.first_cluster], taken, taken + count};
-      filling.lane->reserve(count);
-      taken += count;
+      const std::uint32_t place = piece.places[cluster++ - entry.first_cluster];
+      filling = {&piece.lanes[place], firsts[place], firsts[place + 1]};
     }
     if (filling.next == filling.end) throw Error("the outline lacks a row");
     piece.starts[filling.next] = interval.start;

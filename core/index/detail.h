@@ -13,14 +13,18 @@ namespace truelap::index {
 /// enough on the screen to need them. Any thread may call it.
 class Detail {
  public:
-  /// The rows of one page, in a lane for each cluster.
+  /// The rows of one page, in a lane for each cluster. All that one line of the timeline draws lies together
+  /// and in order, since a frame's time goes to fetching it.
   struct Piece {
     std::size_t page = 0;
     std::uint32_t first_cluster = 0;
-    /// Cluster by cluster, so that drawing a lane reads memory in order.
     std::vector<Time> starts, ends;
     std::vector<std::uint32_t> rows;
-    std::vector<Lane> lanes;  ///< None if the page is damaged, which the analysis reports.
+    std::optional<std::pmr::monotonic_buffer_resource> memory;
+    std::vector<Lane> lanes;            ///< None if the page is damaged, which the analysis reports.
+    std::vector<std::uint32_t> places;  ///< Of each cluster's lane.
+
+    const Lane& lane_of(std::uint32_t cluster) const { return lanes[places[cluster - first_cluster]]; }
   };
 
   /// `rows` are the trace's calls or its operations.
@@ -63,6 +67,8 @@ class Detail {
 
   Detail(const Pages& pages, StrokeKeys keys, std::shared_ptr<const Outline> outline,
          std::function<Stroke(std::uint32_t)> stroke_at);
+  /// Makes its empty lanes, and returns where the rows of each begin, and where the last one's end.
+  std::vector<std::uint32_t> lay_out(Piece& piece) const;
   void fill(Piece& piece) const;
 
   const Pages& pages_;

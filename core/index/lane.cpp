@@ -82,7 +82,7 @@ class Lane::Sampler {
       const Cluster cluster = detail.outline().clusters[id];
       if (cluster.rows == 1) return add_row({cluster.first, interval});
       if (page != detail.page_of(id)) piece = detail.find(page = detail.page_of(id));
-      if (piece && !piece->lanes.empty()) return add_rows(piece->lanes[id - piece->first_cluster]);
+      if (piece && !piece->lanes.empty()) return add_rows(piece->lane_of(id));
       const Interval shown = interval.clipped(view_);
       spread(sample_.busy, x_of(shown.start), x_of(shown.end),
              pixels(cluster.busy) * pixels(shown.length()) / pixels(interval.length()));
@@ -138,7 +138,7 @@ std::optional<Found> Lane::nearest(Time time, Duration slack) const {
     if (const Cluster cluster = detail->outline().clusters[id]; cluster.rows == 1)
       return Found{cluster.first, columns_[id]};
     const std::shared_ptr<const Detail::Piece> piece = detail->load(detail->page_of(id));
-    return piece->lanes.empty() ? std::nullopt : piece->lanes[id - piece->first_cluster].nearest(time, slack);
+    return piece->lanes.empty() ? std::nullopt : piece->lane_of(id).nearest(time, slack);
   };
   std::optional<Found> best;
   auto visit = [&](std::uint32_t id) {

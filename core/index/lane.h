@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory_resource>
 #include <optional>
 #include <span>
 #include <vector>
@@ -54,8 +55,13 @@ class Lane {
   /// The same for a cluster, whose rows would have to be fetched.
   static constexpr double merged_cluster_pixels = 3;
 
-  explicit Lane(IntervalColumns columns) : columns_(columns), leaf_bits_(columns.detail != nullptr ? 1 : 3) {}
+  explicit Lane(IntervalColumns columns, std::pmr::memory_resource* memory = std::pmr::get_default_resource())
+      : columns_(columns), ids_(memory), nodes_(memory), leaf_bits_(columns.detail != nullptr ? 1 : 3) {}
 
+  /// About what so many lanes of rows allocate, with these rows among them.
+  static std::size_t bytes_for(std::size_t rows, std::size_t lanes) {
+    return 8 * rows + 2 * sizeof(Node) * lanes;
+  }
   void reserve(std::size_t intervals) {
     ids_.reserve(intervals);
     nodes_.reserve(count_nodes(intervals));
@@ -108,9 +114,9 @@ class Lane {
   void descend(unsigned level, const Node* nodes, std::size_t index, Enter& enter, Visit& visit) const;
 
   IntervalColumns columns_;
-  std::vector<std::uint32_t> ids_;
-  std::vector<Node> nodes_;  ///< Level by level from the leaves, up to one that has `fan_out` at most.
-  unsigned top_ = 0;         ///< That level.
+  std::pmr::vector<std::uint32_t> ids_;
+  std::pmr::vector<Node> nodes_;  ///< Level by level from the leaves, up to one that has `fan_out` at most.
+  unsigned top_ = 0;              ///< That level.
   /// A leaf has 8 rows, or 2 clusters: those of one lane lie far apart in memory, and are slow to visit.
   unsigned leaf_bits_;
 };
