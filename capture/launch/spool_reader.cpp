@@ -121,7 +121,8 @@ bool add_logs(const records::Control& control, std::span<const LogBytes> logs, M
              (control.from != 0 || control.range != records::CaptureRange::whole)) {
     add_notice(draft, "nothing-in-range",
                control.keep > 0
-                   ? "The program made no CUDA call in the last stretch, which is all that was kept."
+                   ? "No CUDA call began and returned in the last stretch, which is all that was kept. The "
+                     "program may be inside one, waiting for work that is still running."
                    : "The program made no CUDA call in the stretch chosen with --delay, "
                      "--duration or --capture-range.");
   }

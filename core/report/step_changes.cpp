@@ -68,6 +68,7 @@ std::optional<StepChanges> step_changes(const Report& a, const Report& b) {
   };
   const std::int64_t of_a = steps_to_match(*before, *after), of_b = steps_to_match(*after, *before);
   StepChanges changes{of_a * length_of(*before), of_b * length_of(*after)};
+  changes.is_of_first_parts = before->work_goes_on_until || after->work_goes_on_until;
   for (auto& [key, part] : parts) {
     part.a *= of_a;
     part.b *= of_b;

@@ -16,7 +16,8 @@ struct StepPart {
 struct StepChanges {
   Duration a{};
   Duration b{};
-  std::vector<StepPart> parts;  ///< Largest change first.
+  std::vector<StepPart> parts;     ///< Largest change first.
+  bool is_of_first_parts = false;  ///< A run is too long for all its steps to be looked at.
 };
 
 /// Lines up the typical steps of the first profiles, each with its share of the slow ones; nothing unless

@@ -59,6 +59,7 @@ Members process_data(const Trace& trace, const blame::Profile& profile) {
       {"rank", trace.processes[profile.process].rank},
       {"start_ns", profile.interval.start},
       {"end_ns", profile.interval.end},
+      {"work_goes_on_until_ns", profile.work_goes_on_until},
       {"steps", Members{{"count", profile.steps},
                         {"warm_up", profile.warm_up_steps},
                         {"warm_up_ns", profile.warm_up},

@@ -57,7 +57,10 @@ void add_step_changes(Document& document, const report::StepChanges& changes) {
        Members{{"a_ns", changes.a}, {"b_ns", changes.b}, {"parts", items_of(changes.parts, part_data)}}});
   constexpr std::size_t rows_of_totals = 2;
   if (Table table = step_change_table(changes); table.rows.size() > rows_of_totals)
-    document.blocks.emplace_back(Section{"The mean step, in the first run of each", {std::move(table)}});
+    document.blocks.emplace_back(Section{
+        changes.is_of_first_parts ? "The mean step, early in the first run of each; later steps are left out"
+                                  : "The mean step, in the first run of each",
+        {std::move(table)}});
 }
 
 }  // namespace truelap::sections

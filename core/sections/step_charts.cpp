@@ -60,6 +60,7 @@ Plot step_plot(const Trace& trace, const blame::RunProfile& run) {
   Plot plot{"Step time over the run", {"Step", Axis::whole}, {.label = "Time", .from_zero = true}};
   for (const blame::Profile& profile :
        std::span(run.processes).first(std::min(run.processes.size(), most_ranks_charted))) {
+    if (profile.work_goes_on_until) plot.title = "Step time over the first part of the run";
     const bool is_alone = run.processes.size() == 1;
     const auto place = static_cast<int>(plot.series.size());
     Series typical{is_alone ? "Typical" : wording::name_of_process(trace, profile.process),

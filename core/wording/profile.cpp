@@ -39,6 +39,13 @@ std::string main_charge_in_words(const blame::Charge& charge, Duration most) {
                      charge.line.at ? preposition + quote_of(charge.line) : "", reason_of(charge, false));
 }
 
+std::string part_covered_in_words(const blame::Profile& profile) {
+  if (!profile.work_goes_on_until) return {};
+  return fmt::format(" This covers only the first {} of {}; a chosen range reaches the rest.",
+                     format_duration(profile.interval.end.time_since_epoch()),
+                     format_duration(profile.work_goes_on_until->time_since_epoch()));
+}
+
 }  // namespace
 
 std::string place_of(const blame::Citation& citation) {
@@ -80,7 +87,8 @@ std::string headline_of(const blame::Profile& profile) {
     verdict = ", so the host does not hold it up";
     if (profile.outside) verdict += ". Most of the run lies outside these steps";
   }
-  return fmt::format("{} The GPU works for {:.0f}% of it{}.", span, 100 * profile.busy_share(), verdict);
+  return fmt::format("{} The GPU works for {:.0f}% of it{}.{}", span, 100 * profile.busy_share(), verdict,
+                     part_covered_in_words(profile));
 }
 
 std::string headline_of(const Trace& trace, const blame::RunProfile& run) {

@@ -11,10 +11,10 @@ tools=${TRUELAP_CONDA:-$root/build-conda}
 
 prepare() {
   (($#)) || set -- 12.1 12.4 12.8 13.0
-  fetch() { [[ -d $tools/$1 ]] || micromamba create --quiet --yes --prefix "$tools/$1" --channel conda-forge "${@:2}"; }
-  # The oldest that takes this compiler, so that the programs ask nothing of the driver that any of them lacks.
-  fetch toolkit cuda-version=12.1 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-driver-dev cuda-cupti-dev \
-    cuda-nvtx-dev cuda-nvml-dev
+  fetch() { [[ -d $tools/$1 ]] || micromamba create --yes --prefix "$tools/$1" --channel conda-forge "${@:2}"; }
+  # Programs from a newer one call functions that the older CUPTIs do not report.
+  fetch toolkit cuda-version=12.4 cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-driver-dev cuda-cupti-dev \
+    cuda-nvtx-dev cuda-nvml-dev cuda-profiler-api
   for version in "$@"; do
     fetch "$version" "cuda-version=$version" cuda-cupti
     mkdir -p "$build/cupti/$version"

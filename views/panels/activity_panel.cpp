@@ -27,9 +27,13 @@ void ActivityPanel::compute_from(std::function<Delivery(const spans::Spans&, con
                                  : Shown(verdicts, &verdicts->runs[run]->activity);
     return [this, range, activity, deliver = work(spans, activity)] {
       const QString until = qt(activity->covered.end.time_since_epoch());
-      scope_text_->setText(activity->is_cut_short ? "Only until " + until + ": choose a range to see more"
-                           : range ? "From " + qt(range->start.time_since_epoch()) + " to " + until
-                                   : "The whole run; drag on the ruler to choose a range");
+      const bool is_cut_short = activity->is_cut_short && !needs_no_activity();
+      limits_ = is_cut_short ? "Only until " + until
+                : range      ? "From " + qt(range->start.time_since_epoch()) + " to " + until
+                             : "";
+      scope_text_->setText(limits_.isEmpty() ? "The whole run; drag on the ruler to choose a range"
+                           : is_cut_short    ? limits_ + ": choose a range to see more"
+                                             : limits_);
       whole_run_->setVisible(range.has_value());
       return deliver();
     };
@@ -37,7 +41,7 @@ void ActivityPanel::compute_from(std::function<Delivery(const spans::Spans&, con
 }
 
 QString ActivityPanel::scope_in_words() const {
-  return session().caption() + (session().range() ? ". " + scope_text_->text() : "");
+  return session().caption() + (limits_.isEmpty() ? "" : ". " + limits_);
 }
 
 }  // namespace truelap::views

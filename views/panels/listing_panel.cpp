@@ -31,6 +31,7 @@ class ListingPanel : public ActivityPanel {
  private:
   /// Over the whole run, kernels have percentiles, and another profiler's durations.
   bool has_kernel_table() const { return listing_ == Listing::kernels && !session().range(); }
+  bool needs_no_activity() const override { return has_kernel_table(); }
 
   QString refresh() override {
     compute_from([this, listing = listing_, whole = has_kernel_table(), verdicts = session().verdicts(),

@@ -1,5 +1,7 @@
 #include "core/analysis/blame/charges.h"
 
+#include <cmath>
+
 namespace truelap::blame {
 namespace {
 
@@ -127,6 +129,25 @@ Culprit culprit_of(const Piece& piece) {
   return piece.cause == Cause::launches || piece.cause == Cause::gc || piece.cause == Cause::allocation
              ? Culprit{piece.cause}
              : Culprit{Cause::host, piece.place};
+}
+
+void scale(Charges& charges, double factor) {
+  const auto times = [factor]<class Sum>(Sum& sum) {
+    if constexpr (std::is_same_v<Sum, Duration>) {
+      sum = std::chrono::round<Duration>(factor * sum);
+    } else {
+      sum = static_cast<Sum>(std::round(factor * static_cast<double>(sum)));
+    }
+  };
+  const auto each = [&times](auto&... sums) { (times(sums), ...); };
+  const auto each_in = [&times](auto&... maps) {
+    (std::ranges::for_each(maps, [&times](auto& entry) { times(entry.second); }), ...);
+  };
+  each(charges.length, charges.busy, charges.queued, charges.tracer);
+  for (auto& [culprit, tally] : charges.tallies) {
+    each(tally.idle, tally.fetches, tally.bytes, tally.cpu_ns, tally.sampled_ns);
+    each_in(tally.by_cause, tally.by_line, tally.by_library, tally.by_innermost, tally.calls);
+  }
 }
 
 void add_charges(Charges& charges, const spans::Spans& spans, const HostTime& host, const work::Team& team,

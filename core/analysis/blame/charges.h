@@ -40,6 +40,9 @@ struct Charges {
   std::function<void(const Piece& cause, Interval where, Duration idle)> observe;
 };
 
+/// Makes the sums of a sample of windows those of `factor` times as many.
+void scale(Charges& charges, double factor);
+
 /// Adds windows, which are in order and disjoint. What the host does from `lead_in` on may be the cause.
 ///
 /// A wait is charged with the idle time that it causes: had the host not blocked, it would be that much

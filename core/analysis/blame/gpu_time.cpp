@@ -1,6 +1,22 @@
 #include "core/analysis/blame/gpu_time.h"
 
 namespace truelap::blame {
+namespace {
+
+/// A process's work whose calls fell in a gap of the recording, such as the time before it began.
+void add_work_without_calls(std::vector<OperationId>& operations, const Trace& trace, ProcessId process,
+                            Interval interval) {
+  if (trace.gaps.empty()) return;
+  const auto next_from = [&](OperationId id) { return trace.operations.next_reaching(id, interval.start); };
+  for (OperationId id = next_from(0), end = trace.operations.first_from(interval.end); id < end;
+       id = next_from(id + 1)) {
+    const Operation operation = trace.operations[id];
+    if (operation.call == no_id && trace.streams[operation.stream].process == process)
+      operations.push_back(id);
+  }
+}
+
+}  // namespace
 
 GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interval interval) {
   const Trace& trace = index.trace();
@@ -11,6 +27,7 @@ GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interva
       [&](std::uint32_t at) { operations.push_back(work.id(at)); });
   if (const std::uint32_t next = work.next_to_start({0, work.size()}, interval.end); next != no_id)
     operations.push_back(work.id(next));
+  add_work_without_calls(operations, trace, trace.threads[team.threads.front()].process, interval);
   std::ranges::sort(operations);
 
   GpuTime time;
@@ -19,7 +36,7 @@ GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interva
   for (const OperationId id : operations) {
     const Operation operation = trace.operations[id];
     const Interval gap{idle_since, operation.start};
-    const Time due = trace.calls[operation.call].end + cap;
+    const Time due = operation.call == no_id ? earliest_time : trace.calls[operation.call].end + cap;
     if (operation.start > due && gap.length() < cap) {
       time.queued.add(gap);
     } else {

@@ -70,7 +70,18 @@ CallId HostTime::previous_call(CallId call) const {
   for (CallId id = call; id-- > call - std::min(call, farthest_call);) {
     if (is_ours(id)) return id;
   }
-  return no_id;
+  return last_listed_call(threads_, call);
+}
+
+CallId HostTime::last_listed_call(std::span<const ThreadId> threads, CallId before) const {
+  CallId last = no_id;
+  for (const ThreadId thread : threads) {
+    for (const CallList list : {CallList::launches, CallList::copies, CallList::waits, CallList::records}) {
+      const work::CallIds earlier = index_.calls().between(list, thread, last == no_id ? 0 : last, before);
+      if (!earlier.empty()) last = earlier.back();
+    }
+  }
+  return last;
 }
 
 SiteId HostTime::last_site_of_driver(CallId call) const {
@@ -80,6 +91,12 @@ SiteId HostTime::last_site_of_driver(CallId call) const {
 }
 
 HostTime::Bracket HostTime::bracket_of(CallId before, CallId after) const {
+  // With no samples to say that it serves another, a thread in the user's code is held up by its own doing.
+  if (const Call next = trace_.calls[after]; samples_.empty() && users_line(sites_, next.site) != no_id) {
+    if (before != no_id && trace_.calls[before].thread != next.thread)
+      before = last_listed_call({&next.thread, 1}, after);
+    return {before == no_id ? no_id : trace_.calls[before].site, next.site};
+  }
   const auto site = [this](CallId id) {
     return trace_.calls[id].thread == driver_ ? trace_.calls[id].site : last_site_of_driver(id);
   };

@@ -66,6 +66,8 @@ class HostTime {
 
   bool is_ours(CallId call) const { return is_member_[trace_.calls[call].thread]; }
   CallId previous_call(CallId call) const;
+  /// Of those that submit, wait or record. O(log n) a thread.
+  CallId last_listed_call(std::span<const ThreadId> threads, CallId before) const;
   SiteId last_site_of_driver(CallId call) const;
   Bracket bracket_of(CallId before, CallId after) const;
   void learn_from_samples(Time near);

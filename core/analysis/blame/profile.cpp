@@ -152,9 +152,15 @@ class Profiler {
   /// With the culprit of each charge.
   std::pair<Breakdown, std::vector<Culprit>> breakdown_of(const Charges& charges,
                                                           std::span<const Interval> windows) const {
-    const std::int64_t steps = std::ssize(windows);
-    Breakdown mean{windows.size(), charges.length / steps, charges.busy / steps, charges.queued / steps,
-                   charges.tracer / steps};
+    return breakdown_of(charges, windows, std::ssize(windows));
+  }
+
+  /// The charges are of `steps` steps, and `windows` stand for them.
+  std::pair<Breakdown, std::vector<Culprit>> breakdown_of(const Charges& charges,
+                                                          std::span<const Interval> windows,
+                                                          std::int64_t steps) const {
+    Breakdown mean{static_cast<std::size_t>(steps), charges.length / steps, charges.busy / steps,
+                   charges.queued / steps, charges.tracer / steps};
     std::vector<Culprit> culprits;
     for (const auto& [culprit, tally] : charges.tallies) {
       if (tally.idle / steps > 0ns) culprits.push_back(culprit);
@@ -187,26 +193,51 @@ class Profiler {
     }
   }
 
+  /// Of many slow steps, each one that is much of their extra time is charged, and an even sample of the
+  /// others. Returns the windows of whichever kind holds more.
+  std::vector<Interval> charge_slow_steps(Charges& charges, std::vector<Interval> slow, Duration typical,
+                                          Duration extra) const {
+    std::vector<Interval> sample, large;
+    Duration of_large{};
+    const bool are_many = slow.size() > most_slow_steps;
+    std::ranges::stable_sort(slow, {}, &Interval::length);
+    while (!slow.empty() &&
+           (!are_many || slow.back().length() - typical >= extra / std::int64_t{most_slow_steps})) {
+      of_large += large.emplace_back(slow.back()).length() - typical;
+      slow.pop_back();
+    }
+    const std::size_t size = std::min(slow.size(), most_slow_steps);
+    sample.reserve(size);
+    for (std::size_t at = 0; at < size; ++at) sample.push_back(slow[(2 * at + 1) * slow.size() / (2 * size)]);
+    const auto charge = [&](std::vector<Interval>& windows) {
+      std::ranges::sort(windows, {}, &Interval::start);
+      for (const Interval& window : windows)
+        add_charges(charges, spans_, host_, team_, {&window, 1}, window.start);
+    };
+    charge(sample);
+    if (size > 0) scale(charges, static_cast<double>(slow.size()) / static_cast<double>(size));
+    charge(large);
+    return 2 * of_large >= extra || sample.empty() ? large : sample;
+  }
+
   void add_slow_steps(Profile& profile, const std::vector<Step>& all, const Charges& usual,
                       std::int64_t usual_steps) const {
-    Charges charges;
-    std::vector<Interval> windows;
-    std::size_t count = 0;
+    std::vector<Interval> intervals;
     Duration extra{};
     for (std::size_t at = 1; at < all.size(); ++at) {
-      if (all[at].pace != Pace::slow) continue;
-      extra += all[at].interval.length() - profile.typical.length;
-      if (++count <= most_slow_steps) windows.push_back(all[at].interval);
+      if (all[at].pace == Pace::slow)
+        extra += intervals.emplace_back(all[at].interval).length() - profile.typical.length;
     }
+    const std::int64_t count = std::ssize(intervals);
     if (count == 0 || telling_parts * extra < profile.interval.length() - profile.warm_up) return;
-    for (const Interval& window : windows)
-      add_charges(charges, spans_, host_, team_, {&window, 1}, window.start);
+    Charges charges;
+    const std::vector<Interval> windows =
+        charge_slow_steps(charges, std::move(intervals), profile.typical.length, extra);
     for (auto& [culprit, tally] : charges.tallies) {
       if (const auto found = usual.tallies.find(culprit); found != usual.tallies.end())
-        tally.idle -= found->second.idle / usual_steps * std::ssize(windows);
+        tally.idle -= found->second.idle / usual_steps * count;
     }
-    Breakdown slow = breakdown_of(charges, windows).first;
-    slow.count = count;
+    Breakdown slow = breakdown_of(charges, windows, count).first;
     slow.length -= profile.typical.length;
     slow.busy -= profile.typical.busy;
     for (Usage& usage : slow.usages.lines) {
@@ -258,6 +289,8 @@ RunProfile profile_of(const spans::Spans& spans, std::optional<Interval> range) 
     if (all.empty() && range.value_or(whole).empty()) continue;
     run.processes.push_back(all.empty() ? profiler.of_range(range.value_or(whole)) : profiler.of_steps(all));
     run.processes.back().process = process;
+    if (!range && work.size() > (all.empty() ? most_charged_calls : steps::most_operations))
+      run.processes.back().work_goes_on_until = work.totals({0, work.size()}).extent.end;
   }
   std::ranges::stable_sort(run.processes, {},
                            [&trace](const Profile& one) { return trace.processes[one.process].rank; });

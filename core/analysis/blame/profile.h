@@ -57,6 +57,9 @@ struct Profile {
   /// The run's work before and after the warm steps, if the GPU is idle there for longer than they all take.
   std::optional<Breakdown> outside;
 
+  /// Set if the run is too long for all of it to be looked at.
+  std::optional<Time> work_goes_on_until;
+
   /// What the slow steps add to each step, on average, of a time that one of them has.
   Duration spread_over_steps(Duration of_slow_step) const {
     return !slow ? 0ns

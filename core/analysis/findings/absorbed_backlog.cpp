@@ -18,7 +18,12 @@ std::optional<Finding> find_absorbed_backlog(const Subject& subject) {
         longest = inside;
         finding->evidence.operation = submitted.id(position);
       });
-  return subject.with_line_of(subject.trace.operations[finding->evidence.operation].call, *finding)
+  const Operation earlier = subject.trace.operations[finding->evidence.operation];
+  // All its own work is done and that is not, so it cannot have waited for it.
+  if (reading.missed == 0ns && reading.own.busy > 0ns &&
+      earlier.end > reading.window.end + subject.calibration().fixed_cost)
+    finding->with("outlasts", true);
+  return subject.with_line_of(earlier.call, *finding)
       .with("backlog", finding->size)
       .with("kernel", subject.name_of_operation(finding->evidence.operation));
 }

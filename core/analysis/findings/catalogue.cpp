@@ -235,14 +235,15 @@ std::span<const Entry> catalogue() {
      true},
 
     {"absorbed-backlog", cause, "It waited for earlier work", "timers.md#absorbed-backlog",
-     find_absorbed_backlog, "backlog kernel line left_by left_by_itself",
+     find_absorbed_backlog, "backlog kernel line left_by left_by_itself outlasts",
      {{"", "{when}{backlog} went to work submitted before the span began ({kernel:short}"},
       {"", ", from {line}"},
       {"", ")."},
+      {"outlasts", " That work outlasts the span, so it ran beside it and was not waited for."},
       {"left_by_itself", " An earlier reading left it behind. Over a long loop the two errors cancel, so the mean "
                          "is a fair time per round, but no single reading is."},
       {"", " It is what {left_by} missed: one mistake, two bad numbers."}},
-     {end_to_end, {"", "{synchronise} {before_start}."}}},
+     {{"outlasts", "If that work is meant to run meanwhile, nothing. Otherwise let it end first."}, end_to_end, {"", "{synchronise} {before_start}."}}},
 
     {"foreign-work", cause, "The GPU ran others' work", "timers.md#foreign-work", find_foreign_work,
      "foreign kernel stream",

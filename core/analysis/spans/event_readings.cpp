@@ -144,6 +144,15 @@ std::vector<Query> refused_queries(const work::RunIndex& index) {
   return queries;
 }
 
+/// One of its events was recorded before the recording began, so it is no reading of this stretch.
+bool began_earlier(const Trace& trace, const Query& query) {
+  const Call call = trace.calls[query.call];
+  return call.result == 0 && (query.start.call == no_id || query.stop.call == no_id) &&
+         std::ranges::any_of(trace.gaps, [&call](const Gap& gap) {
+           return gap.kind == GapKind::paused && gap.interval.end <= call.start;
+         });
+}
+
 void place(const work::RunIndex& index, const Query& query, Reading& reading) {
   const Trace& trace = index.trace();
   const bool is_backwards = reading.value < 0ns;
@@ -161,7 +170,7 @@ void place(const work::RunIndex& index, const Query& query, Reading& reading) {
            trace.kind_of_call(record.call) == ApiKind::event_record;
   };
   if (!is_plain_record(first) || !is_plain_record(second)) {
-    // The records are inside a graph, or from before recording began. It ended before the program asked.
+    // The records are inside a graph, or were lost. It ended before the program asked.
     const Time asked = trace.calls[query.call].start;
     reading.window = {asked - length, asked};
     reading.start_bounds = {reading.window.start, reading.window.start};
@@ -190,6 +199,7 @@ void collect_event_readings(Draft& draft) {
   std::vector<Query> queries = distinct_queries(trace, index.order().ordering_calls());
   std::ranges::copy(refused_queries(index), std::back_inserter(queries));
   for (const Query& query : queries) {
+    if (began_earlier(trace, query)) continue;
     const Call call = trace.calls[query.call];
     const ElapsedTime elapsed = query.row == no_id ? ElapsedTime{} : trace.elapsed_times[query.row];
     Reading reading{.thread = call.thread,

@@ -3,6 +3,19 @@
 namespace truelap {
 namespace {
 
+TEST(EventReadings, OneThatBeganBeforeTheRecordingIsLeftOut) {
+  SyntheticProgram program;
+  const EventId start = program.new_event(), stop = program.new_event();
+  program.record(start, 30);
+  program.draft().calls = {};
+  program.draft().gaps.push_back({GapKind::paused, {earliest_time, program.now()}, 0});
+  program.record(stop, 40);
+  program.sync();
+  program.elapsed(start, stop);
+  on_events(program, [&] { program.launch(2ms); });
+  EXPECT_THAT(outline(analysed(program)), ElementsAre("30-40 sound"));
+}
+
 TEST(EventStopwatch, IsPlacedNearTheTruthOnAnIdleAndOnABusyGpu) {
   for (const Duration backlog : {0ms, 5ms}) {
     SyntheticProgram program;

@@ -132,6 +132,23 @@ TEST(AbsorbedBacklog, IsLinkedToTheStopwatchThatStoppedEarly) {
   EXPECT_NEAR(ns(first_finding(analysis, 1).size), 2'000'000, 5'000);
 }
 
+TEST(AbsorbedBacklog, AKernelThatOutlastsTheSpanWasNotWaitedFor) {
+  for (const Duration earlier : {Duration(1h), Duration(3ms)}) {
+    SyntheticProgram program;
+    const StreamId own = program.new_stream(StreamKind::non_blocking);
+    warm_up(program);
+    program.launch(earlier, program.new_stream(StreamKind::non_blocking), "persistent");
+    on_host(program, [&] {
+      program.sleep(4ms);
+      program.launch(1ms, own);
+      program.sync_stream(own);
+    });
+    const Analysis analysis = analysed(program);
+    EXPECT_EQ(first_finding(analysis).id, "absorbed-backlog");
+    EXPECT_EQ(first_finding(analysis).fact("outlasts") != nullptr, earlier == 1h);
+  }
+}
+
 TEST(ForeignWork, IsThatOfAThreadWhichTimesItself) {
   SyntheticProgram program;
   const ThreadId other = program.new_thread();

@@ -117,6 +117,33 @@ TEST(Steps, ManyShortStallsCountBesideAFewLongOnes) {
   EXPECT_NEAR(profile.busy_share(true), 2e9 / ns(profile.interval.length()), 0.05);
 }
 
+TEST(Steps, OneLongStallAmongManyShortOnesCountsOnceWhereverItComes) {
+  for (const int stalled : {15, 1985}) {
+    SyntheticProgram program("train.py");
+    for (int step = 1; step <= 2000; ++step) {
+      three_kernels(program, 5, 300us);
+      wait_at(program, 10);
+      if (step % 10 == 0) program.spend(4ms, 11);
+      if (step == stalled) program.spend(1s, 12);
+    }
+    const blame::Breakdown slow = profiled(program).slow.value_or(blame::Breakdown{});
+    ASSERT_EQ(slow.count, 200);
+    EXPECT_THAT(200 * slow.length, IsAbout(1796ms));
+    EXPECT_EQ(slow.charges.at(0).line.at.value_or(Location{}).line, 12);
+    EXPECT_THAT(200 * slow.charges.at(0).idle, IsAbout(1s));
+    EXPECT_THAT(200 * slow.charges.at(1).idle, IsAbout(796ms));
+  }
+}
+
+TEST(Steps, AProfileOfOnlyTheStartOfALongRunSaysSo) {
+  for (const std::uint32_t launches : {3000U, steps::most_operations + 3000}) {
+    SyntheticProgram program;
+    for (std::uint32_t at = 0; at < launches; ++at)
+      program.launch(5us, SyntheticProgram::legacy, at % 100 == 0 ? "a" : "b");
+    EXPECT_EQ(profiled(program).work_goes_on_until.has_value(), launches > steps::most_operations);
+  }
+}
+
 TEST(Steps, AStallThatLastsIsNoWarmUpAndCountsAgainstABusyStep) {
   SyntheticProgram program("train.py");
   for (int step = 0; step < 61; ++step) {
@@ -222,6 +249,45 @@ TEST(Charges, SayWhetherTheThreadRanWasBlockedOrCollected) {
     }
     EXPECT_EQ(profiled(program).typical.charges.at(0).cause, cause);
   }
+}
+
+TEST(Charges, InNativeCodeGoToTheThreadThatWentOnAndNotToABusierOne) {
+  SyntheticProgram program;
+  const ThreadId worker = program.new_thread();
+  launch_at(program, 9, 1ms);
+  program.switch_to(worker);
+  program.sleep(2ms);
+  for (int launch = 0; launch < 5000; ++launch) launch_at(program, 8, 1us);
+  program.switch_to(0);
+  program.sleep(2s);
+  launch_at(program, 12, 1ms);
+  const blame::Charge charge = profiled(program, Interval{Time{1s}, Time{1500ms}}).typical.charges.at(0);
+  EXPECT_EQ(charge.line.after.value_or(Location{}).line, 9);
+  EXPECT_EQ(charge.line.at.value_or(Location{}).line, 12);
+}
+
+TEST(Charges, AreFoundBehindAnyNumberOfAnotherProcesssCalls) {
+  SyntheticProgram program;
+  const ThreadId other = program.new_thread();
+  program.draft().threads[other].process = program.builder().process(77, "");
+  launch_at(program, 9, 1ms);
+  program.switch_to(other);
+  program.sleep(2ms);
+  for (int call = 0; call < 5000; ++call) program.call(ApiKind::allocate, 1us);
+  program.switch_to(0);
+  program.sleep(2s);
+  launch_at(program, 12, 1ms);
+  EXPECT_THAT(profiled(program, Interval{Time{1s}, Time{1500ms}}).typical.charges.at(0).idle, IsAbout(500ms));
+}
+
+TEST(Charges, WorkLaunchedBeforeTheRecordingBeganIsNotIdleTime) {
+  SyntheticProgram program;
+  program.sleep(1s);
+  program.draft().gaps.push_back({GapKind::paused, {earliest_time, program.now()}, 0});
+  program.draft().operations.push_back({Time{900ms}, Time{6s}, no_id, SyntheticProgram::legacy, 0});
+  program.sleep(5s);
+  launch_at(program, 12, 1ms);
+  EXPECT_TRUE(profiled(program, Interval{Time{1s}, Time{6s}}).is_busy());
 }
 
 TEST(Charges, AccountForAllOfAnyStretch) {
