@@ -239,7 +239,8 @@ Document profile_document(const Trace& trace, const blame::RunProfile& run, cons
     document.blocks.emplace_back(std::move(section));
   }
   for (const Notice& notice : trace.notices) document.blocks.emplace_back(Paragraph{notice.message, "Note:"});
-  if (std::ranges::none_of(first.typical.usages.lines,
+  if (!first.typical.usages.lines.empty() &&
+      std::ranges::none_of(first.typical.usages.lines,
                            [](const blame::Usage& one) { return one.line.at && one.line.at->line != 0; })) {
     document.blocks.emplace_back(
         Paragraph{"This capture has no lines for its launches. Record the program with this release of "
