@@ -13,4 +13,4 @@ endforeach()
 
 add_test(NAME window_under_xvfb WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"
   COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/under_xvfb.sh" bin $<TARGET_FILE:window_test>)
-set_tests_properties(window_under_xvfb PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 180)
+set_tests_properties(window_under_xvfb PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)

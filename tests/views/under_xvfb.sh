@@ -19,7 +19,7 @@ export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data XDG_CACHE_HOM
 export XDG_RUNTIME_DIR=$scratch QT_QPA_PLATFORM=xcb QT_QPA_PLATFORMTHEME='' QT_SCALE_FACTOR=1
 
 eventually() {
-  for _ in {1..300}; do
+  for _ in $(seq "${tenths:-300}"); do
     if "$@" >/dev/null 2>&1; then return; fi
     sleep 0.1
   done
@@ -29,27 +29,33 @@ eventually() {
 
 active_title_has() { [[ $(xdotool getactivewindow getwindowname) == *"$1"* ]]; }
 
-# On a busy machine the dialog can lose keys to its list of completions, so they are typed again while it stays.
-give_dialog() {
-  eventually active_title_has "$1"
-  for _ in 1 2 3; do
-    xdotool key ctrl+a type --delay 1 "$2"
+is_in_main_window() { [[ $(xdotool getactivewindow) == "$main" ]]; }
+
+# through_dialog KEY TITLE PATH CHECK...: opens a file dialog and gives it the path, after which the check must hold.
+# On a busy machine the dialog can lose keys and refuse what is left, so then it is closed and all is done again.
+through_dialog() {
+  for _ in 1 2 3 4; do
+    xdotool key "$1"
+    eventually active_title_has "$2"
+    sleep 0.3
+    xdotool key ctrl+a type --delay 4 "$3"
     xdotool key Return
-    for _ in {1..50}; do
-      active_title_has "$1" 2>/dev/null || return 0
-      sleep 0.1
+    if tenths=100 eventually "${@:4}"; then
+      eventually is_in_main_window
+      return
+    fi
+    for _ in {1..10}; do
+      is_in_main_window || { xdotool key Escape && sleep 1; }
     done
   done
+  return 1
 }
 
 point_at() { xdotool mousemove --window "$(xdotool getactivewindow)" "$1" "$2"; }
 
 # Leaves the words of the timeline, as it is now, in NAME.txt.
 export_timeline() {
-  xdotool key ctrl+e
-  give_dialog Export "$scratch/$1.svg"
-  eventually test -s "$1.svg"
-  eventually active_title_has missing_sync
+  through_dialog ctrl+e Export "$scratch/$1.svg" test -s "$1.svg"
   tr -d '\n' <"$1.svg" | sed 's/<[^>]*>/\n/g' | grep '[^ ]' >"$1.txt"
 }
 
@@ -60,6 +66,7 @@ eventually test -e ready
 "$programs/truelap-gui" &
 gui=$!
 eventually active_title_has Truelap
+main=$(xdotool getactivewindow)
 
 if compgen -G "$programs/../lib/truelap/*inject*" >/dev/null; then
   echo "record"
@@ -73,9 +80,8 @@ if compgen -G "$programs/../lib/truelap/*inject*" >/dev/null; then
 fi
 
 echo "open"
-xdotool key ctrl+o
-give_dialog Open "$(realpath "$programs/../share/truelap/examples/missing_sync.truelap")"
-eventually active_title_has missing_sync
+through_dialog ctrl+o Open "$(realpath "$programs/../share/truelap/examples/missing_sync.truelap")" \
+  active_title_has missing_sync
 tries=0
 eventually has_verdicts
 grep ': wrong$' opened.txt
