@@ -7,8 +7,8 @@
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QDialogButtonBox>
-#include <QFileDialog>
 #include <QImage>
+#include <QLineEdit>
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -184,7 +184,8 @@ TEST_P(Tasks, SeeWhichRankIsLate) {
 TEST_P(Tasks, SeeWhatChangedBetweenTwoRuns) {
   start_with("planted_host");
   on_dialog([](QWidget& dialog) {
-    static_cast<QFileDialog&>(dialog).selectFile(case_capture("planted_none"));
+    // Not `selectFile`, which does nothing once the field has the focus.
+    dialog.findChild<QLineEdit*>("fileNameEdit")->setText(case_capture("planted_none"));
     accept(dialog);
   });
   click("Compare");
