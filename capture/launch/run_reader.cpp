@@ -98,6 +98,7 @@ void read_folder(const fs::path& folder, std::optional<std::int64_t> cut, const 
     std::deque<LogOnDisk> files;
     std::vector<LogBytes> logs;
     const std::vector<fs::path> paths = logs_in(folder);
+    logs.reserve(paths.size());
     for (const fs::path& path : paths) logs.push_back(files.emplace_back(path).bytes());
     if (tail) tail->passed.skip_past(paths, logs, control.from);
     outlived_recording =
