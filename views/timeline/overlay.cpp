@@ -228,7 +228,7 @@ void paint_gaps(QPainter& painter, const TimelineScene& scene, const Theme& colo
     painter.fillRect(box, translucent(colours.muted, 0.12F));
     label_band(painter, QRectF(box.left(), box.bottom() - 20, box.width(), 20),
                gap.kind == GapKind::lost ? "records may be missing here" : "not in this capture",
-               colours.muted);
+               colours.muted, colours.surface);
   }
 }
 
