@@ -72,7 +72,7 @@ bool has_finished(const Record& record) {
   return record.start != 0 && record.end >= record.start;
 }
 
-/// CUPTI traces through a pause, because switching it costs milliseconds. What was submitted well after the
+/// CUPTI traces through a short pause, and an old one through any. What was submitted well after the
 /// last recorded call is not worth spooling. Threads race to store that call, hence the slack.
 bool is_wanted(std::uint32_t correlation) {
   constexpr std::int32_t slack = 4096;
@@ -115,6 +115,23 @@ void log_stamp([[maybe_unused]] spool::ThreadLog& log, [[maybe_unused]] const CU
 #endif
 }
 
+void log_migration(spool::ThreadLog& log, const CUpti_ActivityUnifiedMemoryCounter2& move) {
+  using Cause = records::MigrationCause;
+  if (!has_finished(move) || static_cast<std::int64_t>(move.start) > spool::recording_ends()) return;
+  const bool to_host = move.counterKind == CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH;
+  // What CUPTI calls a prefetch is the driver's guess at the next fault.
+  const Cause cause = move.flags == CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_USER       ? Cause::prefetch
+                      : move.flags == CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_EVICTION ? Cause::eviction
+                                                                                             : Cause::fault;
+  log.append(records::Migration{.cause = cause,
+                                .to_host = to_host,
+                                .device = static_cast<std::uint16_t>(to_host ? move.srcId : move.dstId),
+                                .start = static_cast<std::int64_t>(move.start),
+                                .end = static_cast<std::int64_t>(move.end),
+                                .address = move.address,
+                                .bytes = move.value});
+}
+
 }  // namespace
 
 bool is_finished_operation(const CUpti_Activity& activity) {
@@ -126,6 +143,8 @@ bool is_finished_operation(const CUpti_Activity& activity) {
 void log_activity(spool::ThreadLog& log, const CUpti_Activity& activity, bool provisional) {
   if (activity.kind == CUPTI_ACTIVITY_KIND_OVERHEAD) log_overhead(log, as<CUpti_ActivityOverhead>(activity));
   if (activity.kind == CUPTI_ACTIVITY_KIND_CUDA_EVENT) log_stamp(log, activity);
+  if (activity.kind == CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER)
+    log_migration(log, as<CUpti_ActivityUnifiedMemoryCounter2>(activity));
   visit_operation(activity, [&](const auto& record) {
     if (!provisional) {
       outstanding.reported(record.correlationId,

@@ -10,6 +10,7 @@
 #include "capture/inject/graphs.h"
 #include "capture/inject/libraries.h"
 #include "capture/inject/outstanding.h"
+#include "capture/inject/resting.h"
 #include "capture/inject/runtime_launches.h"
 #include "capture/inject/streams.h"
 #include "capture/spool/python.h"
@@ -30,6 +31,36 @@ std::atomic<bool> profiler_started = false;
 // and a wait's while the GPU is still busy, and a launch's gives its kernel no head start on a stop that does
 // not wait.
 __thread std::uint32_t entry_site [[gnu::tls_model("initial-exec")]];
+
+/// The recorder times itself in each thread's first calls, and then in one of sixteen.
+struct SelfTiming {
+  std::uint32_t calls;
+  std::uint32_t slow_paths;
+  std::int64_t entered;  ///< Zero if this call is not timed.
+
+  void enter() {
+    constexpr std::uint32_t first_calls = 256, scatter = 0x9E3779B1;  // A stride could fall in with a loop.
+    entered = ++calls <= first_calls || calls * scatter >> 28 == 0 ? spool::now() : 0;
+  }
+  void leave(spool::ThreadLog& log, const records::Call& call) {
+    const std::int64_t start = std::exchange(entered, 0);
+    // A slow path is logged where it happened.
+    if (start == 0 || start > call.start || log.slow_paths() != slow_paths) return;
+    const auto fit = [](std::int64_t length) {
+      return static_cast<std::uint32_t>(std::min<std::int64_t>(length, UINT32_MAX));
+    };
+    log.append(records::Cost{.api = call.api,
+                             .time = call.start,
+                             .recorder = fit(call.start - start + spool::now() - call.end),
+                             .call = fit(call.end - call.start)});
+  }
+};
+__thread SelfTiming self_timing [[gnu::tls_model("initial-exec")]];
+
+/// A call that began before this may end with no word of its beginning.
+std::atomic<std::int64_t> followed_since = 0;
+bool is_resting = false;
+__thread bool starts_migrations [[gnu::tls_model("initial-exec")]];
 
 template <class Value>
 Value argument(const CUpti_CallbackData& call, int offset) {
@@ -99,6 +130,15 @@ void log_memory(spool::ThreadLog& log, records::MemoryKind kind, const CUpti_Cal
   log.append(record);
 }
 
+void log_prefetch(spool::ThreadLog& log, Effect effect, const CUpti_CallbackData& call) {
+  constexpr int location_of_device = 1;
+  const int where = argument<int>(call, 16);
+  log.append(records::Prefetch{
+      .to_host = effect == Effect::prefetches ? where == CU_DEVICE_CPU : where != location_of_device,
+      .address = argument<std::uint64_t>(call, 0),
+      .bytes = argument<std::uint64_t>(call, 8)});
+}
+
 void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti_CallbackData& call,
               CUresult result, std::int64_t end) {
   const CallKind kind = function.kind;
@@ -150,6 +190,12 @@ void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti
     if (result == CUDA_SUCCESS) std::memcpy(&elapsed.bits, argument<const float*>(call, 0), sizeof(float));
     log.append(elapsed);
   }
+  if (function.effect == Effect::prefetches || function.effect == Effect::prefetches_to_location)
+    log_prefetch(log, function.effect, call);
+  // CUPTI takes some 20 ms over the first managed allocation that it watches.
+  if (function.effect == Effect::manages_memory && std::exchange(starts_migrations, false))
+    log.append(records::Overhead{.start = record.start, .end = end, .tid = log.tid()});
+  self_timing.leave(log, record);
 }
 
 void log_creation(Effect effect, const CUpti_CallbackData& call) {
@@ -183,7 +229,7 @@ void apply_effect(Effect effect, const CUpti_CallbackData& call, CUresult result
     case Effect::begins_capture: ++open_captures; break;
     case Effect::ends_capture: --open_captures; break;
     case Effect::starts_profiler:
-      if (follows_profiler && !profiler_started.exchange(true)) spool::open_range();
+      if (follows_profiler && !profiler_started.exchange(true)) open_range();
       break;
     case Effect::stops_profiler:
       if (follows_profiler && profiler_started.exchange(false)) spool::close_range();
@@ -194,8 +240,16 @@ void apply_effect(Effect effect, const CUpti_CallbackData& call, CUresult result
 
 void enter_call(const DriverFunction& function, const CUpti_CallbackData& call) {
   *call.correlationData = 0;
+  if (function.effect == Effect::manages_memory) {
+    const std::int64_t start = spool::now();
+    starts_migrations = expect_migrations();
+    if (const spool::CurrentLog log; log && starts_migrations)
+      log->append(records::Overhead{.start = start, .end = spool::now(), .tid = log->tid()});
+  }
   if (function.effect >= Effect::creates_event || !spool::recording()) return;
+  self_timing.enter();
   if (const spool::CurrentLog log; log) {
+    self_timing.slow_paths = log->slow_paths();
     entry_site = site_of_call(*log, function.kind);
     if (experiment::is_on())
       log->note_visit(entry_site, experiment::before_call(*log, function, stream_of(function, call)));
@@ -207,9 +261,10 @@ void enter_call(const DriverFunction& function, const CUpti_CallbackData& call) 
 
 void leave_call(const DriverFunction& function, const CUpti_CallbackData& call) {
   const CUresult result = *static_cast<const CUresult*>(call.functionReturnValue);
-  if (*call.correlationData != 0) {
+  if (const auto start = static_cast<std::int64_t>(*call.correlationData);
+      start > followed_since.load(std::memory_order_relaxed)) {
     const std::int64_t end = spool::now();
-    if (const spool::CurrentLog log; log) log_call(*log, function, call, result, end);
+    if (const spool::CurrentLog log; log && start <= end) log_call(*log, function, call, result, end);
   }
   if (experiment::is_on() && function.kind == CallKind::event_record) experiment::after_event_record();
   if (function.effect != Effect::none) apply_effect(function.effect, call, result);
@@ -265,7 +320,8 @@ std::uint32_t api_id(spool::ThreadLog& log, const char* name, CallKind kind) {
 }
 
 bool follow_calls(std::int64_t start) {
-  init_start = start;
+  followed_since = init_start = start;
+  is_resting = false;
   open_captures = 0;
   if (!succeeded(cuda.cuptiSubscribe(&subscriber, on_callback, nullptr), "subscribing")) return false;
   cuda.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED);
@@ -282,6 +338,14 @@ bool follow_calls(std::int64_t start) {
     }
   }
   return true;
+}
+
+void follow_logged_calls(bool follows) {
+  if (std::exchange(is_resting, !follows) && follows) followed_since = spool::now();
+  for (std::uint32_t id = 1; id < functions.size(); ++id) {
+    if (functions[id].name && functions[id].effect < Effect::manages_memory)
+      cuda.cuptiEnableCallback(follows, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+  }
 }
 
 bool is_any_stream_capturing() {

@@ -28,6 +28,7 @@ constexpr DriverFunction on_memory(const char* name, Memory memory, int stream =
   return {.name = name,
           .kind = memory == Memory::freed ? Kind::free : Kind::allocate,
           .stream = stream,
+          .effect = memory == Memory::managed ? Effect::manages_memory : Effect::none,
           .memory = memory};
 }
 
@@ -84,8 +85,11 @@ constexpr DriverFunction followed[] = {
     {"cuStreamWaitValue32", Kind::stream_hold, 0},
     {"cuStreamWaitValue64", Kind::stream_hold, 0},
     {"cuStreamBatchMemOp", Kind::stream_hold, 0},
-    {"cuMemPrefetchAsync_v2", Kind::stream_hold, 32},
-    {"cuMemPrefetchAsync", Kind::stream_hold, 24},
+    {.name = "cuMemPrefetchAsync_v2",
+     .kind = Kind::stream_hold,
+     .stream = 32,
+     .effect = Effect::prefetches_to_location},
+    {.name = "cuMemPrefetchAsync", .kind = Kind::stream_hold, .stream = 24, .effect = Effect::prefetches},
     {"cuMemPrefetchBatchAsync", Kind::stream_hold, 56},
     {"cuMemDiscardAndPrefetchBatchAsync", Kind::stream_hold, 56},
     {"cuMemDiscardBatchAsync", Kind::stream_hold, 32},

@@ -12,6 +12,10 @@ enum class Effect : std::uint8_t {
   none,
   stream_in_config,  ///< The first argument is a CUlaunchConfig.
   context_argument,  ///< The first argument is the context, or null for the current one.
+  prefetches,        ///< The arguments begin with the address, the size and the device.
+  prefetches_to_location,
+  // Calls with the effects below are followed while tracing rests.
+  manages_memory,
   ends_context,
   creates_graph,
   // Calls with the effects below are not logged.

@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include "capture/inject/buffers.h"
+#include "capture/inject/kinds.h"
 #include "capture/inject/libraries.h"
 #include "capture/inject/outstanding.h"
+#include "capture/inject/resting.h"
 #include "capture/spool/thread_log.h"
 
 namespace truelap::inject {
@@ -20,10 +22,8 @@ constexpr std::int64_t wait_for_running_work = 1000 * millisecond;
 constexpr std::int64_t wait_after_block = 8000 * millisecond;
 constexpr std::int64_t wait_for_flusher = 10'000 * millisecond;
 
-enum class Request : std::uint8_t { none, exit, late_flush, stop };
+enum class Request : std::uint8_t { none, review, exit, late_flush, give_way, end_block };
 
-std::array<CUpti_ActivityKind, 8> enabled_kinds;
-std::size_t enabled_count = 0;
 pid_t tracing_process = 0;
 sem_t wake_flusher;
 std::atomic<Request> request = Request::none;
@@ -44,21 +44,6 @@ void nap() {
   nanosleep(&length, nullptr);
 }
 
-bool enable(CUpti_ActivityKind kind, const char* action,
-            records::Topic topic = records::Topic::cupti_failed) {
-  if (!succeeded(cuda.cuptiActivityEnable(kind), action, topic)) return false;
-  enabled_kinds[enabled_count++] = kind;
-  return true;
-}
-
-void disable_all() {
-  while (enabled_count > 0) {
-    const CUpti_ActivityKind kind = enabled_kinds[--enabled_count];
-    if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || cuda.version >= records::cupti_13_update_1)
-      cuda.cuptiActivityDisable(kind);
-  }
-}
-
 void flush_finished() {
   cuda.cuptiActivityFlushAll(0);
   save_withheld_operations();
@@ -70,6 +55,11 @@ void flush_everything(std::int64_t patience) {
   const bool unfinished = outstanding.any();
   cuda.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
   spool::note(records::Topic::finished, unfinished);
+}
+
+std::int64_t patience_for(Request asked) {
+  if (asked == Request::late_flush) return 0;
+  return asked == Request::end_block ? wait_after_block : wait_for_running_work;
 }
 
 void wait_one_period() {
@@ -85,20 +75,17 @@ void* run_flusher(void*) {
   for (;;) {
     wait_one_period();
     const Request asked = request;
-    if (asked == Request::none) {
-      // The driver is being torn down once the process exits, so from then on CUPTI is called only on
+    if (asked == Request::none || asked == Request::review) {
+      // The driver is being torn down once the process exits, so from then on CUPTI is only flushed, on
       // request.
-      if (exiting) continue;
-      flush_finished();
-      if (spool::now() > spool::recording_ends() && !outstanding.any()) disable_all();
-      continue;
+      if (!exiting && asked == Request::none) flush_finished();
+      if (!exiting) review_rest();
+      if (asked == Request::none) continue;
+    } else {
+      flush_everything(patience_for(asked));
     }
-    flush_everything(asked == Request::late_flush ? 0
-                     : asked == Request::stop && spool::now() > spool::recording_ends()
-                         ? wait_after_block
-                         : wait_for_running_work);
-    if (asked == Request::stop) {
-      disable_all();
+    if (asked >= Request::give_way) {
+      disable_kinds();
       cuda.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
       clock_handed_back = true;
       flusher_runs = false;
@@ -134,30 +121,15 @@ bool start_flusher() {
 }  // namespace
 
 bool start_tracing() {
-  const records::Control& control = *spool::process.control;
   clock_handed_back = false;
   cuda.cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM);
-  if (!succeeded(cuda.cuptiActivityRegisterTimestampCallback(trace_time), "setting the clock") ||
-      !lend_buffers() || !enable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, "tracing kernels")) {
-    return false;
-  }
-  enable(CUPTI_ACTIVITY_KIND_MEMCPY, "tracing copies");
-  enable(CUPTI_ACTIVITY_KIND_MEMCPY2, "tracing copies between GPUs");
-  enable(CUPTI_ACTIVITY_KIND_MEMSET, "tracing memsets");
-  enable(CUPTI_ACTIVITY_KIND_OVERHEAD, "tracing overheads", records::Topic::feature_missing);
-  if (!control.graph_nodes && cuda.version >= records::cupti_12_6)
-    enable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE, "tracing graphs");
-  if (control.event_timestamps || control.graph_nodes) {
-    // From 12.8 the records have stamps, and from 13 they must be asked for.
-    const char* action = "asking for event timestamps, which need CUPTI 12.8";
-    const CUptiResult asked = cuda.enable_event_timestamps          ? cuda.enable_event_timestamps(1)
-                              : cuda.version >= records::cupti_12_8 ? CUPTI_SUCCESS
-                                                                    : CUPTI_ERROR_NOT_SUPPORTED;
-    if ((asked == CUPTI_SUCCESS || control.event_timestamps) &&
-        succeeded(asked, action, records::Topic::feature_missing))
-      enable(CUPTI_ACTIVITY_KIND_CUDA_EVENT, action, records::Topic::feature_missing);
-  }
-  return start_flusher();
+  return succeeded(cuda.cuptiActivityRegisterTimestampCallback(trace_time), "setting the clock") &&
+         lend_buffers() && start_awake() && start_flusher();
+}
+
+void ask_for_review() {
+  const spool::Unnoticed unnoticed;
+  ask_flusher(Request::review);
 }
 
 void flush_for_exit() {
@@ -171,7 +143,7 @@ void flush_if_exiting() {
 }
 
 void stop_tracing() {
-  ask_flusher(Request::stop);
+  ask_flusher(spool::now() > spool::recording_ends() ? Request::end_block : Request::give_way);
 }
 
 }  // namespace truelap::inject

@@ -7,6 +7,9 @@ namespace truelap::inject {
 /// Switches GPU tracing on and starts the thread.
 bool start_tracing();
 
+/// Has the thread call `review_rest`, and waits a bounded time for that.
+void ask_for_review();
+
 /// Saves all that CUPTI holds, after a short wait for work still running. The thread does it, and the caller
 /// waits a bounded time, so this is safe in a signal handler that interrupted CUPTI.
 void flush_for_exit();

@@ -12,24 +12,25 @@
 
 namespace truelap::inject {
 
-#define TRUELAP_CUPTI_FUNCTIONS(X)          \
-  X(cuptiActivityDisable)                   \
-  X(cuptiActivityEnable)                    \
-  X(cuptiActivityFlushAll)                  \
-  X(cuptiActivityGetNextRecord)             \
-  X(cuptiActivityGetNumDroppedRecords)      \
-  X(cuptiActivityRegisterCallbacks)         \
-  X(cuptiActivityRegisterTimestampCallback) \
-  X(cuptiActivitySetAttribute)              \
-  X(cuptiEnableCallback)                    \
-  X(cuptiGetCallbackName)                   \
-  X(cuptiGetContextId)                      \
-  X(cuptiGetDeviceId)                       \
-  X(cuptiGetResultString)                   \
-  X(cuptiGetStreamIdEx)                     \
-  X(cuptiGetVersion)                        \
-  X(cuptiSetThreadIdType)                   \
-  X(cuptiSubscribe)                         \
+#define TRUELAP_CUPTI_FUNCTIONS(X)              \
+  X(cuptiActivityConfigureUnifiedMemoryCounter) \
+  X(cuptiActivityDisable)                       \
+  X(cuptiActivityEnable)                        \
+  X(cuptiActivityFlushAll)                      \
+  X(cuptiActivityGetNextRecord)                 \
+  X(cuptiActivityGetNumDroppedRecords)          \
+  X(cuptiActivityRegisterCallbacks)             \
+  X(cuptiActivityRegisterTimestampCallback)     \
+  X(cuptiActivitySetAttribute)                  \
+  X(cuptiEnableCallback)                        \
+  X(cuptiGetCallbackName)                       \
+  X(cuptiGetContextId)                          \
+  X(cuptiGetDeviceId)                           \
+  X(cuptiGetResultString)                       \
+  X(cuptiGetStreamIdEx)                         \
+  X(cuptiGetVersion)                            \
+  X(cuptiSetThreadIdType)                       \
+  X(cuptiSubscribe)                             \
   X(cuptiUnsubscribe)
 
 // None of these waits or submits anything.

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "capture/inject/resting.h"
 #include "capture/spool/text_buffer.h"
 #include "capture/spool/thread_log.h"
 
@@ -93,7 +94,7 @@ bool begin_range(RangeAction action, std::uint64_t key, const Interned* domain, 
   const records::Control& control = *spool::process.control;
   const bool opens =
       may_open && control.range == records::CaptureRange::nvtx && text.view() == control.range_name;
-  if (opens) spool::open_range();
+  if (opens) open_range();
   if (domain) {
     text.add(" (");
     text.add(domain->text);

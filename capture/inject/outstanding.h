@@ -19,7 +19,7 @@ class Outstanding {
     if (is_kernel) launched_.store(launched_.load(relaxed) + 1, relaxed);
   }
 
-  /// For a new run.
+  /// For a new run, or after a rest.
   void forget() {
     launched_ = kernels_reported_ = 0;
     waited_ = true;
@@ -29,7 +29,9 @@ class Outstanding {
 
   void reported(std::uint32_t correlation, bool is_kernel) {
     if (is_later(correlation, latest_reported_)) latest_reported_.store(correlation, relaxed);
-    if (is_kernel) kernels_reported_.fetch_add(1, relaxed);
+    // One that was launched since the recording paused has not been counted.
+    if (is_kernel && (!is_later(correlation, spool::process.latest_submission) || spool::recording()))
+      kernels_reported_.fetch_add(1, relaxed);
   }
 
   /// Only kernels can be counted: a copy or graph may have nothing to run.

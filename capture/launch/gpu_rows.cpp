@@ -69,12 +69,6 @@ class GpuRowReader {
     return place->second;
   }
 
-  bool is_within_pause(Interval span) const {
-    const auto pause = std::partition_point(process_.pauses.begin(), process_.pauses.end(),
-                                            [span](const Interval& past) { return past.end < span.end; });
-    return pause != process_.pauses.end() && pause->start <= span.start;
-  }
-
   void define_work(const records::Work& record, std::string_view name, Definitions& defined) {
     if (record.kind > records::WorkKind::graph) return;
     works_.push_back({record, name});
@@ -101,7 +95,7 @@ class GpuRowReader {
     }
     const Interval span = process_.interval(record.start, record.end);
     const CallId call = process_.correlations.call_of(record.correlation);
-    if (call == no_id && (record.provisional || is_within_pause(span))) return;
+    if (call == no_id && (record.provisional || process_.is_within_pause(span))) return;
     const Operation operation{span.start, span.end, call, stream_of(record), work_at(work)};
     if (draft_.works[operation.work].kind == WorkKind::graph) {
       if (const auto first = process_.graph_kernels.find(call); first != process_.graph_kernels.end())
@@ -120,7 +114,7 @@ class GpuRowReader {
     const auto thread = process_.threads.find(record.tid);
     const Interval span = process_.interval(record.start, record.end);
     if (thread == process_.threads.end() || record.kind > records::OverheadKind::queue_full ||
-        is_within_pause(span)) {
+        process_.is_within_pause(span)) {
       return;
     }
     draft_.overheads.push_back(

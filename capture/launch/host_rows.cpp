@@ -2,6 +2,7 @@
 #include <utility>
 
 #include <set>
+#include "capture/launch/call_costs.h"
 #include "capture/launch/spooled_process.h"
 #include "capture/launch/subtraction_rows.h"
 
@@ -92,12 +93,13 @@ class EventIds {
 class HostRowReader {
  public:
   HostRowReader(SpooledProcess& process, const Log& log, TraceBuilder& builder, ModuleFiles& modules,
-                EventIds& events, SubtractionRows& subtractions)
+                EventIds& events, SubtractionRows& subtractions, CallCosts& costs)
       : process_(process),
         log_(log),
         builder_(builder),
         events_(events),
         subtractions_(subtractions),
+        costs_(costs),
         defined_(log),
         sites_(modules, builder) {}
 
@@ -105,6 +107,14 @@ class HostRowReader {
     for_each_record(
         log_, [this](const records::Call& call) { add_call(call); },
         [this](const records::Elapsed& elapsed) { add_elapsed(elapsed); },
+        [this](const records::Prefetch& prefetch) {
+          if (const CallId call = std::exchange(copy_call_, no_id); call != no_id)
+            process_.prefetches.emplace_back(call, prefetch);
+        },
+        [this](const records::Cost& cost) {
+          if (const std::uint32_t api = defined_.get(cost.api, records::Type::api); api != no_id)
+            costs_.add(static_cast<ApiId>(api), cost);
+        },
         [this](const records::ClockRead& read) { add_clock_read(read); },
         [this](const records::Subtraction& seen) {
           subtractions_.add_seen(seen, process_.time(seen.time), sites_.resolve(seen.site).site);
@@ -138,7 +148,11 @@ class HostRowReader {
 
   void define_api(const records::Api& api, std::string_view name) {
     if (api.kind > records::CallKind::stream_hold) return;
-    defined_.set(api.id, api.tag.type, builder_.api({std::string(name), static_cast<ApiKind>(api.kind)}));
+    // Unless its migrations are traced, all that is known of a prefetch is that it holds its stream.
+    const bool copies =
+        name.starts_with("cuMemPrefetchAsync") && process_.latest(records::Topic::migrations_traced);
+    defined_.set(api.id, api.tag.type,
+                 builder_.api({std::string(name), copies ? ApiKind::copy : static_cast<ApiKind>(api.kind)}));
   }
 
   void define_stream(const records::Stream& stream) {
@@ -186,6 +200,7 @@ class HostRowReader {
     const CallId id = draft.calls.push_back(call);
     if (submits(kind) || kind == ApiKind::event_record) process_.correlations.add(record.correlation, id);
     elapsed_call_ = kind == ApiKind::event_elapsed ? id : no_id;
+    copy_call_ = kind == ApiKind::copy && call.result == 0 ? id : no_id;
   }
 
   void add_own_sample(const records::Sample& sample) {
@@ -229,6 +244,7 @@ class HostRowReader {
   TraceBuilder& builder_;
   EventIds& events_;
   SubtractionRows& subtractions_;
+  CallCosts& costs_;
   Definitions defined_;
   SiteResolver sites_;
   std::map<std::pair<records::ClockFunction, std::uint16_t>, std::optional<ClockId>> clocks_;
@@ -239,6 +255,7 @@ class HostRowReader {
   TaskId noted_task_ = 0;
   ThreadId thread_ = no_id;
   CallId elapsed_call_ = no_id;
+  CallId copy_call_ = no_id;
 };
 
 }  // namespace
@@ -248,8 +265,10 @@ void add_host_rows(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& 
   process.first_call = builder.draft().calls.size();
   EventIds events(process, next_event);
   SubtractionRows subtractions(builder);
+  CallCosts costs;
   for (const Log& log : process.logs)
-    HostRowReader(process, log, builder, modules, events, subtractions).read();
+    HostRowReader(process, log, builder, modules, events, subtractions, costs).read();
+  std::move(costs).finish(builder.draft());
   std::move(subtractions).finish();
   process.correlations.finish();
 }

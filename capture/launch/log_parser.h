@@ -53,8 +53,11 @@ template <class Record>
 std::optional<std::int64_t> passing_stamp(const Record& record) {
   namespace r = records;
   if constexpr (std::is_same_v<Record, r::Call> || std::is_same_v<Record, r::Overhead>) return record.start;
-  if constexpr (std::is_same_v<Record, r::Operation>) return record.end;
-  if constexpr (std::is_same_v<Record, r::ClockRead> || std::is_same_v<Record, r::Sample>) return record.time;
+  if constexpr (std::is_same_v<Record, r::Operation> || std::is_same_v<Record, r::Migration>)
+    return record.end;
+  if constexpr (std::is_same_v<Record, r::ClockRead> || std::is_same_v<Record, r::Sample> ||
+                std::is_same_v<Record, r::Cost>)
+    return record.time;
   if constexpr (std::is_same_v<Record, r::Subtraction>) {
     if (record.stop != 0) return record.time;
   }
@@ -119,7 +122,7 @@ std::size_t visit_record(std::string_view bytes, Visit& visit, Stretch wanted = 
                                   r::Created, r::Stamp, r::Work, r::Module, r::Stack, r::PythonFrame, r::Api,
                                   r::Device, r::Stream, r::Note, r::GraphEvent, r::Subtraction, r::Task,
                                   r::Sample, r::Level, r::Code, r::Card, r::Memory, r::GraphKernels,
-                                  r::Fingerprint>(bytes, visit, wanted);
+                                  r::Fingerprint, r::Cost, r::Prefetch, r::Migration>(bytes, visit, wanted);
 }
 
 /// Gives each wanted record to the visitor that takes `(record)` or `(record, tail)`, if one does. Returns

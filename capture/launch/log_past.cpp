@@ -50,7 +50,8 @@ class Lasting {
   template <class Record>
   bool lasts(const Record&) {
     describes_process_ = describes_process_ || std::is_same_v<Record, r::Device>;
-    return !std::is_same_v<Record, r::Elapsed> && !std::is_same_v<Record, r::Stamp>;
+    return !std::is_same_v<Record, r::Elapsed> && !std::is_same_v<Record, r::Prefetch> &&
+           !std::is_same_v<Record, r::Stamp>;
   }
   bool lasts(const r::Task&) { return replace(task_, 0); }
   bool lasts(const r::Created& created) { return replace(created_, created.handle); }

@@ -188,6 +188,15 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
                     "calls were not seen: name a libcupti.so.13 with --cupti.",
                     release));
   }
+  if (note->value < records::cupti_13_update_1 && process.control.trace_gpu && !process.pauses.empty() &&
+      process.control.keep == 0) {
+    add_notice(
+        draft, "traced-throughout",
+        fmt::format("Kernels were traced outside the chosen stretch too, and discarded, because CUPTI {} can "
+                    "deadlock when that is switched off. Launches were slower there. Name 13.0 Update 1 or "
+                    "later with --cupti.",
+                    release));
+  }
   if (splits_graphs(process) && !process.control.graph_nodes && process.control.trace_gpu &&
       !process.graph_kernels.empty()) {
     add_notice(

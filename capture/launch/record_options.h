@@ -18,6 +18,7 @@ struct RecordOptions {
   CounterOptions counters;
   bool readings_only = false;
   bool graph_nodes = false;
+  bool no_migrations = false;
   bool no_sampling = false;
   bool sample_native = false;
   bool no_python_patch = false;

@@ -21,6 +21,7 @@ void add_process(SpooledProcess& process, TraceBuilder& builder, ModuleFiles& mo
   if (process.has_ranges) add_ranges(process, builder);
   add_samples(process, builder);
   add_gpu_rows(process, builder);
+  if (process.latest(records::Topic::migrations_traced)) add_migrations(process, builder);
   if (process.has_stamps) add_event_stamps(process, draft);
   add_allocations(process, draft);
   add_losses(process, draft);

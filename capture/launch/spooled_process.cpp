@@ -61,6 +61,12 @@ const SpooledProcess::Note* SpooledProcess::latest(records::Topic topic) const {
   return found == notes.rend() ? nullptr : &*found;
 }
 
+bool SpooledProcess::is_within_pause(Interval span) const {
+  const auto pause =
+      std::ranges::partition_point(pauses, [span](const Interval& past) { return past.end < span.end; });
+  return pause != pauses.end() && pause->start <= span.start;
+}
+
 DeviceId SpooledProcess::device(std::uint32_t number, Trace& draft) {
   const auto [place, is_new] = devices.try_emplace(number);
   if (!is_new) return place->second;

@@ -83,6 +83,8 @@ struct SpooledProcess {
 
   std::unordered_map<CallId, std::uint32_t> graph_kernels;  ///< Of the first launch of each graph.
 
+  std::vector<std::pair<CallId, records::Prefetch>> prefetches;
+
   // From `add_gpu_rows`.
   OperationId first_operation = 0;
 
@@ -95,6 +97,7 @@ struct SpooledProcess {
     return control.ended != records::never && !pauses.empty() && pauses.back().end == latest_time &&
            pauses.back().start <= time(control.ended) - settling_time;
   }
+  bool is_within_pause(Interval span) const;
   /// The latest note on a topic, or null.
   const Note* latest(records::Topic topic) const;
   DeviceId device(std::uint32_t number, Trace& draft);
@@ -112,6 +115,9 @@ void add_ranges(SpooledProcess& process, TraceBuilder& builder);
 void add_samples(SpooledProcess& process, TraceBuilder& builder);
 /// Operations and overheads.
 void add_gpu_rows(SpooledProcess& process, TraceBuilder& builder);
+
+/// Those of a prefetch become its operations.
+void add_migrations(SpooledProcess& process, TraceBuilder& builder);
 
 void add_allocations(const SpooledProcess& process, Trace& draft);
 void add_event_stamps(SpooledProcess& process, Trace& draft);

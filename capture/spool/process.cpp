@@ -80,8 +80,10 @@ void end_run() {
   if (process.control && now() < recording_ends()) std::atomic_ref(process.control->until).store(now());
 }
 
-void open_range() {
-  if (process.open_ranges++ == 0) note(records::Topic::resumed);
+void open_range(void (*prepare)()) {
+  if (process.open_ranges++ != 0) return;
+  prepare();
+  note(records::Topic::resumed);
 }
 
 void close_range() {

@@ -80,8 +80,9 @@ TRUELAP_EXPORT bool join_run(const char* folder);
 /// Ends the run for all of its processes.
 TRUELAP_EXPORT void end_run();
 
-/// Capture ranges may nest and overlap; the process records while any is open.
-TRUELAP_EXPORT void open_range();
+/// Capture ranges may nest and overlap; the process records while any is open. The first counts from when
+/// `prepare` returns.
+TRUELAP_EXPORT void open_range(void (*prepare)());
 TRUELAP_EXPORT void close_range();
 
 /// Starts a detached thread on which none of the program's signals land.

@@ -116,6 +116,7 @@ SlowPath::~SlowPath() {
   if (!outermost_) return;
   log_.append(records::Overhead{.start = start_, .end = now(), .tid = log_.tid()});
   log_.in_slow_path_ = false;
+  ++log_.slow_paths_;
 }
 
 void note(records::Topic topic, std::int64_t value, std::string_view text) {

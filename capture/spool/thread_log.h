@@ -99,6 +99,9 @@ class TRUELAP_EXPORT ThreadLog {
     seen_submission_ = process.latest_submission.load(std::memory_order_relaxed);
   }
 
+  /// Changes with each SlowPath.
+  std::uint32_t slow_paths() const { return slow_paths_; }
+
   OwnStack& own_stack() { return own_stack_; }
   std::int32_t tid() const { return file_.tid(); }
 
@@ -137,6 +140,7 @@ class TRUELAP_EXPORT ThreadLog {
   std::uint32_t last_id_;
   std::uint32_t seen_submission_;
   std::uint64_t task_;
+  std::uint32_t slow_paths_;
   bool has_tasks_;
   bool has_launched_;
   bool has_read_clock_;

@@ -4,6 +4,7 @@
 #include "core/exports/perfetto_stream.h"
 #include "core/model/text.h"
 #include "core/wording/headline.h"
+#include "core/wording/kernel_names.h"
 #include "core/wording/stopwatches.h"
 
 namespace truelap::exports {
@@ -137,6 +138,14 @@ class PerfettoRun {
       rows[operation.stream].add(slice);
     }
     for (SliceRow& row : rows) row.finish();
+    std::vector<std::vector<Slice>> moves(devices.size());
+    for (std::size_t id = 0; id < trace_.migrations.size(); ++id) {
+      const Migration move = trace_.migrations[id];
+      moves[move.device].push_back(
+          {move.interval(), stream_.name(wording::describe_migration(trace_, move))});
+    }
+    for (DeviceId id = 0; id < devices.size(); ++id)
+      add_all({stream_, devices[id], "Unified memory", false}, std::move(moves[id]));
     write_counter(devices, "SM clock (MHz)", &Condition::sm_mhz);
     write_counter(devices, "Memory clock (MHz)", &Condition::memory_mhz);
     write_counter(devices, "Power (mW)", &Condition::milliwatts);

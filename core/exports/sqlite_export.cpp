@@ -216,6 +216,10 @@ class SqliteExporter {
           add(row.start, row.end, row.thread, trace().names[row.name]);
         },
         progress.part(0.95, 1));
+    table("migrations", "start_ns, end_ns, process, device, to_host, cause TEXT, bytes", &Trace::migrations,
+          [](auto add, auto, const Migration& row) {
+            add(row.start, row.end, row.process, row.device, row.to_host, name_of(row.cause), row.bytes);
+          });
     table("conditions",
           "time_ns, device, sm_mhz, memory_mhz, throttle_reasons, milliwatts, celsius, other_processes",
           &Trace::conditions, [](auto add, auto, const Condition& row) {

@@ -146,6 +146,15 @@ void RankMerger::add(const Trace& rank, Duration shift) {
     if (row.end != latest_time) row.end += shift;
     processes.apply(row.process);
   });
+  append_rows(all.migrations, rank.migrations, [&](Migration& row) {
+    move_span(row);
+    processes.apply(row.process);
+    devices.apply(row.device);
+  });
+  for (CallCost cost : rank.call_costs) {
+    apis.apply(cost.api);
+    all.call_costs.push_back(cost);
+  }
   append_rows(all.overheads, rank.overheads, [&](Overhead& row) {
     move_span(row);
     threads.apply(row.thread);

@@ -20,6 +20,7 @@ enum class Mark : std::uint8_t {
   other_call,
   range,
   overhead,
+  migration,
   step,
   slow_step,
   gap,
@@ -28,7 +29,7 @@ enum class Mark : std::uint8_t {
   event_reading,
   range_reading,
 };
-constexpr std::size_t mark_count = 16;
+constexpr std::size_t mark_count = 17;
 
 constexpr Mark mark_of(Shade shade) {
   static_assert(static_cast<int>(Shade::other_call) == static_cast<int>(Mark::other_call));

@@ -62,6 +62,8 @@ void index_host_side(const Trace& trace, Timeline& timeline) {
 void index_device_side(const Trace& trace, Timeline& timeline, const Progress& progress) {
   timeline.operations =
       stacks_of<&Operation::stream>(timeline.trace, trace.operations, timeline.operation_detail, progress);
+  timeline.migrations = deal<&Migration::process>(trace.migrations, trace.processes.size(),
+                                                  [](auto) { return Mark::migration; });
   timeline.conditions.resize(trace.devices.size());
   for (std::uint32_t id = 0; id < trace.conditions.size(); ++id) {
     timeline.conditions[trace.conditions[id].device].push_back(id);

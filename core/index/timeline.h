@@ -20,6 +20,7 @@ struct Timeline {
   std::vector<Stack> calls;                            ///< By thread.
   std::vector<Stack> ranges;                           ///< By thread.
   std::vector<Stack> overheads;                        ///< By thread.
+  std::vector<Stack> migrations;                       ///< By process.
   std::vector<std::vector<std::uint32_t>> conditions;  ///< By device: its rows of `Trace::conditions`.
   std::vector<std::string> names;                      ///< `Trace::names`, demangled.
   std::shared_ptr<const Detail> call_detail;           ///< Null unless the table is in pages.

@@ -138,8 +138,11 @@ std::vector<TimelineRow> rows_of(const Timeline& timeline, const ReadingLanes* r
   }
   for (auto& [owner, ids] : streams) add_device(by_process[owner.first], timeline, owner.second, ids);
 
-  for (ProcessId id = 0; id < by_process.size(); ++id)
+  for (ProcessId id = 0; id < by_process.size(); ++id) {
+    if (const Stack& moves = timeline.migrations[id]; !moves.empty())
+      by_process[id].push_back({RowKind::migrations, "Unified memory", "migrations", 0, id, &moves});
     std::ranges::move(later_threads[id], std::back_inserter(by_process[id]));
+  }
 
   const auto shown =
       std::count_if(by_process.begin(), by_process.end(), [](const RowList& list) { return !list.empty(); });

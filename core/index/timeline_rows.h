@@ -22,6 +22,7 @@ enum class RowKind : std::uint8_t {
   steps,
   gaps,
   samples,
+  migrations,
 };
 
 /// A sampled quantity that gets a row.
@@ -38,7 +39,7 @@ struct TimelineRow {
   std::string key;  ///< Unique, and the same before and after the analysis.
   int depth = 0;    ///< A group holds the deeper rows that follow it.
   /// The ThreadId of a host row, the StreamId of a stream, the DeviceId of a condition, the ProcessId of
-  /// steps and gaps.
+  /// steps, gaps and migrations.
   std::uint32_t owner = no_id;
   const Stack* stack = nullptr;  ///< Null for a group or a condition.
   Gauge gauge;

@@ -139,6 +139,17 @@ struct Api {
   auto operator<=>(const Api&) const = default;
 };
 
+/// Means over the calls of one function in one process in which the recorder timed itself, stalls left out.
+struct CallCost {
+  static constexpr Duration most = std::chrono::seconds(1);
+
+  ApiId api = 0;
+  std::uint32_t calls = 0;
+  Duration recorder{};  ///< Its own work before and after each.
+  Duration call{};      ///< The call itself, with CUPTI's work inside.
+  bool operator==(const CallCost&) const = default;
+};
+
 enum class ClockKind : std::uint8_t { monotonic, settable, process_cpu, thread_cpu };
 
 struct HostClock {

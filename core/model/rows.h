@@ -167,6 +167,28 @@ struct Allocation {
 using Allocations = ColumnTable<Allocation, &Allocation::start, &Allocation::end, &Allocation::process,
                                 &Allocation::kind, &Allocation::bytes>;
 
+/// `fault` includes the neighbouring pages that the driver moves with one.
+enum class MigrationCause : std::uint8_t { fault, prefetch, eviction };
+
+constexpr std::string_view name_of(MigrationCause cause) {
+  return std::array{"fault", "prefetch", "eviction"}[static_cast<std::size_t>(cause)];
+}
+
+/// A burst of unified memory's pages moving. Those of a known prefetch call are its operations instead.
+struct Migration {
+  Time start{};
+  Time end{};
+  ProcessId process = 0;
+  DeviceId device = 0;  ///< That they went to, or else left.
+  std::uint8_t to_host = 0;
+  MigrationCause cause = MigrationCause::fault;
+  std::uint64_t bytes = 0;  ///< At least: the driver loses records in a flood.
+
+  Interval interval() const { return {start, end}; }
+};
+using Migrations = ColumnTable<Migration, &Migration::start, &Migration::end, &Migration::process,
+                               &Migration::device, &Migration::to_host, &Migration::cause, &Migration::bytes>;
+
 /// One sample of a GPU's state. A negative field is unavailable.
 struct Condition {
   Time time{};

@@ -26,6 +26,7 @@ struct Trace {
   std::vector<std::string> names;
   std::vector<Work> works;
   std::vector<Api> apis;
+  std::vector<CallCost> call_costs;
   std::vector<HostClock> clocks;
   std::vector<Frame> frames;
   std::vector<Site> sites;
@@ -46,6 +47,7 @@ struct Trace {
   Overheads overheads;
   Ranges ranges;
   Allocations allocations;
+  Migrations migrations;
   Conditions conditions;
 
   ApiKind kind_of_call(CallId call) const { return apis[calls[call].api].kind; }

@@ -119,6 +119,7 @@ std::shared_ptr<const Trace> TraceBuilder::finish() && {
   sort_rows<&TaskSwitch::time>(draft_.task_switches);
   sort_rows<&Sample::time>(draft_.samples);
   sort_rows<&Allocation::start>(draft_.allocations);
+  sort_rows<&Migration::start>(draft_.migrations);
   sort_rows<&Overhead::start>(draft_.overheads);
   sort_rows<&Range::start>(draft_.ranges);
   sort_rows<&Condition::time>(draft_.conditions);

@@ -71,6 +71,10 @@ void validate_entities(const Trace& t) {
     return work.kind <= WorkKind::graph && work.memory <= HostMemory::pinned && refers(work.name, t.names);
   });
   check_rows("apis", t.apis, [](const Api& api) { return api.kind <= ApiKind::stream_hold; });
+  check_rows("call costs", t.call_costs, [&](const CallCost& cost) {
+    return refers(cost.api, t.apis) && std::min(cost.recorder, cost.call) >= 0ns &&
+           std::max(cost.recorder, cost.call) <= CallCost::most;
+  });
   check_rows("clocks", t.clocks, [](const HostClock& clock) {
     return clock.kind <= ClockKind::thread_cpu && clock.step > 0ns && clock.step <= 1h;
   });
@@ -121,6 +125,10 @@ void validate_tables(const Trace& t) {
   });
   check_table<&Allocation::start>("allocations", t.allocations, [&](const Allocation& one) {
     return in_range(one.interval()) && refers(one.process, t.processes) && one.kind <= MemoryKind::unsized;
+  });
+  check_table<&Migration::start>("migrations", t.migrations, [&](const Migration& one) {
+    return in_range(one.interval()) && refers(one.process, t.processes) && refers(one.device, t.devices) &&
+           one.cause <= MigrationCause::eviction;
   });
   check_table<&Condition::time>("conditions", t.conditions, [&](const Condition& condition) {
     return in_range(condition.time) && refers(condition.device, t.devices);

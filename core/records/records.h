@@ -35,6 +35,9 @@ enum class Type : std::uint16_t {
   memory,
   graph_kernels,
   fingerprint,
+  cost,
+  migration,
+  prefetch,
 };
 
 struct Tag {
@@ -253,6 +256,38 @@ struct Elapsed {
   std::uint64_t stop = 0;
 };
 
+/// Follows some Calls. In nanoseconds.
+struct Cost {
+  Tag tag{Type::cost};
+  std::uint32_t api = 0;
+  std::int64_t time = 0;
+  std::uint32_t recorder = 0;  ///< Its work before the call's start and after its end.
+  std::uint32_t call = 0;
+};
+
+/// Follows its Call.
+struct Prefetch {
+  Tag tag{Type::prefetch};
+  std::uint32_t to_host = 0;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+};
+
+/// The model's.
+enum class MigrationCause : std::uint8_t { fault, prefetch, eviction };
+
+/// Neighbouring pages of unified memory moved.
+struct Migration {
+  Tag tag{Type::migration};
+  MigrationCause cause{};
+  std::uint8_t to_host = 0;
+  std::uint16_t device = 0;  ///< That they went to, or else left.
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+  std::uint64_t address = 0;
+  std::uint64_t bytes = 0;
+};
+
 enum class Object : std::uint32_t { event, untimed_event, graph, empty_graph };
 
 /// From `time` on, the handle names a new object.
@@ -351,6 +386,7 @@ enum class Topic : std::uint32_t {
   launch_blocking,     ///< CUDA_LAUNCH_BLOCKING was set as CUDA started. Tail: its value.
   experiment_trouble,  ///< Value: a Trouble. Tail: what failed, if anything.
   cupti_outdated,      ///< It is of CUDA 12, and the program may be of CUDA 13.
+  migrations_traced,
 };
 
 enum class Trouble : std::uint8_t { failed, wait_timed_out, hold_timed_out, waited_while_held, capturing };
@@ -373,6 +409,7 @@ static_assert(is_packed<Module, 40> && is_packed<Stack, 32> && is_packed<PythonF
               is_packed<Note, 24> && is_packed<GraphEvent, 24> && is_packed<Subtraction, 40> &&
               is_packed<Task, 16> && is_packed<Code, 8> && is_packed<Level, 24> && is_packed<Sample, 32> &&
               is_packed<Card, 24> && is_packed<Memory, 32> && is_packed<Fingerprint, 24> &&
-              is_packed<GraphKernels, 16>);
+              is_packed<GraphKernels, 16> && is_packed<Cost, 24> && is_packed<Prefetch, 24> &&
+              is_packed<Migration, 40>);
 
 }  // namespace truelap::records

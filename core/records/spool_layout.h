@@ -16,6 +16,8 @@ constexpr const char* no_patch_variable = "TRUELAP_NO_PYTHON_PATCH";
 constexpr const char* no_sampling_variable = "TRUELAP_NO_SAMPLING";
 /// If this is set, the threads of a process without Python are sampled, by a signal.
 constexpr const char* native_sampling_variable = "TRUELAP_SAMPLE_NATIVE";
+/// If this is set, unified memory's migrations are not traced.
+constexpr const char* no_migrations_variable = "TRUELAP_NO_MIGRATIONS";
 /// Set in the runs of `truelap verify`: an Intervention, the nanoseconds after which a wait is given up, and
 /// then each site's fingerprint and roles. All are hexadecimal, parted by spaces.
 constexpr const char* experiment_variable = "TRUELAP_EXPERIMENT";

@@ -84,6 +84,10 @@ void fields(Api& api, auto& field) {
   field("name", api.name)("kind", api.kind);
 }
 
+void fields(CallCost& cost, auto& field) {
+  field("api", cost.api)("calls", cost.calls)("recorder_ns", cost.recorder)("call_ns", cost.call);
+}
+
 void fields(HostClock& clock, auto& field) {
   field("function", clock.function)("name", clock.name)("kind", clock.kind)("step_ns", clock.step);
 }
@@ -141,6 +145,7 @@ void for_each_plain_table(auto& table) {
   table("names", of_trace(&Trace::names));
   table("works", of_trace(&Trace::works));
   table("apis", of_trace(&Trace::apis));
+  table("call_costs", of_trace(&Trace::call_costs));
   table("clocks", of_trace(&Trace::clocks));
   table("sources", of_trace(&Trace::sources));
   table("source_lines", of_trace(&Trace::source_lines));
@@ -198,6 +203,10 @@ void for_each_chunked_table(auto& run, auto table) {
   table("allocations", run.trace.allocations, bulk_rows_a_byte, Named<&Allocation::start>{"start_ns", delta},
         Named<&Allocation::end>{"end_ns", length}, Named<&Allocation::process>{"process"},
         Named<&Allocation::kind>{"kind"}, Named<&Allocation::bytes>{"bytes"});
+  table("migrations", run.trace.migrations, bulk_rows_a_byte, Named<&Migration::start>{"start_ns", delta},
+        Named<&Migration::end>{"end_ns", length}, Named<&Migration::process>{"process"},
+        Named<&Migration::device>{"device"}, Named<&Migration::to_host>{"to_host"},
+        Named<&Migration::cause>{"cause"}, Named<&Migration::bytes>{"bytes"});
   table("conditions", run.trace.conditions, bulk_rows_a_byte, Named<&Condition::time>{"time_ns", delta},
         Named<&Condition::device>{"device"}, Named<&Condition::sm_mhz>{"sm_mhz", delta},
         Named<&Condition::memory_mhz>{"memory_mhz", delta},

@@ -70,4 +70,11 @@ std::string readable_name(const std::string& demangled) {
   return type == arguments.end() ? name : name + "<" + lower_case(*type) + ">";
 }
 
+std::string describe_migration(const Trace& trace, const Migration& migration) {
+  constexpr std::array causes{"on faults", "prefetched", "evicted"};
+  return fmt::format("{} {} GPU {}, {}", format_amount(static_cast<double>(migration.bytes), "B"),
+                     migration.to_host != 0 ? "from" : "to", trace.devices[migration.device].ordinal,
+                     causes[static_cast<std::size_t>(migration.cause)]);
+}
+
 }  // namespace truelap::wording

@@ -127,6 +127,7 @@ void apply_theme(bool dark) {
 Tone tone_of(index::Mark mark) {
   switch (mark) {
     case index::Mark::kernel: return tone::kernel;
+    case index::Mark::migration:
     case index::Mark::copy: return tone_of(Term::copies);
     case index::Mark::submit_call: return tone_of(Term::launch);
     case index::Mark::wait_call: return tone_of(Term::wait);

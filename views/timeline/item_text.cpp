@@ -152,6 +152,7 @@ QString label_of(const TimelineScene& scene, index::Mark mark, std::uint32_t id)
         wording::readable_name(scene.timeline->names[trace.works[scene.timeline->work_of(id)].name]));
   if (index::is_call(mark)) return plain(trace.apis[scene.timeline->api_of(id)].name);
   if (mark == index::Mark::range) return plain(scene.timeline->names[trace.ranges[id].name]);
+  if (mark == index::Mark::migration) return plain(wording::describe_migration(trace, trace.migrations[id]));
   if (mark == index::Mark::overhead)
     return overhead_names[static_cast<std::size_t>(trace.overheads[id].kind)];
   const Reading& reading = scene.analysis->readings[id];

@@ -37,6 +37,8 @@ const PlacedRow* TimelineScene::row_of(const index::Item& item) const {
                                                          : index::RowKind::steps,
                         run->lanes.source(item.id).owner);
   }
+  if (item.mark == index::Mark::migration)
+    return layout->find(index::RowKind::migrations, trace.migrations[item.id].process);
   if (item.mark == index::Mark::overhead)
     return layout->find(index::RowKind::overheads, trace.overheads[item.id].thread);
   if (analysis->stopwatches[analysis->readings[item.id].stopwatch].owner == Owner::library)

@@ -16,6 +16,23 @@ void add_work_without_calls(std::vector<OperationId>& operations, const Trace& t
   }
 }
 
+/// The parts of `starved` that come of each call's small cost.
+std::vector<Interval> delays_in(const work::RunIndex& index, const work::Team& team, Interval interval,
+                                const work::Coverage& starved) {
+  std::vector<Interval> delays;
+  if (!index.recording_cost().is_known()) return delays;
+  const work::Submissions& work = *team.submissions;
+  work.find(
+      {0, work.size()}, [&](Interval extent) { return extent.overlaps(interval); },
+      [&](std::uint32_t at, const Operation& operation) {
+        for (const Interval gap : starved.touching({operation.start - 1ns, operation.start})) {
+          const Interval delay = index.recording_cost().delay_of(work, at, team.threads, gap.start);
+          if (delay.overlaps(gap)) delays.push_back(delay.clipped(gap));
+        }
+      });
+  return delays;
+}
+
 }  // namespace
 
 GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interval interval) {
@@ -48,7 +65,7 @@ GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interva
   }
   time.starved.add({idle_since, interval.end});
 
-  std::vector<Interval> tracer;
+  std::vector<Interval> tracer = delays_in(index, team, interval, time.starved);
   for (const ThreadId thread : team.threads) {
     for (const std::uint32_t row : index.overheads_of(thread)) {
       const Overhead overhead = trace.overheads[row];

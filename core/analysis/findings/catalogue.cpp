@@ -186,7 +186,7 @@ std::span<const Entry> catalogue() {
      true},
 
     {"slow-path", cause, "The work takes a slow path", "figures.md#slow-path", find_slow_path,
-     "reason line is_set launches idle copying rate reading steady extra bytes",
+     "reason line is_set launches idle copying rate reading steady extra bytes bytes_back moving evicts",
      {{"reason=blocking is_set", "CUDA_LAUNCH_BLOCKING=1"},
       {"reason=blocking is_set", ", set at {line},"},
       {"reason=blocking is_set", " makes each of its {launches:launch|launches} wait for its kernel."},
@@ -198,16 +198,27 @@ std::span<const Entry> catalogue() {
       {"", " use pageable memory, so they block the host, overlap little and reach only {rate:B/s}: {copying} of "
            "the reading."},
       {"", "The first launch of the graph also uploads it, which took about {extra}: that reading is {reading}"},
-      {"", ", against {steady} later"},
+      {"reason=graph-upload", ", against {steady} later"},
       {"reason=graph-upload", "."},
-      {"reason=migrating", "These are the first kernels since {bytes:B} of managed memory was allocated, and nothing "
-                           "prefetched it, so they may be waiting for its pages."},
+      {"!steady", "Pages of managed memory were moving for {moving} of it:"},
+      {"", "The first reading is {reading}, against {steady} later. Pages of managed memory were moving for {moving} "
+           "of it:"},
+      {"moving", " at least {bytes:B} to the GPU"},
+      {"bytes bytes_back", " and"},
+      {"", " at least {bytes_back:B} back to the host"},
+      {"evicts", ", as the GPU's memory is full"},
+      {"moving", ". Tracing them makes that up to twice as slow; --no-migrations gives the true time."},
+      {"reason=migrating !moving", "These are the first kernels since {bytes:B} of managed memory was allocated, and "
+                                   "nothing prefetched it, so they may be waiting for its pages."},
       {"reason=mapped", "The program has {bytes:B} of pinned host memory and copies none of it, so the kernels may "
                         "be reading it over the link."}},
      {{"reason=blocking", "Unset CUDA_LAUNCH_BLOCKING, which is for debugging."},
       {"reason=pageable", "Put the host's side in {pinned_memory}."},
       {"reason=graph-upload python", "Launch the graph once {before_start}, untimed."},
       {"reason=graph-upload", "Call cudaGraphUpload() {before_start}, or leave the first reading out."},
+      {"evicts", "Work on a part that fits in the GPU's memory, and prefetch the next part."},
+      {"bytes_back", "Prefetch it to the side that uses it next, or keep it on the GPU. If moving it is the point, it is "
+                     "right."},
       {"reason=migrating", "Prefetch it to the GPU {before_start}, or run the work once untimed."},
       {"", "Copy the data to the GPU {before_start}. If reading the host's memory is the point, it is right."}},
      true},
@@ -318,8 +329,9 @@ std::span<const Entry> catalogue() {
       {"", "Quote the median and the tail, not the mean, and look at what those readings do that the others do not."}}},
 
     {"recording-cost", note, "Recording lengthened it", "timers.md#recording-cost", find_recording_cost,
-     "cost launches",
+     "cost launches untraced",
      {{"!launches", "{when}{cost} is the cost of recording, which the program does not pay on its own."},
+      {"", " Untraced, it would read about {untraced}."},
       {"", "{when}its {launches:launch sets|launches set} the pace, and tracing makes each slower, by up to {cost} in "
            "all."}},
      {{"", "Record with --untraced-runs 3 to see what it reads without tracing."}}},

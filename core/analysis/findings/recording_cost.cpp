@@ -3,7 +3,7 @@
 namespace truelap::findings {
 namespace {
 
-/// What CUPTI adds to a launch, which no record shows. docs/performance.md has the measurement.
+/// What recording adds to a launch, for a capture that does not say.
 constexpr Duration cost_of_a_launch = 2us;
 
 /// Only a GPU that waits for its launches is held up by that.
@@ -15,6 +15,7 @@ Duration cost_of_launches(const Reading& reading) {
 }  // namespace
 
 std::optional<Finding> find_recording_cost(const Subject& subject) {
+  const bool is_known = subject.spans.index->recording_cost().is_known();
   const auto where_it = [&subject](auto cost_of) -> std::optional<Finding> {
     const auto size_in = [&](const Reading& reading) {
       const Duration cost = cost_of(reading);
@@ -26,8 +27,11 @@ std::optional<Finding> find_recording_cost(const Subject& subject) {
   if (std::optional<Finding> finding =
           where_it([](const Reading& reading) { return reading.ledger[Term::tracer]; })) {
     finding->evidence.interval = subject.longest_stretch(finding->evidence.reading, {Term::tracer});
+    const Reading reading = subject.reading(*finding);
+    if (is_known) finding->with("untraced", reading.value - reading.ledger[Term::tracer]);
     return finding->with("cost", finding->size);
   }
+  if (is_known) return std::nullopt;
   std::optional<Finding> finding = where_it(cost_of_launches);
   if (!finding) return finding;
   finding->basis = Basis::inferred;

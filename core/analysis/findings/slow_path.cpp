@@ -116,7 +116,39 @@ std::optional<Finding> graph_upload(const Subject& subject) {
   return finding.with("reason", "graph-upload").with("reading", first.value).with("extra", extra);
 }
 
-/// No record shows a kernel's page faults or its reads over the link, so these are only suspected.
+std::optional<Finding> migrations_in(const Subject& subject, ReadingId id) {
+  const Trace& trace = subject.trace;
+  const Reading reading = subject.readings[id];
+  std::vector<Interval> bursts;
+  std::array<double, 2> bytes{};  // To the GPU, and to the host.
+  bool evicts = false;
+  for (std::uint32_t row = 0; row < trace.migrations.size(); ++row) {
+    const Migration burst = trace.migrations[row];
+    if (burst.start >= reading.window.end) break;
+    if (burst.process != trace.threads[reading.thread].process || burst.cause == MigrationCause::prefetch ||
+        !burst.interval().overlaps(reading.window))
+      continue;
+    const Interval inside = bursts.emplace_back(burst.interval().clipped(reading.window));
+    bytes[burst.to_host != 0] += static_cast<double>(burst.bytes) * static_cast<double>(ns(inside.length())) /
+                                 static_cast<double>(ns(std::max(1ns, burst.interval().length())));
+    evicts |= burst.cause == MigrationCause::eviction;
+  }
+  const Duration moving = work::coverage_of(std::move(bursts)).length();
+  if (moving == 0ns || cause_parts * moving < reading.value) return std::nullopt;
+  const bool is_typical = id == subject.stopwatch.typical;
+  Finding finding = is_typical ? as_cause(subject, moving, "migrating")
+                               : Finding{.size = moving, .readings = 1, .evidence = {.reading = id}}.with(
+                                     "reason", "migrating");
+  finding.basis = Basis::measured;
+  if (!is_typical) finding.with("steady", subject.typical().value);
+  if (evicts) finding.with("evicts", true);
+  if (bytes[1] >= least_bytes) finding.with("bytes_back", std::llround(bytes[1]));
+  if (bytes[0] >= least_bytes || bytes[1] < least_bytes) finding.with("bytes", std::llround(bytes[0]));
+  return finding.with("moving", moving).with("reading", reading.value);
+}
+
+/// No record shows a kernel's reads over the link, and a capture may lack its page faults, so these are only
+/// suspected.
 std::optional<Finding> host_memory(const Subject& subject, const Reading& reading) {
   // Faults move no more than this many bytes a nanosecond, and the link no more than the second.
   constexpr double fault_rate = 20, link_rate = 64;
@@ -130,10 +162,10 @@ std::optional<Finding> host_memory(const Subject& subject, const Reading& readin
   const auto is_prefetch = [](const Api& api) { return api.name.starts_with("cuMemPrefetch"); };
   const auto is_pinned = [](const Work& work) { return work.memory == HostMemory::pinned; };
   // Later kernels find the pages on the GPU, unless the host has taken them back, which cannot be seen.
-  const bool migrates =
-      could_cost(live.managed, fault_rate) && std::ranges::none_of(trace.apis, is_prefetch) &&
-      subject.calls().first(CallList::launches, subject.team(reading).threads, 0, reading.first_call) ==
-          no_id;
+  const bool migrates = trace.migrations.empty() && could_cost(live.managed, fault_rate) &&
+                        std::ranges::none_of(trace.apis, is_prefetch) &&
+                        subject.calls().first(CallList::launches, subject.team(reading).threads, 0,
+                                              reading.first_call) == no_id;
   const bool is_mapped = could_cost(live.pinned, link_rate) && std::ranges::none_of(trace.works, is_pinned);
   if (!live.is_known || (!migrates && !is_mapped)) return std::nullopt;
   Finding finding = subject.about_typical(reading.ledger[Term::kernels]);
@@ -149,6 +181,8 @@ std::optional<Finding> find_slow_path(const Subject& subject) {
   if (!typical.has_ledger() || subject.stopwatch.verdict == Verdict::wrong) return std::nullopt;
   std::optional<Finding> finding = blocking_launches(subject, typical);
   if (!finding) finding = pageable_copies(subject, typical);
+  if (!finding) finding = migrations_in(subject, subject.stopwatch.typical);
+  if (!finding) finding = migrations_in(subject, subject.stopwatch.readings.front());
   if (!finding) finding = graph_upload(subject);
   return finding ? finding : host_memory(subject, typical);
 }

@@ -79,8 +79,8 @@ std::vector<Segment> host_activity(const work::RunIndex& index, std::span<const 
 
   std::vector<Segment> segments;
   lay_beneath(segments, std::move(setup), Term::setup);
-  lay_beneath(segments, std::move(memory), Term::allocation);
   lay_beneath(segments, std::move(tracer), Term::tracer);
+  lay_beneath(segments, std::move(memory), Term::allocation);
   lay_beneath(segments, std::move(waking), Term::wait);
   lay_beneath(segments, std::move(blocked), Term::unexplained);
   lay_beneath(segments, std::move(compiling), Term::setup);

@@ -39,7 +39,7 @@ constexpr std::array<TermInfo, 12> all_terms{{
     {Term::foreign, "foreign", "work of other threads or streams"},
     {Term::setup, "setup", "context creation, module load or JIT"},
     {Term::allocation, "allocation", "allocating or freeing memory"},
-    {Term::tracer, "tracer", "the known cost of recording"},
+    {Term::tracer, "tracer", "the cost of recording"},
     {Term::host, "host", "the GPU was idle, with no own work submitted"},
     {Term::launch, "launch", "work was submitted and had not yet started"},
     {Term::wait, "wait", "work was done and the host or the event had not yet seen it"},

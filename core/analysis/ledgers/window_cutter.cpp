@@ -155,9 +155,9 @@ const work::Coverage& WindowCutter::missed(Interval part) {
   return coverage_;
 }
 
-inline WindowCutter::Item WindowCutter::own_item(const Operation& operation) const {
+inline WindowCutter::Item WindowCutter::own_item(std::uint32_t position, const Operation& operation) const {
   return {operation.interval(), submitted_->is_kernel(operation) ? Term::kernels : Term::copies,
-          operation.call};
+          operation.call, position};
 }
 
 void WindowCutter::gather(Interval part) {
@@ -175,8 +175,8 @@ void WindowCutter::gather(Interval part) {
         if (!is_backlog && interval.start >= part.end) return;
         if (!is_backlog && position >= own_.end) return loose_.push_back(interval);
         // Written in place: a copy would wait for its members to be stored.
-        items_.emplace_back() =
-            is_backlog ? Item{{interval.start - gap, interval.end}, Term::backlog} : own_item(operation);
+        items_.emplace_back() = is_backlog ? Item{{interval.start - gap, interval.end}, Term::backlog}
+                                           : own_item(position, operation);
       });
   const auto sooner = [](const Item& a, const Item& b) { return a.interval.start < b.interval.start; };
   if (!std::is_sorted(items_.begin(), items_.end(), sooner))
@@ -209,7 +209,7 @@ void WindowCutter::cut(Interval part) {
       } else {
         const std::uint32_t position =
             until > own_work_.extent.end ? no_id : submitted_->next_to_start(own_, until);
-        cut_idle({now, until}, position == no_id ? stop_ : own_item((*submitted_)[position]));
+        cut_idle({now, until}, position == no_id ? stop_ : own_item(position, (*submitted_)[position]));
       }
       now = until;
     }
@@ -223,6 +223,10 @@ void WindowCutter::cut(Interval part) {
 void WindowCutter::cut_idle(Interval gap, const Item& next) {
   const Interval call = next.call == no_id ? next.interval : index_.trace().calls[next.call].interval();
   const bool is_stop = next.term == Term::wait;
+  const work::RecordingCost& cost = index_.recording_cost();
+  delay_ = cost.is_known() && !is_stop
+               ? cost.delay_of(*submitted_, next.position, books_->team->threads, gap.start)
+               : Interval{};
   if (is_stop && waking_ > 0ns) {
     cut_by_activity(gap.clipped({gap.start, window_.end - waking_}), Term::host);
     return take_idle(gap.clipped({window_.end - waking_, window_.end}), Term::wait);
@@ -254,6 +258,13 @@ void WindowCutter::cut_by_activity(Interval part, Term otherwise) {
     if (activity_->interval.end > part.end) break;
   }
   take_idle({now, part.end}, otherwise);
+}
+
+void WindowCutter::take_beside_delay(Interval part, Term term) {
+  const Interval delayed = part.clipped(delay_);
+  take_beside_foreign({part.start, delayed.start}, term);
+  take_beside_foreign(delayed, Term::tracer);
+  take_beside_foreign({delayed.end, part.end}, term);
 }
 
 void WindowCutter::take_beside_foreign(Interval part, Term term) {

@@ -73,18 +73,23 @@ class WindowCutter {
     Interval interval;
     Term term = Term::kernels;
     CallId call = no_id;
+    std::uint32_t position = no_id;  ///< Of own work.
   };
 
   void cut_whole();
   void cut(Interval part);
   void gather(Interval part);
-  Item own_item(const Operation& operation) const;
+  Item own_item(std::uint32_t position, const Operation& operation) const;
   void cut_idle(Interval gap, const Item& next);
   void cut_by_activity(Interval part, Term otherwise);
   /// Gives `term` what foreign work leaves of `part`.
   void take_idle(Interval part, Term term) {
-    if (!part.empty()) foreign_->empty() ? take(part, term) : take_beside_foreign(part, term);
+    if (part.empty()) return;
+    if (delay_.overlaps(part) && (term == Term::host || term == Term::launch))
+      return take_beside_delay(part, term);
+    foreign_->empty() ? take(part, term) : take_beside_foreign(part, term);
   }
+  void take_beside_delay(Interval part, Term term);
   void take_beside_foreign(Interval part, Term term);
   void take(Interval part, Term term) {
     sums_[term] += part.length();
@@ -112,6 +117,7 @@ class WindowCutter {
   work::Coverage coverage_;
   const work::Coverage* foreign_ = nullptr;
   std::vector<Segment>::const_iterator activity_;
+  Interval delay_;  ///< The recording's part in the gap that is being cut.
   Ledger sums_;
   std::vector<Segment>* segments_ = nullptr;
 };

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include "core/analysis/work/call_lists.h"
+#include "core/analysis/work/recording_cost.h"
 #include "core/analysis/work/stream_order.h"
 #include "core/analysis/work/submissions.h"
 
@@ -21,6 +22,7 @@ class RunIndex {
   const CallLists& calls() const { return calls_; }
   const StreamOrder& order() const { return order_; }
   const Calibration& calibration() const { return order_.calibration(); }
+  const RecordingCost& recording_cost() const { return recording_cost_; }
   const std::shared_ptr<const Submissions>& submitted_by(ThreadId thread) const { return submitted_[thread]; }
   /// O(n) the first time for each set of threads.
   std::shared_ptr<const Submissions> submitted_by(std::vector<ThreadId> threads) const;
@@ -32,6 +34,7 @@ class RunIndex {
 
  private:
   std::shared_ptr<const Trace> trace_;
+  RecordingCost recording_cost_{*trace_};
   CallLists calls_;
   StreamOrder order_;
   std::vector<std::shared_ptr<const Submissions>> submitted_;

@@ -7,11 +7,13 @@ mean over the rounds with its 95% confidence interval.
 
 import argparse
 import contextlib
+import csv
 import json
 import math
 import os
 import random
 import select
+import shutil
 import signal
 import statistics
 import subprocess
@@ -23,7 +25,8 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 Figures = dict[str, float]
 Rounds = dict[str, list[Figures]]
-TURNS = 4
+STEPS = "small_training", "resnet_training", "decoding"
+TURNS = 6
 
 
 def figures_in(text: str) -> Figures:
@@ -77,11 +80,14 @@ class Contender:
 
 
 def interleave(tools: dict[str, list[str]], workload: list[str], rounds: int, cores: list[int]) -> Rounds:
+    """Leaves the folder of each round's contender called truelap as truelap-0, truelap-1 and so on."""
     results: Rounds = {name: [] for name in tools}
     order = random.Random(0)
     leaving: list[Contender] = []
-    for _ in range(rounds):
+    for number in range(rounds):
         contenders = {name: Contender(tool, workload) for name, tool in tools.items()}
+        Path(f"truelap-{number}").unlink(missing_ok=True)
+        Path(f"truelap-{number}").symlink_to(contenders["truelap"].folder)
         turns: Rounds = {name: [] for name in tools}
         try:
             for contender in leaving:
@@ -115,11 +121,30 @@ def report(title: str, results: Rounds, figure: str) -> None:
     values = {name: [figures[figure] for figures in rounds] for name, rounds in results.items()}
     print(f"{title}: {statistics.mean(values['none']):.1f} ns with no tool")
     pairs = [(name, "none") for name in values if name != "none"]
-    for name, base in pairs + [("truelap", name) for name in values if name.startswith("nsys")]:
+    for name, base in pairs + [("truelap", name) for name in values if name.startswith(("nsys", "bare"))]:
         differences = [a - b for a, b in zip(values[name], values[base])]
         median = statistics.median(differences)
         print(f"  {name + ' - ' + base:26} {interval(differences)} ns (median {median:+.1f})")
     sys.stdout.flush()
+
+
+def estimates(truelap: str, capture: str) -> Figures:
+    """What Truelap says that each of step.py's steps would take untraced, over the readings of the turns."""
+    table = subprocess.check_output([truelap, "report", "--format", "csv", "--readings", capture], text=True)
+    by_line: dict[int, list[float]] = {}
+    for row in csv.DictReader(table.splitlines()):
+        if row["record"] == "reading" and row["name"].startswith("step.py:"):
+            line = int(row["name"].removeprefix("step.py:").split("-")[0])
+            by_line.setdefault(line, []).append(float(row["reading_ns"]) - float(row["tracer_ns"]))
+    return {step: statistics.median(by_line[line][2:]) for step, line in zip(STEPS, sorted(by_line))}
+
+
+def compile_bare_client() -> list[str]:
+    toolkit = Path(shutil.which("nvcc") or "nvcc").resolve().parents[1]
+    places = [f"-I{toolkit}/include", f"-L{toolkit}/lib64", f"-Wl,-rpath,{toolkit}/lib64"]
+    source = str(HERE / "bare_cupti.c")
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, "-o", "bare.so", *places, "-lcupti"], check=True)
+    return ["env", f"CUDA_INJECTION64_PATH={os.getcwd()}/bare.so"]
 
 
 def flood(truelap: list[str], launches: int) -> None:
@@ -140,6 +165,7 @@ def main() -> None:
     parser.add_argument("--nsys", default="nsys")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--cores", default="2,3,4,5")
+    parser.add_argument("--keep", type=Path, help="a folder for the captures of the steps")
     parser.add_argument("parts", nargs="+", choices=["cpp", "torch", "step", "driver", "million", "flood"])
     arguments = parser.parse_args()
     cores = [int(core) for core in arguments.cores.split(",")]
@@ -153,14 +179,22 @@ def main() -> None:
         "nsys-events": [*nsys, "--cuda-event-trace=true"],
     }
 
+    keep = arguments.keep and arguments.keep.resolve()
+
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        bare = compile_bare_client()
+        floors = {
+            "resting": [*record, "--capture-range", "nvtx:never", "--"],
+            "bare": bare,
+            "bare-callbacks": [*bare, "CALLBACKS=1"],
+        }
         if {"cpp", "million", "flood"} & set(arguments.parts):
             subprocess.run(
                 ["nvcc", "-O2", "-g", "-arch=native", HERE / "workload.cu", "-o", "workload"], check=True
             )
         if "cpp" in arguments.parts:
-            results = interleave(tools | more, [f"{folder}/workload"], arguments.rounds, cores)
+            results = interleave(tools | more | floors, [f"{folder}/workload"], arguments.rounds, cores)
             report("Empty launch, C++", results, "launch")
             report("The same, fastest tenth", results, "quiet_launch")
             report("Event reading of a queued 10 µs kernel", results, "reading")
@@ -171,11 +205,14 @@ def main() -> None:
             report("The same, fastest tenth", results, "quiet_launch")
             report("Clock read, Python", results, "clock")
         if "step" in arguments.parts:
-            with_profiler = tools | {"torch.profiler": ["env", "PROFILE=1"]}
-            results = interleave(
-                with_profiler, [sys.executable, str(HERE / "step.py")], arguments.rounds, cores
-            )
-            report("Launch-bound training step", results, "step")
+            peers = tools | floors | {"torch.profiler": ["env", "PROFILE=1"]}
+            results = interleave(peers, [sys.executable, str(HERE / "step.py")], arguments.rounds, cores)
+            captures = [f"truelap-{number}/capture.truelap" for number in range(arguments.rounds)]
+            for number, capture in enumerate(captures if keep else []):
+                shutil.copy(capture, keep / f"steps-{number}.truelap")
+            results["estimate"] = [estimates(program, capture) for capture in captures]
+            for step in STEPS:
+                report(step, results, step)
         if "driver" in arguments.parts:
             build = ["cc", "-O2", str(HERE / "driver_read.c"), "-o"]
             subprocess.run([*build, "libnvidia-reads.so", "-DLIBRARY", "-shared", "-fPIC"], check=True)

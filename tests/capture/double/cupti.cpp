@@ -37,7 +37,9 @@ constexpr std::array callback_names{"",
                                     "cuGraphInstantiateWithFlags",
                                     "cuGraphLaunch",
                                     "cuProfilerStart",
-                                    "cuProfilerStop"};
+                                    "cuProfilerStop",
+                                    "cuMemAllocManaged",
+                                    "cuMemPrefetchAsync"};
 constexpr std::size_t record_size = 256;
 
 struct Buffer {
@@ -90,6 +92,19 @@ void write_record(std::uint8_t* place, const Operation& operation) {
       return write_as(place, operation, CUpti_ActivityMemset4{.bytes = operation.bytes});
     case CUPTI_ACTIVITY_KIND_GRAPH_TRACE:
       return write_as(place, operation, CUpti_ActivityGraphTrace{.graphId = 2});
+    case CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER: {
+      const CUpti_ActivityUnifiedMemoryCounter2 move{
+          .kind = operation.kind,
+          .counterKind = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD,
+          .value = operation.bytes,
+          .start = static_cast<std::uint64_t>(operation.start),
+          .end = static_cast<std::uint64_t>(operation.end),
+          .address = operation.address,
+          .flags = operation.is_prefetch ? CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_USER
+                                         : CUPTI_ACTIVITY_UNIFIED_MEMORY_MIGRATION_CAUSE_COHERENCE};
+      std::memcpy(place, &move, sizeof move);
+      return;
+    }
     default:
       return write_as(
           place, operation,
@@ -170,6 +185,7 @@ CUptiResult cuptiActivityEnable(CUpti_ActivityKind kind) { return switch_kind(ki
 
 CUptiResult cuptiActivityRegisterTimestampCallback(CUpti_TimestampCallbackFunc) { return CUPTI_SUCCESS; }
 CUptiResult cuptiActivitySetAttribute(CUpti_ActivityAttribute, size_t*, void*) { return CUPTI_SUCCESS; }
+CUptiResult cuptiActivityConfigureUnifiedMemoryCounter(CUpti_ActivityUnifiedMemoryCounterConfig*, uint32_t) { return CUPTI_SUCCESS; }
 CUptiResult cuptiGetVersion(uint32_t* version) { return set(*version, own_version()); }
 CUptiResult cuptiSetThreadIdType(CUpti_ActivityThreadIdType) { return CUPTI_SUCCESS; }
 CUptiResult cuptiGetContextId(CUcontext, uint32_t* id) { return set(*id, 1); }
@@ -228,6 +244,11 @@ CUptiResult cuptiActivityGetNextRecord(uint8_t* buffer, size_t size, CUpti_Activ
   std::uint8_t* next = *record ? reinterpret_cast<std::uint8_t*>(*record) + record_size : buffer;
   return next < buffer + size ? set(*record, reinterpret_cast<CUpti_Activity*>(next))
                               : CUPTI_ERROR_MAX_LIMIT_REACHED;
+}
+
+/// For a program to see whether it is paying for anything.
+int double_is_tracing() {
+  return enabled_kinds[CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL] + 2 * enabled_callbacks[1];
 }
 
 }  // extern "C"

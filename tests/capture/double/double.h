@@ -25,6 +25,8 @@ struct Operation {
   std::int64_t start;
   std::int64_t end;
   std::uint64_t bytes;
+  std::uint64_t address = 0;
+  bool is_prefetch = false;
 };
 
 /// How CUPTI hears from the driver.

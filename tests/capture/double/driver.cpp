@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <map>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -95,12 +96,30 @@ void wait_until(std::int64_t time) {
   }
 }
 
-/// A kernel with many blocks empties the cache, and the next one then takes twice as long.
+/// Of managed memory, by address. They move at ten bytes a nanosecond.
+std::map<CUdeviceptr, std::size_t> pages_on_host;
+
+/// Returns how long it takes.
+std::int64_t migrate(CUstream_st& stream, CUdeviceptr address, bool is_prefetch) {
+  const auto pages = pages_on_host.extract(address);
+  if (!pages) return 0;
+  const std::int64_t start = std::max(now() + 2 * launch_latency, end_of(stream));
+  const auto length = static_cast<std::int64_t>(pages.mapped() / 10);
+  if (const auto report = tool.on_operation.load())
+    report({CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER, 0, 0, start, start + length, pages.mapped(), address,
+            is_prefetch});
+  if (is_prefetch) stream.busy_until = start + length;
+  return length;
+}
+
+/// A kernel with many blocks empties the cache, and the next one then takes twice as long. One of 32 threads
+/// touches the memory that its second argument points to.
 CUresult launch(CUstream_st& stream, unsigned blocks, unsigned threads, void** arguments) {
   static std::atomic<bool> is_cold = false;
   if (threads > 1024) return CUDA_ERROR_INVALID_VALUE;
   const std::int64_t length =
-      *static_cast<const std::int64_t*>(arguments[0]) * (is_cold.exchange(blocks > 4096) ? 2 : 1);
+      *static_cast<const std::int64_t*>(arguments[0]) * (is_cold.exchange(blocks > 4096) ? 2 : 1) +
+      (threads == 32 ? migrate(stream, *static_cast<const CUdeviceptr*>(arguments[1]), false) : 0);
   if (stream.capture) {
     stream.capture->kernels.push_back(length);
   } else {
@@ -174,6 +193,18 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute which, CUdevice) {
 CUresult cuMemAlloc_v2(CUdeviceptr* address, size_t bytes) {
   static std::atomic<CUdeviceptr> last = 0;
   return reported(__func__, cuMemAlloc_v2_params{address, bytes}, [&] { *address = ++last; });
+}
+
+CUresult cuMemAllocManaged(CUdeviceptr* address, size_t bytes, unsigned) {
+  static CUdeviceptr last = 0;
+  return reported(__func__, cuMemAllocManaged_params{address, bytes},
+                  [&] { pages_on_host[*address = last += CUdeviceptr{1} << 40] = bytes; });
+}
+
+#undef cuMemPrefetchAsync
+CUresult cuMemPrefetchAsync(CUdeviceptr address, size_t bytes, CUdevice device, CUstream stream) {
+  return reported(__func__, cuMemPrefetchAsync_params{address, bytes, device, stream},
+                  [&] { migrate(stream_of(stream), address, true); });
 }
 
 /// What follows in the stream runs back to back, as if it had all been queued before the function returned.

@@ -23,6 +23,7 @@
 #include "tests/capture/target/gpu.h"
 #include "tests/capture/target/hazards.h"
 #include "tests/capture/target/mistakes.h"
+#include "tests/capture/target/switching.h"
 
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" CUresult cuLaunchKernelEx_ptsz(const CUlaunchConfig*, CUfunction, void**, void**);
@@ -330,6 +331,8 @@ int main(int argc, char** argv) try {
       {"threads", threads},
       {"children", children},
       {"ranges", ranges},
+      {"round_ranges", work_round_ranges},
+      {"managed", use_managed_memory},
       {"polling", polling},
       {"ending", ending},
       {"saturated", saturated},

@@ -1,0 +1,73 @@
+#include "capture/inject/kinds.h"
+
+#include <array>
+
+#include "capture/inject/libraries.h"
+#include "capture/spool/thread_log.h"
+
+namespace truelap::inject {
+namespace {
+
+using records::Topic;
+
+std::array<CUpti_ActivityKind, 8> enabled_kinds;
+std::size_t enabled_count = 0;
+bool asked_for_migrations = false;
+
+bool enable(CUpti_ActivityKind kind, const char* action, Topic topic = Topic::cupti_failed) {
+  if (!succeeded(cuda.cuptiActivityEnable(kind), action, topic)) return false;
+  enabled_kinds[enabled_count++] = kind;
+  return true;
+}
+
+void enable_event_stamps(bool were_asked_for) {
+  // From 12.8 the records have stamps, and from 13 they must be asked for.
+  const char* action = "asking for event timestamps, which need CUPTI 12.8";
+  const CUptiResult asked = cuda.enable_event_timestamps          ? cuda.enable_event_timestamps(1)
+                            : cuda.version >= records::cupti_12_8 ? CUPTI_SUCCESS
+                                                                  : CUPTI_ERROR_NOT_SUPPORTED;
+  if ((asked == CUPTI_SUCCESS || were_asked_for) && succeeded(asked, action, Topic::feature_missing))
+    enable(CUPTI_ACTIVITY_KIND_CUDA_EVENT, action, Topic::feature_missing);
+}
+
+}  // namespace
+
+bool enable_kinds() {
+  const records::Control& control = *spool::process.control;
+  if (!enable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, "tracing kernels")) return false;
+  enable(CUPTI_ACTIVITY_KIND_MEMCPY, "tracing copies");
+  enable(CUPTI_ACTIVITY_KIND_MEMCPY2, "tracing copies between GPUs");
+  enable(CUPTI_ACTIVITY_KIND_MEMSET, "tracing memsets");
+  enable(CUPTI_ACTIVITY_KIND_OVERHEAD, "tracing overheads", Topic::feature_missing);
+  if (!control.graph_nodes && cuda.version >= records::cupti_12_6)
+    enable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE, "tracing graphs");
+  if (control.event_timestamps || control.graph_nodes) enable_event_stamps(control.event_timestamps != 0);
+  return true;
+}
+
+void enable_migrations() {
+  if (std::exchange(asked_for_migrations, true)) return;
+  const auto counter = [](CUpti_ActivityUnifiedMemoryCounterKind kind) {
+    return CUpti_ActivityUnifiedMemoryCounterConfig{
+        .scope = CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_SCOPE_PROCESS_ALL_DEVICES, .kind = kind, .enable = 1};
+  };
+  std::array counters{counter(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_HTOD),
+                      counter(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOH),
+                      counter(CUPTI_ACTIVITY_UNIFIED_MEMORY_COUNTER_KIND_BYTES_TRANSFER_DTOD)};
+  const char* action = "tracing unified memory";
+  if (succeeded(cuda.cuptiActivityConfigureUnifiedMemoryCounter(counters.data(), counters.size()), action,
+                Topic::feature_missing) &&
+      enable(CUPTI_ACTIVITY_KIND_UNIFIED_MEMORY_COUNTER, action, Topic::feature_missing))
+    spool::note(Topic::migrations_traced);
+}
+
+void disable_kinds() {
+  asked_for_migrations = false;
+  while (enabled_count > 0) {
+    const CUpti_ActivityKind kind = enabled_kinds[--enabled_count];
+    if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || cuda.version >= records::cupti_13_update_1)
+      cuda.cuptiActivityDisable(kind);
+  }
+}
+
+}  // namespace truelap::inject

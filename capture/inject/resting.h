@@ -1,0 +1,21 @@
+#pragma once
+
+// Tracing rests while nothing is to be recorded: before a delay ends, outside a capture range, and after the
+// duration.
+
+namespace truelap::inject {
+
+/// For a new run, which starts awake.
+bool start_awake();
+
+/// Puts tracing to rest or wakes it, as the run now needs. Only the recorder's thread may call it.
+void review_rest();
+
+/// Starts a capture range, with tracing awake.
+void open_range();
+
+/// The calling thread is about to allocate managed memory. Returns whether that started the tracing of
+/// migrations.
+bool expect_migrations();
+
+}  // namespace truelap::inject

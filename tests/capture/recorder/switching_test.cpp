@@ -1,0 +1,92 @@
+// Tracing that is switched on and off during a run, and what it costs. On the double, and on a real GPU.
+
+#include "core/analysis/analysis.h"
+#include "tests/capture/harness/harness.h"
+
+namespace truelap {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::Pair;
+using testing::SizeIs;
+
+class Switching : public RecordFixture, public testing::WithParamInterface<Driver> {
+  void SetUp() override { prepare(GetParam()); }
+};
+
+INSTANTIATE_TEST_SUITE_P(On, Switching, testing::Values(Driver::test_double, Driver::real),
+                         [](const auto& test) { return test.param == Driver::real ? "Gpu" : "Double"; });
+
+constexpr const char* round_ranges = "--capture-range cudaProfilerApi -- recorded_target round_ranges";
+
+TEST_P(Switching, TracingRestsOutsideRangesAndLosesNothingInside) {
+  const Outcome run = record(round_ranges);
+  ASSERT_EQ(run.status, 0) << run.err;
+  const Trace& trace = run.trace();
+  EXPECT_TRUE(trace.info.complete) << run.err;
+  EXPECT_THAT(calls_of(trace, ApiKind::launch), SizeIs(6));
+  EXPECT_THAT(calls_of(trace, ApiKind::graph_launch), SizeIs(2));
+  std::size_t with_calls = 0;
+  for (OperationId id = 0; id < trace.operations.size(); ++id)
+    with_calls += trace.operations[id].call != no_id;
+  EXPECT_EQ(with_calls, 8);
+  if (GetParam() == Driver::test_double) {
+    EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(0, 0)));
+    EXPECT_THAT(notice_ids(trace), IsEmpty());
+  }
+}
+
+TEST_F(OnDouble, AnOldCuptiTracesOnOutsideRangesAndSaysSo) {
+  const Outcome run =
+      shell(std::string("DOUBLE_VERSION=130000 truelap record -o out.truelap ") + round_ranges);
+  EXPECT_THAT(run.numbers(), ElementsAre(Pair(1, 0), Pair(1, 0))) << run.err;
+  EXPECT_THAT(notice_ids(run.trace()), ElementsAre("traced-throughout"));
+  EXPECT_TRUE(run.trace().info.complete);
+}
+
+TEST_P(Switching, MigrationsExplainASlowFirstKernelAndAPrefetchIsWork) {
+  const Outcome run = record("-- recorded_target managed");
+  const Trace& trace = run.trace();
+  EXPECT_TRUE(trace.info.complete) << run.err;
+  std::uint64_t faulted = 0, prefetched = 0;
+  for (std::uint32_t row = 0; row < trace.migrations.size(); ++row) {
+    EXPECT_EQ(trace.migrations[row].cause, MigrationCause::fault);
+    faulted += trace.migrations[row].bytes;
+  }
+  for (const Operation& copy : operations_of(trace, WorkKind::copy))
+    prefetched += trace.works[copy.work].bytes;
+  EXPECT_EQ(faulted, 32 << 20);
+  EXPECT_EQ(prefetched, 32 << 20);
+
+  const Analysis analysis = analysis::analyse(run.capture.runs.at(0));
+  ASSERT_THAT(analysis.stopwatches, SizeIs(2)) << run.err;
+  const auto& findings = analysis.stopwatches[0].findings;
+  const auto finding = std::ranges::find(findings, "slow-path", &Finding::id);
+  ASSERT_NE(finding, findings.end()) << run.err;
+  EXPECT_EQ(finding->evidence.reading, 0);
+  EXPECT_EQ(finding->basis, Basis::measured);
+  const Reading prefetch = analysis.readings[analysis.stopwatches[1].typical];
+  EXPECT_GT(2 * prefetch.ledger[Term::copies], prefetch.value) << run.err;
+}
+
+TEST_P(Switching, MigrationsCanBeLeftAlone) {
+  const Outcome run = record("--no-migrations -- recorded_target managed");
+  EXPECT_EQ(run.trace().migrations.size(), 0);
+  EXPECT_THAT(calls_of(run.trace(), ApiKind::stream_hold), SizeIs(1));
+  EXPECT_TRUE(run.trace().info.complete) << run.err;
+}
+
+TEST_P(Switching, TheRecorderTimesItselfInSomeCalls) {
+  const Outcome run = record("-- recorded_target launches 16000");
+  const Trace& trace = run.trace();
+  const auto cost = std::ranges::find_if(
+      trace.call_costs, [&](const CallCost& one) { return trace.apis[one.api].kind == ApiKind::launch; });
+  ASSERT_NE(cost, trace.call_costs.end());
+  EXPECT_NEAR(cost->calls, 1240, 100);
+  EXPECT_GT(cost->recorder, 0ns);
+  EXPECT_GT(cost->call, 0ns);
+}
+
+}  // namespace
+}  // namespace truelap

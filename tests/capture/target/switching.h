@@ -1,0 +1,15 @@
+#pragma once
+
+// Scenarios in which the recorder switches a part of its tracing on or off.
+
+namespace truelap::target {
+
+/// Works before, in, between and after two capture ranges, with time for tracing to rest in between. On the
+/// double it prints what is being traced at each of those.
+void work_round_ranges();
+
+/// Times a kernel that finds its managed memory on the host, again once it is on the GPU, and then a
+/// prefetch.
+void use_managed_memory();
+
+}  // namespace truelap::target
