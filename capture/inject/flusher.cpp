@@ -120,11 +120,11 @@ bool start_flusher() {
 
 }  // namespace
 
-bool start_tracing() {
+bool start_tracing(bool is_late) {
   clock_handed_back = false;
   cuda.cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM);
   return succeeded(cuda.cuptiActivityRegisterTimestampCallback(trace_time), "setting the clock") &&
-         lend_buffers() && start_awake() && start_flusher();
+         lend_buffers() && start_awake(is_late) && start_flusher();
 }
 
 void ask_for_review() {

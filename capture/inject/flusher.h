@@ -4,8 +4,8 @@
 
 namespace truelap::inject {
 
-/// Switches GPU tracing on and starts the thread.
-bool start_tracing();
+/// Switches GPU tracing on and starts the thread. `is_late` unless CUDA is only just starting.
+bool start_tracing(bool is_late);
 
 /// Has the thread call `review_rest`, and waits a bounded time for that.
 void ask_for_review();

@@ -41,9 +41,7 @@ void release_cupti() {
   stop_following_calls();
 }
 
-}  // namespace
-
-bool attach() {
+bool follow_cuda(bool is_late) {
   const spool::Unnoticed unnoticed;
   const std::int64_t start = spool::now();
   spool::note(records::Topic::attached, rank_of_process());
@@ -57,7 +55,7 @@ bool attach() {
   if (spool::process.cupti_taken || !load_libraries() || !follow_calls(start)) return false;
   spool::process.release_cupti = release_cupti;
   experiment::prepare();
-  const bool is_tracing = spool::process.control->trace_gpu && start_tracing();
+  const bool is_tracing = spool::process.control->trace_gpu && start_tracing(is_late);
   if (is_tracing && !spool::process.before_exit.exchange(flush_for_exit)) {
     std::atexit(flush_for_exit);
     std::at_quick_exit(flush_for_exit);
@@ -69,6 +67,12 @@ bool attach() {
   return is_tracing;
 }
 
+}  // namespace
+
+bool attach() {
+  return follow_cuda(true);
+}
+
 void detach() {
   if (const auto release = spool::process.release_cupti.exchange(nullptr)) release();
 }
@@ -78,6 +82,6 @@ void detach() {
 /// The driver calls this from cuInit. Failure is not reported to it: the program runs on, unrecorded.
 extern "C" TRUELAP_EXPORT int InitializeInjection() {
   static std::atomic<bool> called = false;
-  if (truelap::spool::process.control && !called.exchange(true)) truelap::inject::attach();
+  if (truelap::spool::process.control && !called.exchange(true)) truelap::inject::follow_cuda(false);
   return 1;
 }

@@ -10,9 +10,10 @@ namespace {
 
 using records::Topic;
 
-std::array<CUpti_ActivityKind, 8> enabled_kinds;
+std::array<CUpti_ActivityKind, 16> enabled_kinds;
 std::size_t enabled_count = 0;
 bool asked_for_migrations = false;
+bool traced_whole_graphs = false;
 
 bool enable(CUpti_ActivityKind kind, const char* action, Topic topic = Topic::cupti_failed) {
   if (!succeeded(cuda.cuptiActivityEnable(kind), action, topic)) return false;
@@ -39,8 +40,6 @@ bool enable_kinds() {
   enable(CUPTI_ACTIVITY_KIND_MEMCPY2, "tracing copies between GPUs");
   enable(CUPTI_ACTIVITY_KIND_MEMSET, "tracing memsets");
   enable(CUPTI_ACTIVITY_KIND_OVERHEAD, "tracing overheads", Topic::feature_missing);
-  if (!control.graph_nodes && cuda.version >= records::cupti_12_6)
-    enable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE, "tracing graphs");
   if (control.event_timestamps || control.graph_nodes) enable_event_stamps(control.event_timestamps != 0);
   return true;
 }
@@ -61,12 +60,24 @@ void enable_migrations() {
     spool::note(Topic::migrations_traced);
 }
 
+void enable_whole_graphs() {
+  if (std::exchange(traced_whole_graphs, true)) return;
+  if (enable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE, "tracing graphs", Topic::feature_missing))
+    spool::note(Topic::whole_graphs);
+}
+
+bool has_whole_graphs() {
+  return traced_whole_graphs;
+}
+
 void disable_kinds() {
   asked_for_migrations = false;
+  const bool keeps_kernels = traced_whole_graphs || cuda.version < records::cupti_13_update_1;
   while (enabled_count > 0) {
     const CUpti_ActivityKind kind = enabled_kinds[--enabled_count];
-    if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || cuda.version >= records::cupti_13_update_1)
-      cuda.cuptiActivityDisable(kind);
+    // The program's own profiler switches kernels off in the end, but not these.
+    if (kind == CUPTI_ACTIVITY_KIND_MEMCPY2 && traced_whole_graphs) continue;
+    if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || !keeps_kernels) cuda.cuptiActivityDisable(kind);
   }
 }
 

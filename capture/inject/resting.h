@@ -5,8 +5,8 @@
 
 namespace truelap::inject {
 
-/// For a new run, which starts awake.
-bool start_awake();
+/// For a new run. `is_late` if the process may have made graphs already.
+bool start_awake(bool is_late);
 
 /// Puts tracing to rest or wakes it, as the run now needs. Only the recorder's thread may call it.
 void review_rest();
@@ -14,8 +14,9 @@ void review_rest();
 /// Starts a capture range, with tracing awake.
 void open_range();
 
-/// The calling thread is about to allocate managed memory. Returns whether that started the tracing of
-/// migrations.
+// The calling thread is about to allocate managed memory, or to make a graph. Each returns whether that
+// changed what is traced, which takes a millisecond.
 bool expect_migrations();
+bool expect_graphs();
 
 }  // namespace truelap::inject

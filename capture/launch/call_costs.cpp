@@ -25,14 +25,14 @@ Duration CallCosts::Spread::usual_mean() const {
 void CallCosts::add(ApiId api, const records::Cost& cost) {
   Timed& timed = timed_[api];
   ++timed.calls;
-  timed.recorder.add(cost.recorder);
-  timed.call.add(cost.call);
+  timed.before.add(cost.before);
+  timed.after.add(cost.after);
 }
 
 void CallCosts::finish(Trace& draft) && {
   for (const auto& [api, timed] : timed_) {
     draft.call_costs.push_back(
-        {api, static_cast<std::uint32_t>(timed.calls), timed.recorder.usual_mean(), timed.call.usual_mean()});
+        {api, static_cast<std::uint32_t>(timed.calls), timed.before.usual_mean(), timed.after.usual_mean()});
   }
 }
 

@@ -25,7 +25,7 @@ class CallCosts {
   };
   struct Timed {
     std::uint64_t calls = 0;
-    Spread recorder, call;
+    Spread before, after;
   };
 
   std::map<ApiId, Timed> timed_;

@@ -183,6 +183,7 @@ class HostRowReader {
               .flags = record.captured ? call_flag::captured : std::uint8_t{0}};
     const ApiKind kind = draft.apis[api].kind;
     if (kind == ApiKind::graph_launch) {
+      process_.has_graph_launches = true;
       if (events_.is(records::Object::empty_graph, record.handle, call.start)) call.flags |= call_flag::empty;
       if (const auto* graph = events_.life(record.handle, call.start);
           graph && launched_.insert(graph).second)

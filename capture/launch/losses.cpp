@@ -16,8 +16,9 @@ void add_lost_gap(const SpooledProcess& process, Trace& draft, Time from, std::u
 
 /// Whether the kernels of a graph were traced one by one.
 bool splits_graphs(const SpooledProcess& process) {
-  const SpooledProcess::Note* version = process.latest(records::Topic::cupti_version);
-  return process.control.graph_nodes || (version && version->value < records::cupti_12_6);
+  const bool has_whole = process.latest(records::Topic::whole_graphs) != nullptr;
+  // Release 0.1 noted neither.
+  return process.latest(records::Topic::cupti_version) ? !has_whole : process.control.graph_nodes != 0;
 }
 
 /// Until when a wait that returned shows that the work before it is in the spool.
@@ -188,22 +189,30 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
                     "calls were not seen: name a libcupti.so.13 with --cupti.",
                     release));
   }
-  if (note->value < records::cupti_13_update_1 && process.control.trace_gpu && !process.pauses.empty() &&
-      process.control.keep == 0) {
+  if (!process.control.trace_gpu) return;
+  const bool pauses = !process.pauses.empty() && process.control.keep == 0;
+  if (pauses && note->value < records::cupti_13_update_1) {
     add_notice(
         draft, "traced-throughout",
-        fmt::format("Kernels were traced outside the chosen stretch too, and discarded, because CUPTI {} can "
-                    "deadlock when that is switched off. Launches were slower there. Name 13.0 Update 1 or "
-                    "later with --cupti.",
+        fmt::format("Kernels were traced outside the chosen stretch too, and discarded, because CUPTI {} "
+                    "can deadlock when that is switched off. Launches were slower there. Name 13.0 Update "
+                    "1 or later with --cupti.",
                     release));
+  } else if (pauses && process.latest(records::Topic::whole_graphs)) {
+    add_notice(draft, "traced-throughout",
+               "From the first graph on, kernels were traced outside the chosen stretch too, and discarded: "
+               "CUPTI can crash if that is switched off while it traces graphs whole. Launches were slower "
+               "there. With --graph-nodes it is switched off.");
   }
-  if (splits_graphs(process) && !process.control.graph_nodes && process.control.trace_gpu &&
-      !process.graph_kernels.empty()) {
+  if (splits_graphs(process) && !process.control.graph_nodes && process.has_graph_launches) {
     add_notice(
         draft, "graphs-by-node",
-        fmt::format("The kernels of graphs were traced one by one, which slows them, because CUPTI {} can "
-                    "crash when it traces a graph whole. Name 12.6 or later with --cupti.",
-                    release));
+        "The kernels of graphs were traced one by one, which slows them, because " +
+            (note->value < records::cupti_12_6
+                 ? fmt::format("CUPTI {} can crash when it traces a graph whole. Name 12.6 or later with "
+                               "--cupti.",
+                               release)
+                 : "CUPTI traces them whole only from a program's start. Use `truelap record` for that."));
   }
 }
 

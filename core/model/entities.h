@@ -145,8 +145,8 @@ struct CallCost {
 
   ApiId api = 0;
   std::uint32_t calls = 0;
-  Duration recorder{};  ///< Its own work before and after each.
-  Duration call{};      ///< The call itself, with CUPTI's work inside.
+  Duration before{};  ///< Its work before each, which is mostly the stack.
+  Duration after{};   ///< Its work after each, which is the same in any program.
   bool operator==(const CallCost&) const = default;
 };
 

@@ -72,8 +72,8 @@ void validate_entities(const Trace& t) {
   });
   check_rows("apis", t.apis, [](const Api& api) { return api.kind <= ApiKind::stream_hold; });
   check_rows("call costs", t.call_costs, [&](const CallCost& cost) {
-    return refers(cost.api, t.apis) && std::min(cost.recorder, cost.call) >= 0ns &&
-           std::max(cost.recorder, cost.call) <= CallCost::most;
+    return refers(cost.api, t.apis) && std::min(cost.before, cost.after) >= 0ns &&
+           std::max(cost.before, cost.after) <= CallCost::most;
   });
   check_rows("clocks", t.clocks, [](const HostClock& clock) {
     return clock.kind <= ClockKind::thread_cpu && clock.step > 0ns && clock.step <= 1h;

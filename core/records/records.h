@@ -261,8 +261,8 @@ struct Cost {
   Tag tag{Type::cost};
   std::uint32_t api = 0;
   std::int64_t time = 0;
-  std::uint32_t recorder = 0;  ///< Its work before the call's start and after its end.
-  std::uint32_t call = 0;
+  std::uint32_t before = 0;  ///< The recorder's work before the call's start.
+  std::uint32_t after = 0;
 };
 
 /// Follows its Call.
@@ -387,6 +387,7 @@ enum class Topic : std::uint32_t {
   experiment_trouble,  ///< Value: a Trouble. Tail: what failed, if anything.
   cupti_outdated,      ///< It is of CUDA 12, and the program may be of CUDA 13.
   migrations_traced,
+  whole_graphs,  ///< Graphs are traced as one operation each from now on, so tracing cannot rest.
 };
 
 enum class Trouble : std::uint8_t { failed, wait_timed_out, hold_timed_out, waited_while_held, capturing };

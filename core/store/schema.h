@@ -85,7 +85,7 @@ void fields(Api& api, auto& field) {
 }
 
 void fields(CallCost& cost, auto& field) {
-  field("api", cost.api)("calls", cost.calls)("recorder_ns", cost.recorder)("call_ns", cost.call);
+  field("api", cost.api)("calls", cost.calls)("before_ns", cost.before)("after_ns", cost.after);
 }
 
 void fields(HostClock& clock, auto& field) {

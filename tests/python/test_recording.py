@@ -184,3 +184,25 @@ def test_a_crash_leaves_a_spool_to_recover(script, environment, tmp_path):
     (spool,) = (tmp_path / "tmp").glob("truelap-spool-*")
     subprocess.run([PROGRAM, "recover", spool, "-o", tmp_path / "saved.truelap"], env=environment, check=True)
     assert len(truelap.open(tmp_path / "saved.truelap").readings) == 1
+
+
+def test_a_graph_from_before_the_block_is_traced_by_its_kernels(script):
+    out = script("""
+        stream, graph, instance = (ctypes.c_void_p() for _ in range(3))
+        length = ctypes.c_int64(1_000_000)
+        cuda.cuStreamCreate(ctypes.byref(stream), 1)
+        def new_graph():
+            cuda.cuStreamBeginCapture_v2(stream, 0)
+            cuda.cuLaunchKernel(None, *[1] * 6, 0, stream, (ctypes.c_void_p * 1)(ctypes.addressof(length)), None)
+            cuda.cuStreamEndCapture(stream, ctypes.byref(graph))
+            cuda.cuGraphInstantiateWithFlags(ctypes.byref(instance), graph, 0)
+            return ctypes.c_void_p(instance.value)
+        for _ in range(2):
+            old = new_graph()
+            with truelap.record() as run:
+                for each in old, new_graph():
+                    cuda.cuGraphLaunch(each, stream)
+                wait()
+            print(run.kernels[0]["launches"], "traced one by one" in " ".join(run.report.text.split()))
+        """)
+    assert out == "2 True\n" * 2

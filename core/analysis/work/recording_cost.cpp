@@ -3,12 +3,12 @@
 namespace truelap::work {
 namespace {
 
-// CUPTI's own work cannot be timed from inside a run, so it is taken in proportion to what can.
-// docs/performance.md has the measurement.
-/// Of a traced launch call, for keeping a record of the work.
-constexpr double tracing_share = 0.22;
-/// Of a traced launch call, for calling the recorder before and after any call.
-constexpr double callback_share = 0.05;
+// CUPTI's own work cannot be timed from inside a run. It takes from 1 to 4 µs a launch, by the processor and
+// by how much of it the program has pushed out of the caches, and the recorder's work after a launch varies
+// alike. These are multiples of that; docs/performance.md has the measurement.
+constexpr double for_tracing = 12, for_callbacks = 2;
+/// It is slower only while its pages are first touched.
+constexpr double slowest_yardstick_ns = 350, usual_yardstick_ns = 100;
 
 /// A GPU leaves this between two operations, however soon they come.
 constexpr Duration least_gap = 1500ns;
@@ -31,18 +31,16 @@ struct Mean {
 RecordingCost::RecordingCost(const Trace& trace) : trace_(trace) {
   if (trace.call_costs.empty()) return;
   std::vector<Mean> recorder(trace.apis.size());
-  Mean launch;
+  Mean after_launch;
   for (const CallCost& cost : trace.call_costs) {
-    recorder[cost.api].add(cost.recorder, cost.calls);
-    if (trace.apis[cost.api].kind == ApiKind::launch) launch.add(cost.call, cost.calls);
+    recorder[cost.api].add(cost.before + cost.after, cost.calls);
+    if (submits(trace.apis[cost.api].kind)) after_launch.add(cost.after, cost.calls);
   }
-  // Longer ones were blocked, by a full queue or by CUDA_LAUNCH_BLOCKING, or were loading their code.
-  constexpr double longest_launch_ns = 12'000, usual_launch_ns = 5000;
-  const double launch_ns =
-      launch.count > 0 && launch.value() < longest_launch_ns ? launch.value() : usual_launch_ns;
+  const double yardstick =
+      after_launch.count > 0 ? std::min(after_launch.value(), slowest_yardstick_ns) : usual_yardstick_ns;
   for (std::size_t api = 0; api < recorder.size(); ++api) {
-    const double share = callback_share + (submits(trace.apis[api].kind) ? tracing_share : 0);
-    by_api_.emplace_back(static_cast<std::int64_t>(recorder[api].value() + share * launch_ns));
+    const double cupti = for_callbacks + (submits(trace.apis[api].kind) ? for_tracing : 0);
+    by_api_.emplace_back(static_cast<std::int64_t>(recorder[api].value() + cupti * yardstick));
   }
 }
 

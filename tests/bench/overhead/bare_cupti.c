@@ -1,5 +1,5 @@
 // The least that any tracer pays, for overhead.py: CUPTI's records of kernels, copies and memsets, thrown away
-// unread. With CALLBACKS set, it is also called before and after each launch, and does nothing.
+// unread.
 
 #include <cupti.h>
 #include <stdlib.h>
@@ -16,8 +16,6 @@ static void take_back(CUcontext, uint32_t, uint8_t* buffer, size_t, size_t) {
   free(buffer);
 }
 
-static void ignore(void*, CUpti_CallbackDomain, CUpti_CallbackId, const void*) {}
-
 static void check(CUptiResult result) {
   if (result != CUPTI_SUCCESS) abort();
 }
@@ -30,10 +28,5 @@ int InitializeInjection(void) {
   check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
   check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_MEMCPY));
   check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_MEMSET));
-  if (!getenv("CALLBACKS")) return 1;
-  CUpti_SubscriberHandle subscriber = NULL;
-  check(cuptiSubscribe(&subscriber, ignore, NULL));
-  check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernel));
-  check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuLaunchKernelEx));
   return 1;
 }

@@ -129,14 +129,15 @@ def report(title: str, results: Rounds, figure: str) -> None:
 
 
 def estimates(truelap: str, capture: str) -> Figures:
-    """What Truelap says that each of step.py's steps would take untraced, over the readings of the turns."""
+    """What Truelap says that each of step.py's steps would take untraced."""
     table = subprocess.check_output([truelap, "report", "--format", "csv", "--readings", capture], text=True)
-    by_line: dict[int, list[float]] = {}
-    for row in csv.DictReader(table.splitlines()):
-        if row["record"] == "reading" and row["name"].startswith("step.py:"):
-            line = int(row["name"].removeprefix("step.py:").split("-")[0])
-            by_line.setdefault(line, []).append(float(row["reading_ns"]) - float(row["tracer_ns"]))
-    return {step: statistics.median(by_line[line][2:]) for step, line in zip(STEPS, sorted(by_line))}
+    rows = [row for row in csv.DictReader(table.splitlines()) if row["record"] == "reading"]
+    return {
+        step: statistics.median(
+            float(row["reading_ns"]) - float(row["tracer_ns"]) for row in rows if step in row["name"]
+        )
+        for step in STEPS
+    }
 
 
 def compile_bare_client() -> list[str]:
@@ -165,6 +166,7 @@ def main() -> None:
     parser.add_argument("--nsys", default="nsys")
     parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--cores", default="2,3,4,5")
+    parser.add_argument("--torch-profiler", action="store_true", help="as a further contender in the steps")
     parser.add_argument("--keep", type=Path, help="a folder for the captures of the steps")
     parser.add_argument("parts", nargs="+", choices=["cpp", "torch", "step", "driver", "million", "flood"])
     arguments = parser.parse_args()
@@ -187,7 +189,6 @@ def main() -> None:
         floors = {
             "resting": [*record, "--capture-range", "nvtx:never", "--"],
             "bare": bare,
-            "bare-callbacks": [*bare, "CALLBACKS=1"],
         }
         if {"cpp", "million", "flood"} & set(arguments.parts):
             subprocess.run(
@@ -205,7 +206,9 @@ def main() -> None:
             report("The same, fastest tenth", results, "quiet_launch")
             report("Clock read, Python", results, "clock")
         if "step" in arguments.parts:
-            peers = tools | floors | {"torch.profiler": ["env", "PROFILE=1"]}
+            peers = tools | floors
+            if arguments.torch_profiler:
+                peers["torch.profiler"] = ["env", "PROFILE=1"]
             results = interleave(peers, [sys.executable, str(HERE / "step.py")], arguments.rounds, cores)
             captures = [f"truelap-{number}/capture.truelap" for number in range(arguments.rounds)]
             for number, capture in enumerate(captures if keep else []):

@@ -172,6 +172,8 @@ CUptiResult set(Place& place, Value value) {
 
 CUptiResult switch_kind(CUpti_ActivityKind kind, bool on) {
   if (kind == CUPTI_ACTIVITY_KIND_GRAPH_TRACE) tool.splits_graphs = !on;
+  if (kind == CUPTI_ACTIVITY_KIND_GRAPH_TRACE && on) tool.has_traced_whole_graphs = true;
+  if (kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) tool.traces_kernels = on;
   tool.on_operation = report_operation;
   return set(enabled_kinds[kind], on);
 }

@@ -34,6 +34,8 @@ struct Tool {
   std::atomic<void (*)(const char* name, const CUpti_CallbackData&)> on_call = nullptr;
   std::atomic<void (*)(const Operation&)> on_operation = nullptr;
   std::atomic<bool> splits_graphs = true;
+  std::atomic<bool> traces_kernels = false;
+  std::atomic<bool> has_traced_whole_graphs = false;
 };
 extern Tool tool;
 

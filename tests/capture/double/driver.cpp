@@ -21,6 +21,7 @@ struct CUevent_st {
 };
 struct CUgraph_st {
   std::vector<std::int64_t> kernels;
+  bool was_seen = false;  ///< Kernels were being traced when it was instantiated.
 };
 
 namespace truelap::test_double {
@@ -318,12 +319,16 @@ CUresult cuStreamEndCapture(CUstream stream, CUgraph* graph) {
 }
 
 CUresult cuGraphInstantiateWithFlags(CUgraphExec* exec, CUgraph graph, unsigned long long) {
-  return reported(__func__, cuGraphInstantiateWithFlags_params{exec, graph},
-                  [&] { *exec = reinterpret_cast<CUgraphExec>(graph); });
+  return reported(__func__, cuGraphInstantiateWithFlags_params{exec, graph}, [&] {
+    graph->was_seen = tool.traces_kernels;
+    *exec = reinterpret_cast<CUgraphExec>(graph);
+  });
 }
 
 CUresult cuGraphLaunch(CUgraphExec exec, CUstream stream) {
   return reported(__func__, cuGraphLaunch_params{exec, stream}, [&] {
+    // As with the real CUPTI.
+    if (tool.has_traced_whole_graphs && !reinterpret_cast<CUgraph>(exec)->was_seen) std::abort();
     std::int64_t whole = 0;
     for (const std::int64_t length : reinterpret_cast<CUgraph>(exec)->kernels) {
       if (tool.splits_graphs) run(stream_of(stream), CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL, length);

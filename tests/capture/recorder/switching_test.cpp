@@ -7,7 +7,6 @@ namespace truelap {
 namespace {
 
 using testing::ElementsAre;
-using testing::IsEmpty;
 using testing::Pair;
 using testing::SizeIs;
 
@@ -21,7 +20,7 @@ INSTANTIATE_TEST_SUITE_P(On, Switching, testing::Values(Driver::test_double, Dri
 constexpr const char* round_ranges = "--capture-range cudaProfilerApi -- recorded_target round_ranges";
 
 TEST_P(Switching, TracingRestsOutsideRangesAndLosesNothingInside) {
-  const Outcome run = record(round_ranges);
+  const Outcome run = record(std::string("--graph-nodes ") + round_ranges);
   ASSERT_EQ(run.status, 0) << run.err;
   const Trace& trace = run.trace();
   EXPECT_TRUE(trace.info.complete) << run.err;
@@ -33,8 +32,27 @@ TEST_P(Switching, TracingRestsOutsideRangesAndLosesNothingInside) {
   EXPECT_EQ(with_calls, 8);
   if (GetParam() == Driver::test_double) {
     EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(0, 0)));
-    EXPECT_THAT(notice_ids(trace), IsEmpty());
+    EXPECT_THAT(notice_ids(trace), testing::Each("feature-missing"));  // It has no event timestamps.
   }
+}
+
+TEST_P(Switching, WholeGraphsEndTheRestAndSaySo) {
+  const Outcome run = record(round_ranges);
+  ASSERT_EQ(run.status, 0) << run.err;
+  EXPECT_TRUE(run.trace().info.complete) << run.err;
+  EXPECT_THAT(calls_of(run.trace(), ApiKind::launch), SizeIs(6));
+  EXPECT_THAT(notice_ids(run.trace()), testing::Contains("traced-throughout"));
+  if (GetParam() == Driver::test_double) {
+    EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(1, 0)));
+    EXPECT_THAT(operations_of(run.trace(), WorkKind::graph), SizeIs(testing::Ge(2)));
+  }
+}
+
+TEST_P(Switching, AGraphThatIsMadeAfterTheRecordingRuns) {
+  for (const std::string ending :
+       {"--duration 1ms -- recorded_target late_graph", "--duration 1s -- recorded_target late_graph wait",
+        "-- recorded_target late_graph subscribe"})
+    EXPECT_EQ(record(ending).status, 0) << ending;
 }
 
 TEST_F(OnDouble, AnOldCuptiTracesOnOutsideRangesAndSaysSo) {
@@ -84,8 +102,8 @@ TEST_P(Switching, TheRecorderTimesItselfInSomeCalls) {
       trace.call_costs, [&](const CallCost& one) { return trace.apis[one.api].kind == ApiKind::launch; });
   ASSERT_NE(cost, trace.call_costs.end());
   EXPECT_NEAR(cost->calls, 1240, 100);
-  EXPECT_GT(cost->recorder, 0ns);
-  EXPECT_GT(cost->call, 0ns);
+  EXPECT_GT(cost->before, 0ns);
+  EXPECT_GT(cost->after, 0ns);
 }
 
 }  // namespace

@@ -332,6 +332,7 @@ int main(int argc, char** argv) try {
       {"children", children},
       {"ranges", ranges},
       {"round_ranges", work_round_ranges},
+      {"late_graph", [] { make_a_late_graph(argument); }},
       {"managed", use_managed_memory},
       {"polling", polling},
       {"ending", ending},

@@ -1,6 +1,7 @@
 #include "tests/capture/target/switching.h"
 
 #include <cudaProfiler.h>
+#include <cupti.h>
 #include <dlfcn.h>
 
 #include <chrono>
@@ -15,9 +16,39 @@
 extern "C" CUresult cuMemPrefetchAsync(CUdeviceptr, size_t, CUdevice, CUstream);
 
 namespace truelap::target {
+namespace {
+
+using namespace std::chrono_literals;
+
+CUgraphExec launch_new_graph(const Gpu& gpu, CUstream stream) {
+  CUgraph graph = nullptr;
+  CUgraphExec instance = nullptr;
+  check(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
+  gpu.spin(1000, stream);
+  check(cuStreamEndCapture(stream, &graph));
+  check(cuGraphInstantiateWithFlags(&instance, graph, 0));
+  check(cuGraphLaunch(instance, stream));
+  check(cuCtxSynchronize());
+  return instance;
+}
+
+}  // namespace
+
+void make_a_late_graph(std::string_view after) {
+  const Gpu gpu;
+  CUstream stream = new_stream();
+  launch_new_graph(gpu, stream);
+  if (after == "subscribe") {
+    CUpti_SubscriberHandle subscriber = nullptr;
+    cuptiSubscribe(
+        &subscriber, [](void*, CUpti_CallbackDomain, CUpti_CallbackId, const void*) {}, nullptr);
+  } else {
+    std::this_thread::sleep_for(after == "wait" ? 1300ms : 300ms);
+  }
+  launch_new_graph(gpu, stream);
+}
 
 void work_round_ranges() {
-  using namespace std::chrono_literals;
   const Gpu gpu;
   auto* const is_tracing = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "double_is_tracing"));
   const auto await_rest = [&](std::chrono::milliseconds longest) {
@@ -29,13 +60,7 @@ void work_round_ranges() {
   };
   CUstream stream = new_stream();
   await_rest(300ms);
-  CUgraph graph = nullptr;
-  CUgraphExec instance = nullptr;
-  check(cuStreamBeginCapture(stream, CU_STREAM_CAPTURE_MODE_GLOBAL));
-  gpu.spin(1000, stream);
-  check(cuStreamEndCapture(stream, &graph));
-  check(cuGraphInstantiateWithFlags(&instance, graph, 0));
-  check(cuGraphLaunch(instance, stream));
+  CUgraphExec instance = launch_new_graph(gpu, stream);
   gpu.spin_and_wait(5);
   for (int range = 0; range < 2; ++range) {
     check(cuProfilerStart());

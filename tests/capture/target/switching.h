@@ -2,7 +2,12 @@
 
 // Scenarios in which the recorder switches a part of its tracing on or off.
 
+#include <string_view>
+
 namespace truelap::target {
+
+/// Runs a graph, then sleeps or takes CUPTI for itself, and runs a new one.
+void make_a_late_graph(std::string_view after);
 
 /// Works before, in, between and after two capture ranges, with time for tracing to rest in between. On the
 /// double it prints what is being traced at each of those.
