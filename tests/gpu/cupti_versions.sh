@@ -18,7 +18,10 @@ prepare() {
   for version in "$@"; do
     fetch "$version" "cuda-version=$version" cuda-cupti
     mkdir -p "$build/cupti/$version"
-    cp --dereference "$tools/$version/lib/libcupti.so.${version%%.*}" "$build/cupti/$version"
+    cp --dereference "$tools/$version/lib/libcupti.so.${version%%.*}" "$tools/toolkit/lib/libcudart.so.12" \
+      "$build/cupti/$version"
+    # The tests' own program asks for this name, and must not bring in a second CUPTI.
+    [[ $version != 12.* ]] || ln -sf libcupti.so.12 "$build/cupti/$version/libcupti.so.13"
   done
   cmake -S "$root" -B "$build" -G Ninja -DCMAKE_UNITY_BUILD=ON -DTRUELAP_TESTS=ON -DTRUELAP_GUI=OFF \
     -DCUDAToolkit_ROOT="$tools/toolkit"
@@ -28,9 +31,9 @@ prepare() {
 run() {
   cd "$build"
   local status=0 library result
-  for library in "$build"/cupti/*/libcupti.so.*; do
+  for library in "$build"/cupti/*/libcupti.so.13; do
     result=$(for program in capture_tests gpu_tests; do
-      TRUELAP_TEST_CUPTI=$library "tests/bin/$program" --gtest_filter='OnGpu.*:On/Recorded.*/Gpu' || echo "[  FAILED  ] $program ("
+      TRUELAP_TEST_CUPTI=$library "tests/bin/$program" --gtest_filter='OnGpu.*:On/*/Gpu' || echo "[  FAILED  ] $program ("
     done 2>&1 | tee "${library%/*}.log")
     count() { grep -c "^\[ *$1 *\] .* (" <<<"$result" || true; }
     echo "CUPTI $(basename "${library%/*}"): $(count OK) passed, $(count FAILED) failed, $(count SKIPPED) skipped"

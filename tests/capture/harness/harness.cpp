@@ -23,6 +23,13 @@ bool has_gpu() {
   return launch::driver_cuda_version() && std::system("nvidia-smi -L >/dev/null 2>&1") == 0;
 }
 
+std::filesystem::path real_cupti() {
+  if (const char* named = std::getenv("TRUELAP_TEST_CUPTI")) return named;
+  return launch::find_cupti(launch::driver_cuda_version().value_or(0), "")
+      .value_or(launch::CuptiLibrary{"/"})
+      .path;
+}
+
 }  // namespace
 
 std::vector<std::pair<std::int64_t, std::int64_t>> Outcome::numbers() const {
@@ -55,11 +62,8 @@ void RecordFixture::TearDown() {
 
 Outcome RecordFixture::shell(const std::string& script) const {
   const std::filesystem::path build = std::filesystem::current_path();
-  const std::filesystem::path libraries = driver_ == Driver::test_double
-                                              ? build / "tests/double"
-                                              : launch::find_cupti(*launch::driver_cuda_version(), "")
-                                                    .value_or(launch::CuptiLibrary{"/"})
-                                                    .path.parent_path();
+  const std::filesystem::path libraries =
+      driver_ == Driver::test_double ? build / "tests/double" : real_cupti().parent_path();
   setenv("BUILD", build.c_str(), 1);
   setenv("SOURCE", std::filesystem::absolute(TRUELAP_SOURCE).lexically_normal().c_str(), 1);
   setenv("SCRATCH", folder.c_str(), 1);

@@ -2,8 +2,8 @@
 
 soak.py TRUELAP [--runs N] [--at-once N] [--seconds N] [PROGRAM...]
 
-Every other run has each optional feature on, and is followed by `truelap snapshot`. It exits with 1 if any
-run hung, failed, changed its result or left a capture that is incomplete or without kernels.
+The runs go round sets of optional features, and `truelap snapshot` follows those that keep the recent past.
+It exits with 1 if any run hung, failed, changed its result or left a capture that is incomplete or without kernels.
 """
 
 import argparse
@@ -23,7 +23,14 @@ IN_TORCH = (
     "convolutions loader_fork loader_spawn compiled compiled_graphs graph streams threads mixed_precision "
     "triton_kernel timm_training generate"
 )
-FEATURES = ["--graph-nodes", "--sample-native", "--keep-last", "1h"]
+# The runs take turns with these. The last two switch tracing on, and off, in the middle of the program.
+FEATURES = (
+    ["--graph-nodes", "--sample-native", "--keep-last", "1h"],
+    [],
+    ["--event-timestamps", "--sample-native", "--keep-last", "1h"],
+    ["--delay", "{late}"],
+    ["--duration", "{late}"],
+)
 ENVIRONMENT = {
     **os.environ,
     "CUBLAS_WORKSPACE_CONFIG": ":4096:8",
@@ -64,13 +71,13 @@ def result_of(command, seconds, while_running=lambda process: None):
         return lines
 
 
-def record(command, expected, with_features, options):
+def record(command, expected, features, options):
     with tempfile.TemporaryDirectory() as folder:
         capture = f"{folder}/run.truelap"
         followers = []
 
         def follow(process):
-            while with_features and process.poll() is None and not followers:
+            while "--keep-last" in features and process.poll() is None and not followers:
                 if any(Path(folder).glob("*/1/start.truelap")):
                     arguments = [folder, "--follow", "--last", "2", "-o", f"{folder}/live.truelap"]
                     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -80,7 +87,7 @@ def record(command, expected, with_features, options):
         recorder = [options.truelap, "record", "--progress", "--spool", folder, "-o", capture]
         try:
             result = result_of(
-                [*recorder, *FEATURES * with_features, "--", *command], options.seconds, follow
+                [*recorder, *features, "--", *command], options.seconds, follow
             )
         except RuntimeError as failure:
             return str(failure)
@@ -92,19 +99,29 @@ def record(command, expected, with_features, options):
             return "changed"
         run = json.loads(subprocess.check_output([options.truelap, "report", "--format", "json", capture]))
         run = run["runs"][0]
-        return "incomplete" if not run["complete"] else "no kernels" if not run["kernels"] else "fine"
+        if not run["complete"]:
+            print(*features, *command, run["notices"], file=sys.stderr)
+            return "incomplete"
+        return "fine" if run["kernels"] or {"--delay", "--duration"} & set(features) else "no kernels"
 
 
 def soak(command, options):
     """Whether the program is deterministic, and how its recorded runs ended."""
     try:
-        first, second = (result_of(command, options.seconds) for _ in range(2))
+        first = result_of(command, options.seconds)
+        began = time.monotonic()
+        second = result_of(command, options.seconds)
+        length = time.monotonic() - began
     except RuntimeError as failure:
         return False, Counter([f"{failure} alone"])
     expected = first if first == second else None
-    return first == second, Counter(
-        record(command, expected, run % 2 == 0, options) for run in range(options.runs)
-    )
+    endings = Counter()
+    for run in range(options.runs):
+        # Python spends the first half of a short run on its imports.
+        late = f"{length * (0.7 + 0.15 * (run // len(FEATURES) % 2)):.2f}"
+        features = [word.format(late=late) for word in FEATURES[run % len(FEATURES)]]
+        endings[record(command, expected, features, options)] += 1
+    return first == second, endings
 
 
 def main():
