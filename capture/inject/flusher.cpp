@@ -124,12 +124,13 @@ bool start_tracing(bool is_late) {
   clock_handed_back = false;
   cuda.cuptiSetThreadIdType(CUPTI_ACTIVITY_THREAD_ID_TYPE_SYSTEM);
   return succeeded(cuda.cuptiActivityRegisterTimestampCallback(trace_time), "setting the clock") &&
-         lend_buffers() && start_awake(is_late) && start_flusher();
+         lend_buffers() && start_or_rest(is_late) && start_flusher();
 }
 
-void ask_for_review() {
+bool ask_for_review() {
   const spool::Unnoticed unnoticed;
   ask_flusher(Request::review);
+  return flusher_runs && getpid() == tracing_process;
 }
 
 void flush_for_exit() {

@@ -10,9 +10,8 @@ bool enable_kinds();
 /// Unified memory's migrations, unless that has been asked for since `disable_kinds`.
 void enable_migrations();
 
-/// Graphs as one operation each, in place of their nodes. CUPTI 13.0 then crashes the program, or fails its
-/// kernels, if a graph is or was made while kernels are not traced. So this must come before the first graph,
-/// and kernels are traced for good.
+/// Graphs as one operation each, in place of their nodes. It must come before the first graph, and kernels
+/// are then traced for good.
 void enable_whole_graphs();
 bool has_whole_graphs();
 

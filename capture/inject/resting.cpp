@@ -1,3 +1,11 @@
+// Switching CUPTI 13.0 off and on is safe only in a program with no graph. Seen on an H100 and an H200:
+//
+// - Once graphs have been traced whole, one that is made while kernels are not traced crashes at its launch.
+// - Once kernels have been switched off, a graph that is traced whole can fail on the GPU, with error 719.
+// - After a rest with event timestamps and a graph in it, all calls got one correlation number.
+//
+// So from the first graph, or with timestamps, only the callbacks rest.
+
 #include "capture/inject/resting.h"
 
 #include <cstdlib>
@@ -7,6 +15,7 @@
 #include "capture/inject/kinds.h"
 #include "capture/inject/libraries.h"
 #include "capture/inject/outstanding.h"
+#include "capture/inject/streams.h"
 
 namespace truelap::inject {
 namespace {
@@ -18,8 +27,10 @@ constexpr std::int64_t rest_late = 1'000'000'000;
 
 std::atomic<bool> is_awake = false;
 std::atomic<bool> has_managed_memory = false;
-std::atomic<bool> may_trace_whole_graphs = false, has_graphs = false, is_ready_for_graphs = false;
+std::atomic<bool> has_graphs = false;
+std::atomic<bool> may_switch_kinds = false;
 bool are_kinds_enabled = false;
+bool were_kinds_disabled = false;
 
 bool is_over() {
   return spool::now() > spool::recording_ends();
@@ -33,17 +44,27 @@ bool is_needed() {
   return is_in_range && time + wake_early >= control.from && !is_over();
 }
 
-void rest() {
-  follow_logged_calls(false);
-  if (has_whole_graphs() || (cuda.version < records::cupti_13_update_1 && !is_over())) return;
-  are_kinds_enabled = false;
-  disable_kinds();
+bool restore_kinds() {
+  if (!are_kinds_enabled) outstanding.forget();
+  return are_kinds_enabled = are_kinds_enabled || enable_kinds();
 }
 
-void restore_kinds() {
-  if (are_kinds_enabled) return;
-  outstanding.forget();
-  are_kinds_enabled = enable_kinds();
+/// From now on.
+bool trace_throughout(bool may_have_graphs_already) {
+  const bool is_tracing = restore_kinds();
+  if (is_tracing && !may_have_graphs_already && !were_kinds_disabled &&
+      !spool::process.control->graph_nodes && cuda.version >= records::cupti_12_6)
+    enable_whole_graphs();
+  may_switch_kinds = false;
+  return is_tracing;
+}
+
+void rest() {
+  follow_logged_calls(false);
+  if (!are_kinds_enabled || !(may_switch_kinds || (is_over() && !has_whole_graphs()))) return;
+  are_kinds_enabled = false;
+  were_kinds_disabled = true;
+  disable_kinds();
 }
 
 /// No call is logged before its work would be traced.
@@ -53,24 +74,28 @@ void wake() {
   is_awake = true;
 }
 
-void prepare_for_graphs() {
-  if (!is_over()) restore_kinds();
-  if (!is_over() && are_kinds_enabled) enable_whole_graphs();
-  is_ready_for_graphs = true;
-}
-
 }  // namespace
 
-bool start_awake(bool is_late) {
-  may_trace_whole_graphs =
-      !is_late && !spool::process.control->graph_nodes && cuda.version >= records::cupti_12_6;
-  is_awake = are_kinds_enabled = enable_kinds();
-  if (are_kinds_enabled && has_managed_memory) enable_migrations();
-  return are_kinds_enabled;
+bool start_or_rest(bool is_late) {
+  const records::Control& control = *spool::process.control;
+  const bool has_pauses = control.range != records::CaptureRange::whole || control.from != 0 ||
+                          spool::recording_ends() != records::never;
+  are_kinds_enabled = false;
+  may_switch_kinds = has_pauses && !is_late && !control.graph_nodes && !control.event_timestamps &&
+                     cuda.version >= records::cupti_13_update_1;
+  is_awake = is_late || is_needed();
+  if (!is_awake) follow_logged_calls(false);
+  if (may_switch_kinds ? is_awake && !restore_kinds() : !trace_throughout(is_late)) return false;
+  if (is_late) describe_device_in_use();
+  if (has_managed_memory) enable_migrations();
+  return true;
 }
 
 void review_rest() {
-  if (has_graphs && !is_ready_for_graphs) prepare_for_graphs();
+  if (has_graphs && may_switch_kinds) {
+    if (!is_over() && trace_throughout(false)) spool::note(records::Topic::kept_tracing);
+    may_switch_kinds = false;
+  }
   if (is_awake && !is_needed() && !outstanding.any()) {
     // In this order, a thread that opens a range meanwhile is either seen below or asks for a review.
     is_awake = false;
@@ -82,7 +107,8 @@ void review_rest() {
 
 void open_range() {
   spool::open_range([] {
-    if (!is_awake) ask_for_review();
+    if (is_awake) return;
+    if (ask_for_review() && !is_any_stream_capturing()) describe_device_in_use();
   });
 }
 
@@ -90,15 +116,13 @@ bool expect_migrations() {
   if (!spool::process.control->trace_gpu || has_managed_memory ||
       std::getenv(records::no_migrations_variable) || has_managed_memory.exchange(true))
     return false;
-  ask_for_review();
-  return true;
+  return ask_for_review();
 }
 
 bool expect_graphs() {
-  if (!may_trace_whole_graphs || is_ready_for_graphs) return false;
+  if (!may_switch_kinds) return false;
   has_graphs = true;
-  ask_for_review();
-  return true;
+  return ask_for_review();
 }
 
 }  // namespace truelap::inject

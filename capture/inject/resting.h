@@ -6,7 +6,7 @@
 namespace truelap::inject {
 
 /// For a new run. `is_late` if the process may have made graphs already.
-bool start_awake(bool is_late);
+bool start_or_rest(bool is_late);
 
 /// Puts tracing to rest or wakes it, as the run now needs. Only the recorder's thread may call it.
 void review_rest();

@@ -89,6 +89,16 @@ std::uint32_t stream_id(spool::ThreadLog& log, const StreamArgument& argument) {
   return record.id;
 }
 
+void describe_device_in_use() {
+  const spool::Unnoticed unnoticed;
+  CUdevice device = 0;
+  std::uint32_t number = 0;
+  if (const spool::CurrentLog log; log && cuda.cuCtxGetDevice(&device) == CUDA_SUCCESS &&
+                                   cuda.cuptiGetDeviceId(nullptr, &number) == CUPTI_SUCCESS &&
+                                   is_first_use(number))
+    describe_current_device(*log, number);
+}
+
 void forget_devices() {
   described_devices = 0;
 }

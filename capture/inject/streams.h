@@ -27,4 +27,7 @@ void forget_streams();
 /// A new run describes them again.
 void forget_devices();
 
+/// Where a recording begins in mid-run. The first launch would otherwise stall for it, behind its kernel.
+void describe_device_in_use();
+
 }  // namespace truelap::inject

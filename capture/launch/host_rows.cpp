@@ -197,6 +197,11 @@ class HostRowReader {
         events_.is(records::Object::untimed_event, record.handle, call.start)) {
       call.flags |= call_flag::timing_disabled;
     }
+    if ((kind == ApiKind::launch || kind == ApiKind::graph_launch) && call.result == 0 && !record.captured) {
+      const auto last = std::exchange(last_launch_, {{record.correlation, call.start}});
+      if (last && last->first == record.correlation)
+        process_.confused_from = std::min(last->second, process_.confused_from.value_or(latest_time));
+    }
     note_task(call.start);
     const CallId id = draft.calls.push_back(call);
     if (submits(kind) || kind == ApiKind::event_record) process_.correlations.add(record.correlation, id);
@@ -257,6 +262,7 @@ class HostRowReader {
   ThreadId thread_ = no_id;
   CallId elapsed_call_ = no_id;
   CallId copy_call_ = no_id;
+  std::optional<std::pair<std::uint32_t, Time>> last_launch_;
 };
 
 }  // namespace

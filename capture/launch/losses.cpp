@@ -186,8 +186,8 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
     add_notice(
         draft, "cupti-outdated",
         fmt::format("This is CUPTI {}. If the program was built with CUDA 13, its cudaDeviceSynchronize "
-                    "calls were not seen: name a libcupti.so.13 with --cupti.",
-                    release));
+                    "calls{} were not seen: name a libcupti.so.13 with --cupti.",
+                    release, note->value < records::cupti_12_8 ? " and its event readings" : ""));
   }
   if (!process.control.trace_gpu) return;
   const bool pauses = !process.pauses.empty() && process.control.keep == 0;
@@ -198,11 +198,14 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
                     "can deadlock when that is switched off. Launches were slower there. Name 13.0 Update "
                     "1 or later with --cupti.",
                     release));
-  } else if (pauses && process.latest(records::Topic::whole_graphs)) {
-    add_notice(draft, "traced-throughout",
-               "From the first graph on, kernels were traced outside the chosen stretch too, and discarded: "
-               "CUPTI can crash if that is switched off while it traces graphs whole. Launches were slower "
-               "there. With --graph-nodes it is switched off.");
+  } else if (pauses && (process.latest(records::Topic::kept_tracing) || process.control.graph_nodes ||
+                        process.control.event_timestamps)) {
+    add_notice(
+        draft, "traced-throughout",
+        fmt::format("Kernels were traced outside the chosen stretch too, and discarded, because CUPTI cannot "
+                    "safely be switched off {}. Launches were slower there.",
+                    process.latest(records::Topic::kept_tracing) ? "once the program has made a graph"
+                                                                 : "with event timestamps"));
   }
   if (splits_graphs(process) && !process.control.graph_nodes && process.has_graph_launches) {
     add_notice(
@@ -212,7 +215,7 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
                  ? fmt::format("CUPTI {} can crash when it traces a graph whole. Name 12.6 or later with "
                                "--cupti.",
                                release)
-                 : "CUPTI traces them whole only from a program's start. Use `truelap record` for that."));
+                 : "CUPTI cannot safely trace them whole once it has been switched off, or started late."));
   }
 }
 
@@ -299,6 +302,13 @@ void add_losses(const SpooledProcess& process, Trace& draft) {
     add_notice(
         draft, "disk-full",
         "The spool could not be written to the end. Free some space, or put it elsewhere with --spool.");
+  }
+  if (process.confused_from) {
+    add_lost_gap(process, draft, *process.confused_from);
+    add_notice(draft, "cupti-confused",
+               "CUPTI gave several launches one number, so their kernels cannot be told apart. It can do "
+               "that once a "
+               "graph was made or run between two recordings of a process. Restart the process.");
   }
   add_experiment_troubles(process, draft);
   if (!add_recorder_troubles(process, draft) && process.control.trace_gpu) {

@@ -6,9 +6,9 @@ namespace {
 // CUPTI's own work cannot be timed from inside a run. It takes from 1 to 4 µs a launch, by the processor and
 // by how much of it the program has pushed out of the caches, and the recorder's work after a launch varies
 // alike. These are multiples of that; docs/performance.md has the measurement.
-constexpr double for_tracing = 12, for_callbacks = 2;
+constexpr double for_tracing = 11, for_callbacks = 2;
 /// It is slower only while its pages are first touched.
-constexpr double slowest_yardstick_ns = 350, usual_yardstick_ns = 100;
+constexpr double slowest_yardstick_ns = 400, usual_yardstick_ns = 100;
 
 /// A GPU leaves this between two operations, however soon they come.
 constexpr Duration least_gap = 1500ns;

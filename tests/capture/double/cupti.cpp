@@ -172,6 +172,9 @@ CUptiResult set(Place& place, Value value) {
 
 CUptiResult switch_kind(CUpti_ActivityKind kind, bool on) {
   if (kind == CUPTI_ACTIVITY_KIND_GRAPH_TRACE) tool.splits_graphs = !on;
+  static bool was_switched_off = false;
+  was_switched_off |= kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL && !on;
+  if (kind == CUPTI_ACTIVITY_KIND_GRAPH_TRACE && on && was_switched_off) std::abort();
   if (kind == CUPTI_ACTIVITY_KIND_GRAPH_TRACE && on) tool.has_traced_whole_graphs = true;
   if (kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL) tool.traces_kernels = on;
   tool.on_operation = report_operation;

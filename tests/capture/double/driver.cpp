@@ -1,5 +1,5 @@
 // The part of the driver API that tests/capture/target uses. Every kernel runs for as many nanoseconds as its
-// first argument says.
+// first argument says. With DOUBLE_STUCK all calls have one correlation.
 
 #include <dlfcn.h>
 
@@ -55,6 +55,7 @@ CUstream new_stream(unsigned flags) {
 template <class Parameters, class Body>
 CUresult reported(const char* name, const Parameters& parameters, Body body) {
   CUresult result = CUDA_SUCCESS;
+  static const bool is_stuck = std::getenv("DOUBLE_STUCK") != nullptr;
   std::uint64_t scratch = 0;
   CUpti_CallbackData data{.callbackSite = CUPTI_API_ENTER,
                           .functionName = name,
@@ -63,7 +64,7 @@ CUresult reported(const char* name, const Parameters& parameters, Body body) {
                           .context = reinterpret_cast<CUcontext>(&the_context),
                           .contextUid = 1,
                           .correlationData = &scratch,
-                          .correlationId = correlation = ++last_correlation};
+                          .correlationId = correlation = is_stuck ? 1 : ++last_correlation};
   if (const auto report = tool.on_call.load()) report(name, data);
   if constexpr (std::is_void_v<decltype(body())>) {
     body();

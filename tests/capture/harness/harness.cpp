@@ -120,6 +120,9 @@ std::vector<Operation> operations_of(const Trace& trace, WorkKind kind) {
 std::vector<std::string> notice_ids(const Trace& trace) {
   std::vector<std::string> ids;
   for (const Notice& notice : trace.notices) {
+    const bool is_of_version =
+        notice.id == "cupti-outdated" || notice.id == "traced-throughout" || notice.id == "graphs-by-node";
+    if (is_of_version && std::getenv("TRUELAP_TEST_CUPTI")) continue;
     if (notice.id.find("conditions") == std::string::npos)
       ids.push_back(notice.id);  // The double has no NVML.
   }

@@ -58,6 +58,7 @@ std::vector<std::string> test_pythons();
 
 std::vector<Call> calls_of(const Trace& trace, ApiKind kind);
 std::vector<Operation> operations_of(const Trace& trace, WorkKind kind);
+/// Under TRUELAP_TEST_CUPTI, without those that an old version always brings.
 std::vector<std::string> notice_ids(const Trace& trace);
 /// The site's frames that have a file whose name ends like this, innermost first.
 std::vector<Frame> frames_in(const Trace& trace, SiteId site, std::string_view file_ending);

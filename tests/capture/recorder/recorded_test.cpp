@@ -3,6 +3,7 @@
 #include <csignal>
 #include <set>
 
+#include "core/records/cupti_versions.h"
 #include "tests/capture/harness/harness.h"
 
 namespace truelap {
@@ -135,9 +136,11 @@ TEST_P(Recorded, CallsAndOperationsAgreeOnStreamsOfEveryKind) {
 
 TEST_P(Recorded, GraphsAreWholeUnlessTheirNodesAreAskedFor) {
   const Outcome whole = clean("-- recorded_target graphs");
+  const bool can_be_whole = whole.trace().info.cupti_version >= records::cupti_12_6;
   // The real CUPTI reports the launch of the empty graph as well.
-  EXPECT_THAT(operations_of(whole.trace(), WorkKind::graph), SizeIs(GetParam() == Driver::real ? 3 : 2));
-  EXPECT_EQ(kernel_count(whole.trace()), 0);
+  const std::size_t launches = GetParam() == Driver::real ? 3 : 2;
+  EXPECT_THAT(operations_of(whole.trace(), WorkKind::graph), SizeIs(can_be_whole ? launches : 0));
+  EXPECT_EQ(kernel_count(whole.trace()), can_be_whole ? 0 : 6);
   EXPECT_THAT(calls_of(whole.trace(), ApiKind::launch),
               testing::AllOf(SizeIs(3), testing::Each(testing::Field(&Call::flags, call_flag::captured))));
   EXPECT_EQ(calls_of(whole.trace(), ApiKind::graph_launch).at(2).flags, call_flag::empty);

@@ -17,35 +17,46 @@ class Switching : public RecordFixture, public testing::WithParamInterface<Drive
 INSTANTIATE_TEST_SUITE_P(On, Switching, testing::Values(Driver::test_double, Driver::real),
                          [](const auto& test) { return test.param == Driver::real ? "Gpu" : "Double"; });
 
-constexpr const char* round_ranges = "--capture-range cudaProfilerApi -- recorded_target round_ranges";
+const std::string round_ranges = "--capture-range cudaProfilerApi -- recorded_target round_ranges ";
+
+/// How many operations each recorded call has.
+std::vector<int> work_of_calls(const Outcome& run) {
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_TRUE(run.trace().info.complete) << run.err;
+  std::map<CallId, int> counts;
+  for (OperationId id = 0; id < run.trace().operations.size(); ++id)
+    ++counts[run.trace().operations[id].call];
+  counts.erase(no_id);
+  std::vector<int> all;
+  for (const auto& [call, count] : counts) all.push_back(count);
+  return all;
+}
 
 TEST_P(Switching, TracingRestsOutsideRangesAndLosesNothingInside) {
-  const Outcome run = record(std::string("--graph-nodes ") + round_ranges);
-  ASSERT_EQ(run.status, 0) << run.err;
-  const Trace& trace = run.trace();
-  EXPECT_TRUE(trace.info.complete) << run.err;
-  EXPECT_THAT(calls_of(trace, ApiKind::launch), SizeIs(6));
-  EXPECT_THAT(calls_of(trace, ApiKind::graph_launch), SizeIs(2));
-  std::size_t with_calls = 0;
-  for (OperationId id = 0; id < trace.operations.size(); ++id)
-    with_calls += trace.operations[id].call != no_id;
-  EXPECT_EQ(with_calls, 8);
+  const Outcome run = record(round_ranges);
+  EXPECT_EQ(work_of_calls(run), std::vector(6, 1));
+  EXPECT_THAT(notice_ids(run.trace()), testing::IsEmpty());
   if (GetParam() == Driver::test_double) {
     EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(0, 0)));
-    EXPECT_THAT(notice_ids(trace), testing::Each("feature-missing"));  // It has no event timestamps.
   }
 }
 
-TEST_P(Switching, WholeGraphsEndTheRestAndSaySo) {
-  const Outcome run = record(round_ranges);
-  ASSERT_EQ(run.status, 0) << run.err;
-  EXPECT_TRUE(run.trace().info.complete) << run.err;
-  EXPECT_THAT(calls_of(run.trace(), ApiKind::launch), SizeIs(6));
-  EXPECT_THAT(notice_ids(run.trace()), testing::Contains("traced-throughout"));
-  if (GetParam() == Driver::test_double) {
-    EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(1, 0)));
-    EXPECT_THAT(operations_of(run.trace(), WorkKind::graph), SizeIs(testing::Ge(2)));
-  }
+TEST_P(Switching, AGraphEndsTheRest) {
+  const Outcome early = record(round_ranges + "early"), late = record(round_ranges + "late");
+  EXPECT_EQ(work_of_calls(early), std::vector(8, 1));
+  EXPECT_EQ(work_of_calls(late), std::vector(7, 1));
+  if (GetParam() == Driver::real) return;
+  EXPECT_THAT(early.numbers(), ElementsAre(Pair(0, 0), Pair(1, 0)));
+  EXPECT_THAT(notice_ids(early.trace()), ElementsAre("traced-throughout"));
+  EXPECT_THAT(operations_of(early.trace(), WorkKind::graph), SizeIs(testing::Ge(2)));
+  EXPECT_THAT(notice_ids(late.trace()), ElementsAre("traced-throughout", "graphs-by-node"));
+}
+
+TEST_F(OnDouble, LaunchesWithOneNumberGetNoVerdict) {
+  const Outcome run =
+      shell("DOUBLE_STUCK=1 truelap record -o out.truelap -- recorded_target mistake no_wait");
+  EXPECT_THAT(notice_ids(run.trace()), testing::Contains("cupti-confused"));
+  EXPECT_EQ(analysis::analyse(run.capture.runs.at(0)).stopwatches.at(0).verdict, Verdict::unknown);
 }
 
 TEST_P(Switching, AGraphThatIsMadeAfterTheRecordingRuns) {
@@ -56,8 +67,7 @@ TEST_P(Switching, AGraphThatIsMadeAfterTheRecordingRuns) {
 }
 
 TEST_F(OnDouble, AnOldCuptiTracesOnOutsideRangesAndSaysSo) {
-  const Outcome run =
-      shell(std::string("DOUBLE_VERSION=130000 truelap record -o out.truelap ") + round_ranges);
+  const Outcome run = shell("DOUBLE_VERSION=130000 truelap record -o out.truelap " + round_ranges);
   EXPECT_THAT(run.numbers(), ElementsAre(Pair(1, 0), Pair(1, 0))) << run.err;
   EXPECT_THAT(notice_ids(run.trace()), ElementsAre("traced-throughout"));
   EXPECT_TRUE(run.trace().info.complete);

@@ -331,7 +331,7 @@ int main(int argc, char** argv) try {
       {"threads", threads},
       {"children", children},
       {"ranges", ranges},
-      {"round_ranges", work_round_ranges},
+      {"round_ranges", [] { work_round_ranges(argument); }},
       {"late_graph", [] { make_a_late_graph(argument); }},
       {"managed", use_managed_memory},
       {"polling", polling},

@@ -48,7 +48,7 @@ void make_a_late_graph(std::string_view after) {
   launch_new_graph(gpu, stream);
 }
 
-void work_round_ranges() {
+void work_round_ranges(std::string_view graph) {
   const Gpu gpu;
   auto* const is_tracing = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "double_is_tracing"));
   const auto await_rest = [&](std::chrono::milliseconds longest) {
@@ -59,18 +59,18 @@ void work_round_ranges() {
     std::printf("%d 0\n", is_tracing ? is_tracing() : -1);
   };
   CUstream stream = new_stream();
-  await_rest(300ms);
-  CUgraphExec instance = launch_new_graph(gpu, stream);
+  await_rest(100ms);
+  CUgraphExec instance = graph == "early" ? launch_new_graph(gpu, stream) : nullptr;
   gpu.spin_and_wait(5);
   for (int range = 0; range < 2; ++range) {
     check(cuProfilerStart());
-    check(cuGraphLaunch(instance, stream));
+    if (instance) check(cuGraphLaunch(instance, stream));
     gpu.spin_and_wait(2);
-    gpu.spin(range == 0 ? 1'500'000'000 : 1000);  // It outlasts the time after which tracing would rest.
+    gpu.spin(range == 0 ? 1'200'000'000 : 1000);  // It outlasts the time after which tracing would rest.
     check(cuProfilerStop());
     gpu.spin_and_wait(5);
-    if (range == 0) await_rest(500ms);
-    check(cuGraphLaunch(instance, stream));
+    if (range == 0) await_rest(400ms);
+    if (!graph.empty()) instance = launch_new_graph(gpu, stream);
     gpu.spin_and_wait(5);
   }
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "core/analysis/analysis.h"
+#include "core/records/cupti_versions.h"
 #include "tests/capture/harness/harness.h"
 
 namespace truelap {
@@ -56,6 +57,8 @@ TEST_F(OnGpu, AHeldStreamDoesNotDeadlockAndAFaultIsNoLoss) {
   EXPECT_EQ(held.trace().operations.size(), 3);
   EXPECT_EQ(held.trace().streams.at(held.trace().operations[0].stream).kind, StreamKind::per_thread);
 
+  if (held.trace().info.cupti_version < records::cupti_12_8)
+    return;  // It may not know that nvcc's event readings.
   const Outcome faulted = record("-- timeout 20 ./held fault");
   EXPECT_EQ(faulted.out, "700 700\n");
   EXPECT_EQ(calls_of(faulted.trace(), ApiKind::event_wait).at(0).result, 700);
