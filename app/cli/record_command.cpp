@@ -26,6 +26,10 @@ void add_run_options(CLI::App& parser, launch::RecordOptions& options) {
       .add_flag("--event-timestamps", options.event_timestamps,
                 "Ask the GPU when it reached each event, which shifts event readings")
       ->excludes(readings_only);
+  parser
+      .add_flag("--whole-graphs", options.whole_graphs,
+                "Keep tracing on outside a chosen stretch, so that graphs need not be split")
+      ->excludes("--graph-nodes");
   parser.add_flag("--no-migrations", options.no_migrations,
                   "Do not trace unified memory, which slows its page faults");
   CLI::Option* no_sampling = parser.add_flag("--no-sampling", options.no_sampling,

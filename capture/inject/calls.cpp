@@ -238,19 +238,16 @@ void apply_effect(Effect effect, const CUpti_CallbackData& call, CUresult result
   }
 }
 
-void prepare_tracing(Effect effect) {
+void prepare_for_managed_memory() {
   const std::int64_t start = spool::now();
-  const bool makes_graph =
-      effect == Effect::begins_graph || effect == Effect::begins_capture || effect == Effect::creates_graph;
-  if (effect == Effect::manages_memory) starts_migrations = expect_migrations();
-  if (makes_graph ? !expect_graphs() : effect != Effect::manages_memory || !starts_migrations) return;
-  if (const spool::CurrentLog log; log)
+  starts_migrations = expect_migrations();
+  if (const spool::CurrentLog log; log && starts_migrations)
     log->append(records::Overhead{.start = start, .end = spool::now(), .tid = log->tid()});
 }
 
 void enter_call(const DriverFunction& function, const CUpti_CallbackData& call) {
   *call.correlationData = 0;
-  if (function.effect >= Effect::manages_memory) prepare_tracing(function.effect);
+  if (function.effect == Effect::manages_memory) prepare_for_managed_memory();
   if (function.effect >= Effect::creates_event || !spool::recording()) return;
   self_timing.enter();
   if (const spool::CurrentLog log; log) {

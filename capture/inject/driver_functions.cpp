@@ -136,7 +136,6 @@ constexpr DriverFunction followed[] = {
     {"cuLinkAddFile", Kind::module_load},
     {"cuLinkComplete", Kind::module_load},
 
-    with_effect("cuGraphCreate", Effect::begins_graph),
     with_effect("cuGraphInstantiate", Effect::creates_graph),
     with_effect("cuGraphInstantiateWithFlags", Effect::creates_graph),
     with_effect("cuGraphInstantiateWithParams", Effect::creates_graph),

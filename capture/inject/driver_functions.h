@@ -21,7 +21,6 @@ enum class Effect : std::uint8_t {
   // Calls with the effects below are not logged.
   creates_event,
   opens_event,
-  begins_graph,
   ends_stream,
   begins_capture,
   ends_capture,

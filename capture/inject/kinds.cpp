@@ -10,7 +10,7 @@ namespace {
 
 using records::Topic;
 
-std::array<CUpti_ActivityKind, 16> enabled_kinds;
+std::array<CUpti_ActivityKind, 8> enabled_kinds;
 std::size_t enabled_count = 0;
 bool asked_for_migrations = false;
 bool traced_whole_graphs = false;
@@ -61,9 +61,8 @@ void enable_migrations() {
 }
 
 void enable_whole_graphs() {
-  if (std::exchange(traced_whole_graphs, true)) return;
-  if (enable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE, "tracing graphs", Topic::feature_missing))
-    spool::note(Topic::whole_graphs);
+  traced_whole_graphs = enable(CUPTI_ACTIVITY_KIND_GRAPH_TRACE, "tracing graphs", Topic::feature_missing);
+  if (traced_whole_graphs) spool::note(Topic::whole_graphs);
 }
 
 bool has_whole_graphs() {
@@ -75,7 +74,7 @@ void disable_kinds() {
   const bool keeps_kernels = traced_whole_graphs || cuda.version < records::cupti_13_update_1;
   while (enabled_count > 0) {
     const CUpti_ActivityKind kind = enabled_kinds[--enabled_count];
-    // The program's own profiler switches kernels off in the end, but not these.
+    // The program's own profiler switches kernels off in the end. Any one kind keeps CUPTI following graphs.
     if (kind == CUPTI_ACTIVITY_KIND_MEMCPY2 && traced_whole_graphs) continue;
     if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || !keeps_kernels) cuda.cuptiActivityDisable(kind);
   }

@@ -10,8 +10,9 @@ bool enable_kinds();
 /// Unified memory's migrations, unless that has been asked for since `disable_kinds`.
 void enable_migrations();
 
-/// Graphs as one operation each, in place of their nodes. It must come before the first graph, and kernels
-/// are then traced for good.
+/// Graphs as one operation each, in place of their nodes. Only as CUDA starts, and kernels are then traced
+/// for good. With CUPTI 13.0, a graph that is made while they are not crashes at its launch. If either kind
+/// is switched on in mid-run, a graph can fail on the GPU with error 719.
 void enable_whole_graphs();
 bool has_whole_graphs();
 

@@ -1,11 +1,3 @@
-// Switching CUPTI 13.0 off and on is safe only in a program with no graph. Seen on an H100 and an H200:
-//
-// - Once graphs have been traced whole, one that is made while kernels are not traced crashes at its launch.
-// - Once kernels have been switched off, a graph that is traced whole can fail on the GPU, with error 719.
-// - After a rest with event timestamps and a graph in it, all calls got one correlation number.
-//
-// So from the first graph, or with timestamps, only the callbacks rest.
-
 #include "capture/inject/resting.h"
 
 #include <cstdlib>
@@ -27,10 +19,8 @@ constexpr std::int64_t rest_late = 1'000'000'000;
 
 std::atomic<bool> is_awake = false;
 std::atomic<bool> has_managed_memory = false;
-std::atomic<bool> has_graphs = false;
-std::atomic<bool> may_switch_kinds = false;
+bool may_switch_kinds = false;
 bool are_kinds_enabled = false;
-bool were_kinds_disabled = false;
 
 bool is_over() {
   return spool::now() > spool::recording_ends();
@@ -49,21 +39,10 @@ bool restore_kinds() {
   return are_kinds_enabled = are_kinds_enabled || enable_kinds();
 }
 
-/// From now on.
-bool trace_throughout(bool may_have_graphs_already) {
-  const bool is_tracing = restore_kinds();
-  if (is_tracing && !may_have_graphs_already && !were_kinds_disabled &&
-      !spool::process.control->graph_nodes && cuda.version >= records::cupti_12_6)
-    enable_whole_graphs();
-  may_switch_kinds = false;
-  return is_tracing;
-}
-
 void rest() {
   follow_logged_calls(false);
   if (!are_kinds_enabled || !(may_switch_kinds || (is_over() && !has_whole_graphs()))) return;
   are_kinds_enabled = false;
-  were_kinds_disabled = true;
   disable_kinds();
 }
 
@@ -81,21 +60,21 @@ bool start_or_rest(bool is_late) {
   const bool has_pauses = control.range != records::CaptureRange::whole || control.from != 0 ||
                           spool::recording_ends() != records::never;
   are_kinds_enabled = false;
+  // After a rest with event timestamps, CUPTI 13.0 gave all calls one correlation.
   may_switch_kinds = has_pauses && !is_late && !control.graph_nodes && !control.event_timestamps &&
+                     !std::getenv(records::whole_graphs_variable) &&
                      cuda.version >= records::cupti_13_update_1;
   is_awake = is_late || is_needed();
   if (!is_awake) follow_logged_calls(false);
-  if (may_switch_kinds ? is_awake && !restore_kinds() : !trace_throughout(is_late)) return false;
+  if ((is_awake || !may_switch_kinds) && !restore_kinds()) return false;
+  if (!may_switch_kinds && !is_late && !control.graph_nodes && cuda.version >= records::cupti_12_6)
+    enable_whole_graphs();
   if (is_late) describe_device_in_use();
   if (has_managed_memory) enable_migrations();
   return true;
 }
 
 void review_rest() {
-  if (has_graphs && may_switch_kinds) {
-    if (!is_over() && trace_throughout(false)) spool::note(records::Topic::kept_tracing);
-    may_switch_kinds = false;
-  }
   if (is_awake && !is_needed() && !outstanding.any()) {
     // In this order, a thread that opens a range meanwhile is either seen below or asks for a review.
     is_awake = false;
@@ -116,12 +95,6 @@ bool expect_migrations() {
   if (!spool::process.control->trace_gpu || has_managed_memory ||
       std::getenv(records::no_migrations_variable) || has_managed_memory.exchange(true))
     return false;
-  return ask_for_review();
-}
-
-bool expect_graphs() {
-  if (!may_switch_kinds) return false;
-  has_graphs = true;
   return ask_for_review();
 }
 

@@ -14,9 +14,8 @@ void review_rest();
 /// Starts a capture range, with tracing awake.
 void open_range();
 
-// The calling thread is about to allocate managed memory, or to make a graph. Each returns whether that
-// changed what is traced, which takes a millisecond.
+/// The calling thread is about to allocate managed memory. Returns whether that started the tracing of
+/// migrations.
 bool expect_migrations();
-bool expect_graphs();
 
 }  // namespace truelap::inject

@@ -198,14 +198,11 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
                     "can deadlock when that is switched off. Launches were slower there. Name 13.0 Update "
                     "1 or later with --cupti.",
                     release));
-  } else if (pauses && (process.latest(records::Topic::kept_tracing) || process.control.graph_nodes ||
-                        process.control.event_timestamps)) {
+  } else if (pauses && (process.control.graph_nodes || process.control.event_timestamps)) {
     add_notice(
         draft, "traced-throughout",
-        fmt::format("Kernels were traced outside the chosen stretch too, and discarded, because CUPTI cannot "
-                    "safely be switched off {}. Launches were slower there.",
-                    process.latest(records::Topic::kept_tracing) ? "once the program has made a graph"
-                                                                 : "with event timestamps"));
+        "Kernels were traced outside the chosen stretch too, and discarded, because CUPTI cannot safely be "
+        "switched off with event timestamps. Launches were slower there.");
   }
   if (splits_graphs(process) && !process.control.graph_nodes && process.has_graph_launches) {
     add_notice(
@@ -215,7 +212,8 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
                  ? fmt::format("CUPTI {} can crash when it traces a graph whole. Name 12.6 or later with "
                                "--cupti.",
                                release)
-                 : "CUPTI cannot safely trace them whole once it has been switched off, or started late."));
+                 : "CUPTI traces them whole only if it is on from the program's start to its end. `truelap "
+                   "record --whole-graphs` keeps it on."));
   }
 }
 
@@ -306,9 +304,8 @@ void add_losses(const SpooledProcess& process, Trace& draft) {
   if (process.confused_from) {
     add_lost_gap(process, draft, *process.confused_from);
     add_notice(draft, "cupti-confused",
-               "CUPTI gave several launches one number, so their kernels cannot be told apart. It can do "
-               "that once a "
-               "graph was made or run between two recordings of a process. Restart the process.");
+               "CUPTI gave several launches one number, as it can after it has been switched off and on, so "
+               "their kernels cannot be told apart. `truelap record --whole-graphs` keeps it on.");
   }
   add_experiment_troubles(process, draft);
   if (!add_recorder_troubles(process, draft) && process.control.trace_gpu) {

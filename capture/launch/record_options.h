@@ -18,6 +18,7 @@ struct RecordOptions {
   CounterOptions counters;
   bool readings_only = false;
   bool graph_nodes = false;
+  bool whole_graphs = false;
   bool no_migrations = false;
   bool no_sampling = false;
   bool sample_native = false;

@@ -38,6 +38,7 @@ Environment environment_for(const RecordOptions& options, const PlannedRun& run,
   if (run.experiment != Experiment::none) environment[records::experiment_variable] = experiment_of(run);
   if (options.no_python_patch) environment[records::no_patch_variable] = "1";
   if (options.sample_native) environment[records::native_sampling_variable] = "1";
+  if (options.whole_graphs) environment[records::whole_graphs_variable] = "1";
   if (options.no_migrations) environment[records::no_migrations_variable] = "1";
   if (options.no_sampling) environment[records::no_sampling_variable] = "1";
   if (!options.step_aside) {

@@ -387,8 +387,7 @@ enum class Topic : std::uint32_t {
   experiment_trouble,  ///< Value: a Trouble. Tail: what failed, if anything.
   cupti_outdated,      ///< It is of CUDA 12, and the program may be of CUDA 13.
   migrations_traced,
-  whole_graphs,  ///< Graphs are traced as one operation each from now on.
-  kept_tracing,  ///< The program made a graph, so kernels are traced through pauses from now on.
+  whole_graphs,  ///< Graphs are traced as one operation each, so kernels are traced through pauses.
 };
 
 enum class Trouble : std::uint8_t { failed, wait_timed_out, hold_timed_out, waited_while_held, capturing };

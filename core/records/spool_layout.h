@@ -18,6 +18,8 @@ constexpr const char* no_sampling_variable = "TRUELAP_NO_SAMPLING";
 constexpr const char* native_sampling_variable = "TRUELAP_SAMPLE_NATIVE";
 /// If this is set, unified memory's migrations are not traced.
 constexpr const char* no_migrations_variable = "TRUELAP_NO_MIGRATIONS";
+/// If this is set, graphs are traced whole even in a run with pauses.
+constexpr const char* whole_graphs_variable = "TRUELAP_WHOLE_GRAPHS";
 /// Set in the runs of `truelap verify`: an Intervention, the nanoseconds after which a wait is given up, and
 /// then each site's fingerprint and roles. All are hexadecimal, parted by spaces.
 constexpr const char* experiment_variable = "TRUELAP_EXPERIMENT";

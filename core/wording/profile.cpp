@@ -125,9 +125,10 @@ std::string reason_of(const blame::Charge& charge, bool is_step) {
                                           : about(charge.calls, "wait", "waits"),
                          each, std::llround(charge.calls) == 1 ? "drains" : "drain");
     case blame::Cause::loader:
-      return charge.is_running == false && !charge.inner.at
+      if (charge.inner.at) return "the DataLoader builds the batch on this thread" + further_in(charge);
+      return charge.is_running == false
                  ? "the thread is blocked on the DataLoader's workers"
-                 : "the DataLoader builds the batch on this thread" + further_in(charge);
+                 : "the DataLoader builds or unpacks the batch on this thread" + further_in(charge);
     case blame::Cause::collective: return "the thread waits for the other ranks" + further_in(charge);
     case blame::Cause::blocked:
       return "the thread is blocked" + further_in(charge) +

@@ -46,6 +46,7 @@ class _Attendant:
             stdout=PIPE,
             stderr=PIPE,
             bufsize=0,
+            env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},  # Where to look for CUPTI.
             start_new_session=True,
         )
         self._owner = os.getpid()

@@ -1,4 +1,5 @@
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -206,3 +207,21 @@ def test_a_graph_from_before_the_block_is_traced_by_its_kernels(script):
             print(run.kernels[0]["launches"], "traced one by one" in " ".join(run.report.text.split()))
         """)
     assert out == "2 True\n" * 2
+
+
+def test_cupti_is_found_wherever_the_interpreter_finds_packages(script, tmp_path):
+    doubles = Path("tests/double").resolve()
+    for library, folder in ("libcuda.so.1", "driver"), ("libcupti.so.13", "elsewhere/nvidia/cu13/lib"):
+        (tmp_path / folder).mkdir(parents=True)
+        (tmp_path / folder / library).symlink_to(doubles / library)
+    out = script(
+        """
+        import sys
+        sys.path.append("elsewhere")
+        with truelap.record() as run:
+            timed(True)
+        print(len(run.kernels))
+        """,
+        LD_LIBRARY_PATH=str(tmp_path / "driver"),
+    )
+    assert out == "1\n"

@@ -257,11 +257,13 @@ std::span<const Entry> catalogue() {
      {{"outlasts", "If that work is meant to run meanwhile, nothing. Otherwise let it end first."}, end_to_end, {"", "{synchronise} {before_start}."}}},
 
     {"foreign-work", cause, "The GPU ran others' work", "timers.md#foreign-work", find_foreign_work,
-     "foreign kernel stream",
-     {{"", "{when}for {foreign} the GPU ran other threads' or streams' work"},
+     "foreign kernel stream is_earlier",
+     {{"!is_earlier", "{when}for {foreign} the GPU ran other threads' or streams' work"},
+      {"is_earlier", "{when}for {foreign} the GPU ran work from before the recorded stretch"},
       {"", " ({kernel:short} on stream {stream})"},
       {"", " and none of its own."}},
      {end_to_end,
+      {"is_earlier", "{synchronise} {before_start}."},
       {"", "Pause the other work while timing, or give the timed work a non-blocking stream of its own and wait "
            "for that stream only."}}},
 

@@ -16,6 +16,7 @@ std::optional<Finding> find_foreign_work(const Subject& subject) {
   for (std::size_t id = end; id-- > end - std::min(end, furthest_back);) {
     if (operations[id].end <= stretch->start) continue;
     finding->evidence.operation = id;
+    if (operations[id].call == no_id && !subject.trace.gaps.empty()) finding->with("is_earlier", true);
     return finding->with("kernel", subject.name_of_operation(id))
         .with("stream", subject.trace.streams[operations[id].stream].number);
   }

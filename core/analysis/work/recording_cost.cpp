@@ -4,11 +4,11 @@ namespace truelap::work {
 namespace {
 
 // CUPTI's own work cannot be timed from inside a run. It takes from 1 to 4 µs a launch, by the processor and
-// by how much of it the program has pushed out of the caches, and the recorder's work after a launch varies
+// by how much of it the program has pushed out of the caches, and the recorder's work on a launch varies
 // alike. These are multiples of that; docs/performance.md has the measurement.
-constexpr double for_tracing = 11, for_callbacks = 2;
-/// It is slower only while its pages are first touched.
-constexpr double slowest_yardstick_ns = 400, usual_yardstick_ns = 100;
+constexpr double for_tracing = 5.5, for_callbacks = 1;
+/// The recorder is slower than the first only on deep stacks, and as its pages are first touched.
+constexpr double slowest_yardstick_ns = 750, usual_yardstick_ns = 200;
 
 /// A GPU leaves this between two operations, however soon they come.
 constexpr Duration least_gap = 1500ns;
@@ -31,13 +31,13 @@ struct Mean {
 RecordingCost::RecordingCost(const Trace& trace) : trace_(trace) {
   if (trace.call_costs.empty()) return;
   std::vector<Mean> recorder(trace.apis.size());
-  Mean after_launch;
+  Mean on_launch;
   for (const CallCost& cost : trace.call_costs) {
     recorder[cost.api].add(cost.before + cost.after, cost.calls);
-    if (submits(trace.apis[cost.api].kind)) after_launch.add(cost.after, cost.calls);
+    if (submits(trace.apis[cost.api].kind)) on_launch.add(cost.before + cost.after, cost.calls);
   }
   const double yardstick =
-      after_launch.count > 0 ? std::min(after_launch.value(), slowest_yardstick_ns) : usual_yardstick_ns;
+      on_launch.count > 0 ? std::min(on_launch.value(), slowest_yardstick_ns) : usual_yardstick_ns;
   for (std::size_t api = 0; api < recorder.size(); ++api) {
     const double cupti = for_callbacks + (submits(trace.apis[api].kind) ? for_tracing : 0);
     by_api_.emplace_back(static_cast<std::int64_t>(recorder[api].value() + cupti * yardstick));

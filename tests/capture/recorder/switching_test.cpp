@@ -41,15 +41,22 @@ TEST_P(Switching, TracingRestsOutsideRangesAndLosesNothingInside) {
   }
 }
 
-TEST_P(Switching, AGraphEndsTheRest) {
-  const Outcome early = record(round_ranges + "early"), late = record(round_ranges + "late");
-  EXPECT_EQ(work_of_calls(early), std::vector(8, 1));
-  EXPECT_EQ(work_of_calls(late), std::vector(7, 1));
+TEST_P(Switching, GraphsAreSplitUnlessTracingStaysOn) {
+  const Outcome split = record(round_ranges + "graphs"),
+                whole = record("--whole-graphs " + round_ranges + "graphs");
+  EXPECT_EQ(work_of_calls(split), std::vector(8, 1));
+  EXPECT_EQ(work_of_calls(whole), std::vector(8, 1));
   if (GetParam() == Driver::real) return;
-  EXPECT_THAT(early.numbers(), ElementsAre(Pair(0, 0), Pair(1, 0)));
-  EXPECT_THAT(notice_ids(early.trace()), ElementsAre("traced-throughout"));
-  EXPECT_THAT(operations_of(early.trace(), WorkKind::graph), SizeIs(testing::Ge(2)));
-  EXPECT_THAT(notice_ids(late.trace()), ElementsAre("traced-throughout", "graphs-by-node"));
+  EXPECT_THAT(split.numbers(), ElementsAre(Pair(0, 0), Pair(0, 0)));
+  EXPECT_THAT(notice_ids(split.trace()), ElementsAre("graphs-by-node"));
+  EXPECT_THAT(whole.numbers(), ElementsAre(Pair(1, 0), Pair(1, 0)));
+  EXPECT_THAT(operations_of(whole.trace(), WorkKind::graph), SizeIs(testing::Ge(2)));
+}
+
+TEST_P(Switching, ThreadsThatAreInCallsAsItSwitchesKeepTheirOwnWork) {
+  const Outcome run = record("--capture-range cudaProfilerApi -- recorded_target busy_ranges");
+  EXPECT_THAT(notice_ids(run.trace()), testing::IsEmpty()) << run.err;
+  EXPECT_THAT(work_of_calls(run), testing::AllOf(SizeIs(testing::Ge(3)), testing::Each(1)));
 }
 
 TEST_F(OnDouble, LaunchesWithOneNumberGetNoVerdict) {
@@ -60,9 +67,9 @@ TEST_F(OnDouble, LaunchesWithOneNumberGetNoVerdict) {
 }
 
 TEST_P(Switching, AGraphThatIsMadeAfterTheRecordingRuns) {
-  for (const std::string ending :
-       {"--duration 1ms -- recorded_target late_graph", "--duration 1s -- recorded_target late_graph wait",
-        "-- recorded_target late_graph subscribe"})
+  for (const std::string ending : {"--duration 1ms -- recorded_target late_graph",
+                                   "--whole-graphs --duration 1s -- recorded_target late_graph wait",
+                                   "-- recorded_target late_graph subscribe"})
     EXPECT_EQ(record(ending).status, 0) << ending;
 }
 

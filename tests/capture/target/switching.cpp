@@ -48,7 +48,7 @@ void make_a_late_graph(std::string_view after) {
   launch_new_graph(gpu, stream);
 }
 
-void work_round_ranges(std::string_view graph) {
+void work_round_ranges(bool with_graphs) {
   const Gpu gpu;
   auto* const is_tracing = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "double_is_tracing"));
   const auto await_rest = [&](std::chrono::milliseconds longest) {
@@ -60,7 +60,7 @@ void work_round_ranges(std::string_view graph) {
   };
   CUstream stream = new_stream();
   await_rest(100ms);
-  CUgraphExec instance = graph == "early" ? launch_new_graph(gpu, stream) : nullptr;
+  CUgraphExec instance = with_graphs ? launch_new_graph(gpu, stream) : nullptr;
   gpu.spin_and_wait(5);
   for (int range = 0; range < 2; ++range) {
     check(cuProfilerStart());
@@ -70,8 +70,24 @@ void work_round_ranges(std::string_view graph) {
     check(cuProfilerStop());
     gpu.spin_and_wait(5);
     if (range == 0) await_rest(400ms);
-    if (!graph.empty()) instance = launch_new_graph(gpu, stream);
+    if (with_graphs) instance = launch_new_graph(gpu, stream);
     gpu.spin_and_wait(5);
+  }
+}
+
+void work_through_ranges() {
+  const Gpu gpu;
+  const auto work = [&gpu](const std::stop_token& stop, std::int64_t length) {
+    check(cuCtxSetCurrent(gpu.context));
+    for (CUstream stream = new_stream(); !stop.stop_requested(); check(cuStreamSynchronize(stream)))
+      gpu.spin(length, stream);
+  };
+  const std::jthread mostly_launching(work, 10'000), mostly_waiting(work, 5'000'000);
+  for (int range = 0; range < 3; ++range) {
+    std::this_thread::sleep_for(range == 0 ? 100ms : 1300ms);
+    check(cuProfilerStart());
+    gpu.spin_and_wait(1, 20'000'000);
+    check(cuProfilerStop());
   }
 }
 

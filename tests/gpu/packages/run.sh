@@ -24,7 +24,6 @@ site() { "$1" -c 'import sysconfig; print(sysconfig.get_path("purelib"))'; }
 site python3 >"$(site venv/bin/python)/frameworks.pth"
 venv/bin/python -m pip install --quiet --no-index --no-cache-dir "$wheel"
 export PATH=$folder/venv/bin:$PATH
-truelap doctor | grep cupti
 finds_the_mistake truelap python
 python notebook.py
 python -m pytest --quiet --truelap timers.py >pytest.txt || true

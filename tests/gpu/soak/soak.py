@@ -120,7 +120,9 @@ def soak(command, options):
         # Python spends the first half of a short run on its imports.
         late = f"{length * (0.7 + 0.15 * (run // len(FEATURES) % 2)):.2f}"
         features = [word.format(late=late) for word in FEATURES[run % len(FEATURES)]]
-        endings[record(command, expected, features, options)] += 1
+        ending = record(command, expected, features, options)
+        print(f"{ending}:", Path(command[-2]).name, command[-1], *features, file=sys.stderr, flush=True)
+        endings[ending] += 1
     return first == second, endings
 
 

@@ -69,6 +69,7 @@ TEST(Properties, TermsAreDisjointAndSumExactly) {
   std::size_t long_readings = 0;
   for (unsigned seed = 0; seed < 18; ++seed) {
     SyntheticProgram program = random_program(seed, 1200, seed < 12 ? 0ms : (seed - 11) * 6ms);
+    if (seed % 2 == 1) program.draft().call_costs.push_back({0, 10, 300ns, 100ns});
     const Analysis analysis = analysed(program, paired_by_hand());
     for (ReadingId id = 0; id < analysis.readings.size(); ++id) {
       SCOPED_TRACE(fmt::format("seed {}, reading {}", seed, id));
