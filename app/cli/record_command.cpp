@@ -28,7 +28,7 @@ void add_run_options(CLI::App& parser, launch::RecordOptions& options) {
       ->excludes(readings_only);
   parser
       .add_flag("--whole-graphs", options.whole_graphs,
-                "Keep tracing on outside a chosen stretch, so that graphs need not be split")
+                "Trace graphs whole even with a chosen stretch, or in JAX")
       ->excludes("--graph-nodes");
   parser.add_flag("--no-migrations", options.no_migrations,
                   "Do not trace unified memory, which slows its page faults");

@@ -79,10 +79,10 @@ void save_recording(Capture capture, const std::filesystem::path& path, const Ca
     Capture others;
     if (output.append || output.has_earlier_state) others = store::load_for_rewriting(path);
     std::erase_if(others.runs, [&](const auto& other) {
-      return output.has_earlier_state && std::ranges::any_of(capture.runs, [&other](const auto& own) {
-               return own->info.unix_ns_at_zero == other->info.unix_ns_at_zero &&
-                      own->info.host == other->info.host;
-             });
+      // An earlier state of the same run, from the end of a stretch or a snapshot.
+      return std::ranges::any_of(capture.runs, [&other](const auto& own) {
+        return own->info.unix_ns_at_zero == other->info.unix_ns_at_zero && own->info.host == other->info.host;
+      });
     });
     if (!output.append && !output.has_earlier_state)
       throw Error(

@@ -22,10 +22,10 @@ bool enable(CUpti_ActivityKind kind, const char* action, Topic topic = Topic::cu
 }
 
 void enable_event_stamps(bool were_asked_for) {
-  // From 12.8 the records have stamps, and from 13 they must be asked for.
-  const char* action = "asking for event timestamps, which need CUPTI 12.8";
+  // From 12.9 the records have stamps, and from 13 they must be asked for.
+  const char* action = "asking for event timestamps, which need CUPTI 12.9";
   const CUptiResult asked = cuda.enable_event_timestamps          ? cuda.enable_event_timestamps(1)
-                            : cuda.version >= records::cupti_12_8 ? CUPTI_SUCCESS
+                            : cuda.version >= records::cupti_12_9 ? CUPTI_SUCCESS
                                                                   : CUPTI_ERROR_NOT_SUPPORTED;
   if ((asked == CUPTI_SUCCESS || were_asked_for) && succeeded(asked, action, Topic::feature_missing))
     enable(CUPTI_ACTIVITY_KIND_CUDA_EVENT, action, Topic::feature_missing);

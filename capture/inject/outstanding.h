@@ -19,7 +19,7 @@ class Outstanding {
     if (is_kernel) launched_.store(launched_.load(relaxed) + 1, relaxed);
   }
 
-  /// For a new run, or after a rest.
+  /// For a new run.
   void forget() {
     launched_ = kernels_reported_ = 0;
     waited_ = true;

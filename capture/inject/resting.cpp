@@ -1,6 +1,9 @@
 #include "capture/inject/resting.h"
 
+#include <link.h>
+
 #include <cstdlib>
+#include <cstring>
 
 #include "capture/inject/calls.h"
 #include "capture/inject/flusher.h"
@@ -19,7 +22,6 @@ constexpr std::int64_t rest_late = 1'000'000'000;
 
 std::atomic<bool> is_awake = false;
 std::atomic<bool> has_managed_memory = false;
-bool may_switch_kinds = false;
 bool are_kinds_enabled = false;
 
 bool is_over() {
@@ -34,23 +36,32 @@ bool is_needed() {
   return is_in_range && time + wake_early >= control.from && !is_over();
 }
 
-bool restore_kinds() {
-  if (!are_kinds_enabled) outstanding.forget();
+bool enable_kinds_once() {
   return are_kinds_enabled = are_kinds_enabled || enable_kinds();
 }
 
+/// Only the callbacks rest, until the run is over. Switching a kind off while a thread is inside a call makes
+/// CUPTI 13.0 give all that thread's later calls one correlation.
 void rest() {
   follow_logged_calls(false);
-  if (!are_kinds_enabled || !(may_switch_kinds || (is_over() && !has_whole_graphs()))) return;
+  if (!is_over() || has_whole_graphs()) return;
   are_kinds_enabled = false;
   disable_kinds();
 }
 
 /// No call is logged before its work would be traced.
 void wake() {
-  restore_kinds();
+  enable_kinds_once();
   follow_logged_calls(true);
   is_awake = true;
+}
+
+/// Its graphs fail on the GPU, with error 719, when CUPTI 13.0 traces them whole.
+bool has_xla() {
+  const auto is_xla = [](dl_phdr_info* module, std::size_t, void*) -> int {
+    return std::strstr(module->dlpi_name, "/jaxlib/") || std::strstr(module->dlpi_name, "/libtensorflow");
+  };
+  return dl_iterate_phdr(is_xla, nullptr) != 0;
 }
 
 }  // namespace
@@ -59,23 +70,29 @@ bool start_or_rest(bool is_late) {
   const records::Control& control = *spool::process.control;
   const bool has_pauses = control.range != records::CaptureRange::whole || control.from != 0 ||
                           spool::recording_ends() != records::never;
+  const bool wants_whole_graphs = std::getenv(records::whole_graphs_variable) != nullptr;
+  // Event timestamps have only been seen to work from the start.
+  const bool may_switch_kinds = has_pauses && !is_late && !control.graph_nodes && !control.event_timestamps &&
+                                !wants_whole_graphs && cuda.version >= records::cupti_13_update_1;
   are_kinds_enabled = false;
-  // After a rest with event timestamps, CUPTI 13.0 gave all calls one correlation.
-  may_switch_kinds = has_pauses && !is_late && !control.graph_nodes && !control.event_timestamps &&
-                     !std::getenv(records::whole_graphs_variable) &&
-                     cuda.version >= records::cupti_13_update_1;
   is_awake = is_late || is_needed();
   if (!is_awake) follow_logged_calls(false);
-  if ((is_awake || !may_switch_kinds) && !restore_kinds()) return false;
-  if (!may_switch_kinds && !is_late && !control.graph_nodes && cuda.version >= records::cupti_12_6)
-    enable_whole_graphs();
+  if ((is_awake || !may_switch_kinds) && !enable_kinds_once()) return false;
+  if (!may_switch_kinds && !is_late && !control.graph_nodes && cuda.version >= records::cupti_12_6) {
+    if (wants_whole_graphs || !has_xla()) {
+      enable_whole_graphs();
+    } else {
+      spool::note(records::Topic::has_xla);
+    }
+  }
   if (is_late) describe_device_in_use();
   if (has_managed_memory) enable_migrations();
   return true;
 }
 
 void review_rest() {
-  if (is_awake && !is_needed() && !outstanding.any()) {
+  if ((is_awake || (are_kinds_enabled && is_over() && !has_whole_graphs())) && !is_needed() &&
+      !outstanding.any()) {
     // In this order, a thread that opens a range meanwhile is either seen below or asks for a review.
     is_awake = false;
     if (!is_needed()) rest();

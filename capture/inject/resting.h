@@ -1,7 +1,7 @@
 #pragma once
 
-// Tracing rests while nothing is to be recorded: before a delay ends, outside a capture range, and after the
-// duration.
+// While nothing is to be recorded, calls are not followed. Before the first stretch and after the duration,
+// the GPU is not traced either.
 
 namespace truelap::inject {
 

@@ -202,6 +202,8 @@ class HostRowReader {
       if (last && last->first == record.correlation)
         process_.confused_from = std::min(last->second, process_.confused_from.value_or(latest_time));
     }
+    constexpr std::uint16_t launch_failed = 719;
+    process_.has_launch_failure |= call.result == launch_failed;
     note_task(call.start);
     const CallId id = draft.calls.push_back(call);
     if (submits(kind) || kind == ApiKind::event_record) process_.correlations.add(record.correlation, id);

@@ -201,19 +201,31 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
   } else if (pauses && (process.control.graph_nodes || process.control.event_timestamps)) {
     add_notice(
         draft, "traced-throughout",
-        "Kernels were traced outside the chosen stretch too, and discarded, because CUPTI cannot safely be "
-        "switched off with event timestamps. Launches were slower there.");
+        "Kernels were traced outside the chosen stretch too, and discarded, because event timestamps need "
+        "that. Launches were slower there.");
+  } else if (process.latest(records::Topic::paused)) {
+    add_notice(
+        draft, "traced-throughout",
+        "After the first range, kernels were traced outside it too, and discarded, because CUPTI loses track "
+        "of launches if it is switched off and on. --duration switches it off for good.");
   }
   if (splits_graphs(process) && !process.control.graph_nodes && process.has_graph_launches) {
+    const std::string why =
+        note->value < records::cupti_12_6
+            ? fmt::format("CUPTI {} can crash when it traces a graph whole. Name 12.6 or later with --cupti.",
+                          release)
+        : process.latest(records::Topic::has_xla)
+            ? "those of JAX and TensorFlow can fail when CUPTI traces them whole."
+            : "CUPTI traces them whole only if it is on from the program's start to its end. `truelap record "
+              "--whole-graphs` keeps it on.";
+    add_notice(draft, "graphs-by-node",
+               "The kernels of graphs were traced one by one, which slows them, because " + why);
+  }
+  if (process.has_graph_launches && process.has_launch_failure && !splits_graphs(process)) {
     add_notice(
-        draft, "graphs-by-node",
-        "The kernels of graphs were traced one by one, which slows them, because " +
-            (note->value < records::cupti_12_6
-                 ? fmt::format("CUPTI {} can crash when it traces a graph whole. Name 12.6 or later with "
-                               "--cupti.",
-                               release)
-                 : "CUPTI traces them whole only if it is on from the program's start to its end. `truelap "
-                   "record --whole-graphs` keeps it on."));
+        draft, "graph-tracing-suspect",
+        "A launch failed on the GPU (error 719) while graphs were traced whole, and CUPTI can cause that. "
+        "Record with --graph-nodes before you look for a fault in the program.");
   }
 }
 
@@ -304,8 +316,8 @@ void add_losses(const SpooledProcess& process, Trace& draft) {
   if (process.confused_from) {
     add_lost_gap(process, draft, *process.confused_from);
     add_notice(draft, "cupti-confused",
-               "CUPTI gave several launches one number, as it can after it has been switched off and on, so "
-               "their kernels cannot be told apart. `truelap record --whole-graphs` keeps it on.");
+               "CUPTI gave several launches one number, so their kernels cannot be told apart. It does that "
+               "to a thread that was inside a CUDA call as an earlier recording ended. Restart the process.");
   }
   add_experiment_troubles(process, draft);
   if (!add_recorder_troubles(process, draft) && process.control.trace_gpu) {

@@ -82,6 +82,7 @@ struct SpooledProcess {
   std::map<CallId, std::vector<EventId>> graph_events;  ///< That each launch records, oldest first.
 
   bool has_graph_launches = false;
+  bool has_launch_failure = false;
   std::optional<Time> confused_from;  ///< The first of two launches with one correlation.
   std::unordered_map<CallId, std::uint32_t> graph_kernels;  ///< Of the first launch of each graph.
 

@@ -388,6 +388,7 @@ enum class Topic : std::uint32_t {
   cupti_outdated,      ///< It is of CUDA 12, and the program may be of CUDA 13.
   migrations_traced,
   whole_graphs,  ///< Graphs are traced as one operation each, so kernels are traced through pauses.
+  has_xla,       ///< Which is why they are not.
 };
 
 enum class Trouble : std::uint8_t { failed, wait_timed_out, hold_timed_out, waited_while_held, capturing };

@@ -26,6 +26,10 @@ bool has_changed(const runs::Outcome& outcome) {
          change > factor * least_change && change > factor * least_share * outcome.before;
 }
 
+bool is_side_effect(const runs::ExperimentResult& result, const runs::Outcome& outcome) {
+  return result.experiment == Experiment::cold && outcome.after < outcome.before;
+}
+
 const Analysis& traced_run(const report::Report& report, const runs::ExperimentResult& result) {
   return report.runs[result.traced_run].analysis;
 }
@@ -69,10 +73,13 @@ std::string outcome_in_words(const report::Report& report, const runs::Experimen
                         signed_duration(outcome.change->high));
   if (!differs) {
     return text + ": no clear change." +
-           (result.experiment == Experiment::cold
-                ? " That does not clear the cache: reuse within one span needs counters."
-                : "");
+           (result.experiment == Experiment::cold ? " L2 may still serve data that one span reads twice."
+                                                  : "");
   }
+  if (is_side_effect(result, outcome))
+    return text +
+           ". It is no slower cold: the emptying also hides the first launch's delay, and leaves nothing to "
+           "write back.";
   text += ".";
   for (const auto& [before, after] : outcome.printed) {
     const bool is_first = &before == &outcome.printed.front().first;
@@ -88,7 +95,7 @@ std::string proof_in_words(const report::Report& report) {
     if (!result.troubles.empty() && result.outcomes.empty())
       return "Not every experiment could be carried out.";
     for (const runs::Outcome& outcome : result.outcomes) {
-      if (!has_changed(outcome) || !result.troubles.empty()) continue;
+      if (!has_changed(outcome) || is_side_effect(result, outcome) || !result.troubles.empty()) continue;
       if (!outcome.printed.empty()) {
         return fmt::format("{}, your program prints \"{}\", not \"{}\".", title_of(result.experiment),
                            outcome.printed.front().second, outcome.printed.front().first);

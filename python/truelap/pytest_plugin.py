@@ -71,11 +71,14 @@ class Referee:
 
     # Inside pytest's own wrappers, so that xfail sees the failure.
     @pytest.hookimpl(hookwrapper=True, trylast=True)
-    def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> Generator[None, None, None]:
+    def pytest_runtest_makereport(self, item: pytest.Item, call: Any) -> Generator[None, Any, None]:
         failure = self._failures.pop(item.nodeid, "")
-        if failure and not call.excinfo:
+        fails_for_timer = failure and not call.excinfo
+        if fails_for_timer:
             call.excinfo = pytest.CallInfo.from_call(partial(pytest.fail, failure, False), "call").excinfo
-        yield
+        report = (yield).get_result()
+        if fails_for_timer:
+            report.longrepr = failure  # It has no traceback for the short forms to quote.
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.when == "call":

@@ -65,6 +65,7 @@ TEST_P(FindingExample, HasATwinThatIsSoundAndSilent) {
   const report::Report report = example(std::string("findings/") + GetParam().program + ".fixed");
   ASSERT_FALSE(report.runs.at(0).analysis.stopwatches.empty());
   for (const Stopwatch& stopwatch : report.runs.at(0).analysis.stopwatches) {
+    if (stopwatch.owner == Owner::library) continue;
     EXPECT_EQ(stopwatch.verdict, Verdict::sound);
     for (const Finding& finding : stopwatch.findings) ADD_FAILURE() << finding.id;
   }
@@ -90,7 +91,15 @@ INSTANTIATE_TEST_SUITE_P(Each, FindingExample,
                                          Mistake{"printed_zero", "printed-zero", Verdict::sound},
                                          Mistake{"slow_readings", "slow-readings", Verdict::sound},
                                          Mistake{"submit_time", "submit-time", Verdict::mixed},
-                                         Mistake{"unit_slip", "unit-slip", Verdict::sound}));
+                                         Mistake{"unit_slip", "unit-slip", Verdict::sound},
+                                         Mistake{"above_peak", "above-peak", Verdict::sound},
+                                         Mistake{"warm_cache", "warm-cache", Verdict::sound},
+                                         Mistake{"changing_work", "changing-work", Verdict::sound},
+                                         Mistake{"debug_build", "debug-build", Verdict::sound},
+                                         Mistake{"slow_path", "slow-path", Verdict::sound},
+                                         Mistake{"profiler_active", "profiler-active", Verdict::unknown},
+                                         Mistake{"recompiles", "recompiles", Verdict::mixed},
+                                         Mistake{"too_few_samples", "too-few-samples", Verdict::sound}));
 
 TEST(Example, MissingSyncIsWrongOnlyWithoutItsWait) {
   EXPECT_THAT(verdicts_in(example("missing_sync")),

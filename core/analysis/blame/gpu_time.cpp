@@ -16,17 +16,28 @@ void add_work_without_calls(std::vector<OperationId>& operations, const Trace& t
   }
 }
 
+/// What the GPU did in these is not known.
+work::Coverage pauses_of(const Trace& trace, ProcessId process) {
+  std::vector<Interval> pauses;
+  for (const Gap& gap : trace.gaps) {
+    if (gap.kind == GapKind::paused && (gap.process == no_id || gap.process == process))
+      pauses.push_back(gap.interval);
+  }
+  return work::coverage_of(std::move(pauses));
+}
+
 /// The parts of `starved` that come of each call's small cost.
 std::vector<Interval> delays_in(const work::RunIndex& index, const work::Team& team, Interval interval,
                                 const work::Coverage& starved) {
   std::vector<Interval> delays;
   if (!index.recording_cost().is_known()) return delays;
+  work::RecordingDelays of_recording(index.trace(), index.recording_cost());
   const work::Submissions& work = *team.submissions;
   work.find(
       {0, work.size()}, [&](Interval extent) { return extent.overlaps(interval); },
       [&](std::uint32_t at, const Operation& operation) {
         for (const Interval gap : starved.touching({operation.start - 1ns, operation.start})) {
-          const Interval delay = index.recording_cost().delay_of(work, at, team.threads, gap.start);
+          const Interval delay = of_recording.before(work, team.threads, at, gap);
           if (delay.overlaps(gap)) delays.push_back(delay.clipped(gap));
         }
       });
@@ -47,7 +58,13 @@ GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interva
   add_work_without_calls(operations, trace, trace.threads[team.threads.front()].process, interval);
   std::ranges::sort(operations);
 
+  const work::Coverage pauses = pauses_of(trace, trace.threads[team.threads.front()].process);
   GpuTime time;
+  const auto add_starved = [&](Interval gap) {
+    for (const Interval pause : pauses.touching(gap))
+      time.starved.add({std::exchange(gap.start, pause.end), pause.start});
+    time.starved.add(gap);
+  };
   const Duration cap = index.calibration().launch_cap;
   Time idle_since = interval.start;
   for (const OperationId id : operations) {
@@ -57,13 +74,13 @@ GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interva
     if (operation.start > due && gap.length() < cap) {
       time.queued.add(gap);
     } else {
-      time.starved.add(gap.clipped({earliest_time, due}));
+      add_starved(gap.clipped({earliest_time, due}));
     }
     time.busy.add(operation.interval());
     if (work.is_kernel(operation)) time.kernels.add(operation.interval());
     idle_since = std::max(idle_since, operation.end);
   }
-  time.starved.add({idle_since, interval.end});
+  add_starved({idle_since, interval.end});
 
   std::vector<Interval> tracer = delays_in(index, team, interval, time.starved);
   for (const ThreadId thread : team.threads) {

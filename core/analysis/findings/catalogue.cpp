@@ -207,7 +207,7 @@ std::span<const Entry> catalogue() {
       {"bytes bytes_back", " and"},
       {"", " at least {bytes_back:B} back to the host"},
       {"evicts", ", as the GPU's memory is full"},
-      {"moving", ". Tracing them makes that up to twice as slow; --no-migrations gives the true time."},
+      {"moving", ". Tracing them makes that up to twice as slow; truelap record --no-migrations gives the true time."},
       {"reason=migrating !moving", "These are the first kernels since {bytes:B} of managed memory was allocated, and "
                                    "nothing prefetched it, so they may be waiting for its pages."},
       {"reason=mapped", "The program has {bytes:B} of pinned host memory and copies none of it, so the kernels may "
@@ -219,6 +219,7 @@ std::span<const Entry> catalogue() {
       {"evicts", "Work on a part that fits in the GPU's memory, and prefetch the next part."},
       {"bytes_back", "Prefetch it to the side that uses it next, or keep it on the GPU. If moving it is the point, it is "
                      "right."},
+      {"moving !steady", "Prefetch it to the GPU {before_start}, each time that the host has touched it."},
       {"reason=migrating", "Prefetch it to the GPU {before_start}, or run the work once untimed."},
       {"", "Copy the data to the GPU {before_start}. If reading the host's memory is the point, it is right."}},
      true},
@@ -333,10 +334,10 @@ std::span<const Entry> catalogue() {
     {"recording-cost", note, "Recording lengthened it", "timers.md#recording-cost", find_recording_cost,
      "cost launches untraced",
      {{"!launches", "{when}{cost} is the cost of recording, which the program does not pay on its own."},
-      {"", " Untraced, it would read about {untraced}."},
+      {"", " With no tool, it would read about {untraced}."},
       {"", "{when}its {launches:launch sets|launches set} the pace, and tracing makes each slower, by up to {cost} in "
            "all."}},
-     {{"", "Record with --untraced-runs 3 to see what it reads without tracing."}}},
+     {{"", "Publish a figure from a run without Truelap. Runs of --untraced-runs still follow each call, so they show only part of this."}}},
 
     {"resolution", fault, "The span is too short for its timer", "timers.md#resolution", find_resolution,
      "reason step reading elapsed work fixed_cost share repeats needs_graph",

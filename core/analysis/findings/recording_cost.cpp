@@ -22,7 +22,11 @@ std::optional<Finding> find_recording_cost(const Subject& subject) {
       return cost > subject.tolerance(reading) && reading.verdict != Verdict::wrong ? std::optional(cost)
                                                                                     : std::nullopt;
     };
-    return size_in(subject.typical()) ? subject.where(Severity::note, size_in) : std::nullopt;
+    std::optional<Finding> finding =
+        size_in(subject.typical()) ? subject.where(Severity::note, size_in) : std::nullopt;
+    // A stalled reading can be the middle one, between two sizes.
+    return finding && cause_parts * finding->readings >= subject.stopwatch.readings.size() ? finding
+                                                                                           : std::nullopt;
   };
   if (std::optional<Finding> finding =
           where_it([](const Reading& reading) { return reading.ledger[Term::tracer]; })) {

@@ -93,12 +93,17 @@ class Grouper {
   /// By the kernels and copies in them.
   std::vector<Group> by_work() const {
     std::map<std::uint32_t, std::vector<ReadingId>> by_signature;
+    std::vector<ReadingId> strays;
     for (const ReadingId id : readings_) {
+      // Work that was lost is no other kind of work.
+      if (!ledgers_.readings[id].has_ledger() && !is_untraced(spans_.trace().info.kind)) {
+        strays.push_back(id);
+        continue;
+      }
       by_signature[signature_of(spans_.readings[id])].push_back(id);
       if (by_signature.size() > most_unlabelled + readings_.size() / stray_parts) return {};
     }
     std::vector<Group> groups;
-    std::vector<ReadingId> strays;
     for (auto& [signature, alike] : by_signature) {
       if (alike.size() < fewest_to_recur) {
         strays.insert(strays.end(), alike.begin(), alike.end());

@@ -223,10 +223,7 @@ void WindowCutter::cut(Interval part) {
 void WindowCutter::cut_idle(Interval gap, const Item& next) {
   const Interval call = next.call == no_id ? next.interval : index_.trace().calls[next.call].interval();
   const bool is_stop = next.term == Term::wait;
-  const work::RecordingCost& cost = index_.recording_cost();
-  delay_ = cost.is_known() && !is_stop
-               ? cost.delay_of(*submitted_, next.position, books_->team->threads, gap.start)
-               : Interval{};
+  delay_ = is_stop ? Interval{} : delays_.before(*submitted_, books_->team->threads, next.position, gap);
   if (is_stop && waking_ > 0ns) {
     cut_by_activity(gap.clipped({gap.start, window_.end - waking_}), Term::host);
     return take_idle(gap.clipped({window_.end - waking_, window_.end}), Term::wait);

@@ -53,7 +53,8 @@ struct Window {
 /// it.
 class WindowCutter {
  public:
-  explicit WindowCutter(const work::RunIndex& index) : index_(index) {}
+  explicit WindowCutter(const work::RunIndex& index)
+      : index_(index), delays_(index.trace(), index.recording_cost()) {}
 
   /// The calls below are about this window.
   void choose(const Window& window);
@@ -103,6 +104,7 @@ class WindowCutter {
   std::vector<Checkpoint> make_checkpoints(std::uint32_t base) const;
 
   const work::RunIndex& index_;
+  work::RecordingDelays delays_;
   const Books* books_ = nullptr;
   const work::Submissions* submitted_ = nullptr;
   work::Positions own_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include <map>
 #include <regex>
 #include "core/analysis/numbers/matching.h"
 #include "core/statistics/quantile.h"
@@ -117,6 +118,25 @@ void read_sorted_rows(const numbers::OutputNumbers& output, std::span<const Seri
   }
 }
 
+/// The output of a partial capture has readings that it lacks, and one of those may equal a statistic of the
+/// rest. A column of single readings holds none.
+void drop_statistics_among_readings(const numbers::OutputNumbers& output,
+                                    std::vector<numbers::Match>& matches) {
+  constexpr int fewest_in_column = 3;
+  const auto column_of = [&output](const numbers::Match& match) {
+    const numbers::OutputNumber& number = output.numbers[match.number];
+    return std::pair(std::string_view(output.lines[number.line]), number.field);
+  };
+  const auto is_single = [](const numbers::Match& match) {
+    return match.formula.statistic == numbers::Statistic::reading;
+  };
+  std::map<std::pair<std::string_view, std::uint32_t>, int> singles;
+  for (const numbers::Match& match : matches) singles[column_of(match)] += is_single(match);
+  std::erase_if(matches, [&](const numbers::Match& match) {
+    return !is_single(match) && singles[column_of(match)] >= fewest_in_column;
+  });
+}
+
 }  // namespace
 
 std::vector<Series> series_of(const ledgers::Ledgers& ledgers) {
@@ -139,6 +159,7 @@ std::vector<PrintedNumber> trace_numbers(const ledgers::Ledgers& ledgers,
   std::vector<numbers::Match> matches = match_numbers(output, series);
   add_next_rows(output, series, matches);
   read_sorted_rows(output, series, matches);
+  if (!spans.trace().gaps.empty()) drop_statistics_among_readings(output, matches);
   std::vector<PrintedNumber> printed;
   for (numbers::Match& match : matches) {
     if (match.is_ambiguous) continue;

@@ -132,7 +132,11 @@ Sites::Sites(const Trace& trace) : trace_(trace) {
     read_origins_.push_back(find_origin_of_read(id));
     std::vector<std::uint32_t> key;
     key.reserve(frames.size());
-    for (const FrameId frame : frames) key.push_back(line_of_frame_[frame]);
+    for (const FrameId frame : frames) {
+      // The runtime takes another path while the recorder watches its launches.
+      if (trace.frames[frame].line == 0 && trace.frames[frame].function.starts_with("cudaLaunch")) break;
+      key.push_back(line_of_frame_[frame]);
+    }
     canonical_.push_back(by_lines.try_emplace({read_origins_.back(), std::move(key)}, id).first->second);
 
     std::vector<FrameId> own = frames;

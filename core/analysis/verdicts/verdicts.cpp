@@ -80,6 +80,20 @@ class StopwatchJudge {
       stopwatch_.readings_with_ledger += reading.has_ledger();
     }
     for (const ReadingId id : stopwatch_.readings) judgements_[id].steady |= !any_steady;
+    leave_out_last_moments();
+  }
+
+  /// A signal, which is how a server is stopped, costs the work of its last moments. That says nothing of a
+  /// timer that was whole many times before.
+  void leave_out_last_moments() {
+    constexpr std::ptrdiff_t fewest_whole = 10;
+    const auto& ids = stopwatch_.readings;
+    const auto is_whole = [this](ReadingId id) { return readings_[id].has_ledger(); };
+    const auto end = std::find_if(ids.rbegin(), ids.rend(), is_whole).base();
+    counted_ = ids.size();
+    if (!spans_.trace().info.signal || end - ids.begin() < std::max(fewest_whole, ids.end() - end)) return;
+    counted_ = end - ids.begin();
+    for (const ReadingId id : std::span(end, ids.end())) judgements_[id].steady = false;
   }
 
   bool differs_from_elapsed_time(const ledgers::Reading& reading) const {
@@ -113,7 +127,7 @@ class StopwatchJudge {
   bool has_loss_between_readings() const {
     const Trace& trace = spans_.trace();
     const spans::Reading& first = spans_.readings[stopwatch_.readings.front()];
-    const Interval span{first.window.start, spans_.readings[stopwatch_.readings.back()].window.end};
+    const Interval span{first.window.start, spans_.readings[stopwatch_.readings[counted_ - 1]].window.end};
     const ProcessId process = trace.threads[first.thread].process;
     return std::any_of(trace.gaps.begin(), trace.gaps.end(), [&](const Gap& gap) {
       return gap.kind == GapKind::lost && (gap.process == no_id || gap.process == process) &&
@@ -185,6 +199,7 @@ class StopwatchJudge {
   const decltype(ledgers::Ledgers::readings)& readings_;
   bool times_kernels_;
   Stopwatch stopwatch_;
+  std::size_t counted_ = 0;  ///< Of its readings, from the first.
   std::vector<Judgement>& judgements_;
 };
 

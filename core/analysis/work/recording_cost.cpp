@@ -14,7 +14,10 @@ constexpr double slowest_yardstick_ns = 750, usual_yardstick_ns = 200;
 constexpr Duration least_gap = 1500ns;
 /// An operation that starts this long after its call was waiting for something else.
 constexpr Duration longest_latency = 30us;
-constexpr std::uint32_t most_calls_back = 1024;
+/// About as many as a launch queue holds.
+constexpr std::uint32_t block_size = 1024;
+/// Between two operations. Further ones are mostly other threads'.
+constexpr std::uint32_t most_calls_between = 64;
 
 struct Mean {
   double sum = 0, count = 0;
@@ -28,7 +31,7 @@ struct Mean {
 
 }  // namespace
 
-RecordingCost::RecordingCost(const Trace& trace) : trace_(trace) {
+RecordingCost::RecordingCost(const Trace& trace) {
   if (trace.call_costs.empty()) return;
   std::vector<Mean> recorder(trace.apis.size());
   Mean on_launch;
@@ -44,37 +47,46 @@ RecordingCost::RecordingCost(const Trace& trace) : trace_(trace) {
   }
 }
 
-Interval RecordingCost::delay_of(const Submissions& work, std::uint32_t position,
-                                 std::span<const ThreadId> threads, Time wanted_from) const {
-  Operation operation = work[position];
-  const Time end = operation.start - least_gap;
-  if (end <= wanted_from || operation.start - trace_.calls[operation.call].end > longest_latency) return {};
-  const CallId furthest = operation.call - std::min(operation.call, most_calls_back);
-  Duration lead{}, running{}, own{};
-  for (bool is_own_gap = true; end - lead > wanted_from; is_own_gap = false) {
-    const std::optional<Operation> before = position > 0 ? std::optional(work[--position]) : std::nullopt;
-    // Once the host has waited, or has started a timer, what came earlier does not matter.
-    bool is_fresh = !before || before->call < furthest;
-    for (CallId id = operation.call + 1; id-- > std::max(furthest, before ? before->call + 1 : 0);) {
+Interval RecordingDelays::before(const Submissions& work, std::span<const ThreadId> threads,
+                                 std::uint32_t position, Interval gap) {
+  if (!cost_.is_known()) return {};
+  const Time end = work[position].start - least_gap;
+  if (end <= gap.start) return {};
+  const std::uint32_t number = position / block_size;
+  Block& block = cached_[(number + work.size()) % cached_.size()];
+  if (block.work != &work || block.first != number * block_size) {
+    block.work = &work;
+    block.first = number * block_size;
+    fill(block, threads);
+  }
+  return {end - block.delays[position - block.first], end};
+}
+
+void RecordingDelays::fill(Block& block, std::span<const ThreadId> threads) const {
+  const Submissions& work = *block.work;
+  block.delays.clear();
+  Duration lead{};
+  CallId next_call = 0;
+  Time busy_until = earliest_time;
+  for (std::uint32_t at = block.first - std::min(block.first, block_size);
+       at < work.size() && block.delays.size() < block_size; ++at) {
+    const Operation operation = work[at];
+    for (CallId id = std::max(next_call, operation.call - std::min(operation.call, most_calls_between));
+         id <= operation.call; ++id) {
       const Call call = trace_.calls[id];
       if (std::ranges::find(threads, call.thread) == threads.end()) continue;
       const ApiKind kind = trace_.apis[call.api].kind;
-      if (waits(kind) || kind == ApiKind::event_record) {
-        is_fresh = true;
-        break;
-      }
-      running += by_api_[call.api];
+      // A reading does not hold what came before its start.
+      lead = waits(kind) || kind == ApiKind::event_record ? 0ns : lead + cost_.of(call.api);
     }
-    if (is_own_gap) {
-      own = running;
-    } else {
-      running -= before ? std::max(0ns, operation.start - before->end - least_gap) : running;
-    }
-    lead = std::max(lead, running);
-    if (is_fresh || running < own) break;
-    operation = *before;
+    next_call = operation.call + 1;
+    const bool was_awaited = operation.start - trace_.calls[operation.call].end <= longest_latency;
+    const Duration delay =
+        was_awaited ? std::clamp(operation.start - least_gap - busy_until, 0ns, lead) : 0ns;
+    lead -= delay;
+    busy_until = std::max(busy_until, operation.end);
+    if (at >= block.first) block.delays.push_back(delay);
   }
-  return {end - lead, end};
 }
 
 }  // namespace truelap::work

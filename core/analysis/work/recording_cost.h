@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -7,7 +8,7 @@
 
 namespace truelap::work {
 
-/// What recording adds to each call, and how much longer the GPU idles for it.
+/// What recording adds to each call.
 class RecordingCost {
  public:
   explicit RecordingCost(const Trace& trace);
@@ -16,15 +17,33 @@ class RecordingCost {
   bool is_known() const { return !by_api_.empty(); }
   Duration of(ApiId api) const { return by_api_[api]; }
 
-  /// The stretch before an operation that an untraced run would not have, if the GPU was idle in it: the cost
-  /// of the calls that led up to the operation, less what earlier gaps took. It is exact from `wanted_from`
-  /// on.
-  Interval delay_of(const Submissions& work, std::uint32_t position, std::span<const ThreadId> threads,
-                    Time wanted_from) const;
+ private:
+  std::vector<Duration> by_api_;
+};
+
+/// How much longer the GPU idles for that. An untraced host would be ahead by the cost of its calls since it
+/// last waited, and each gap in which the GPU waits for a launch uses some of that lead up.
+class RecordingDelays {
+ public:
+  RecordingDelays(const Trace& trace, const RecordingCost& cost) : trace_(trace), cost_(cost) {}
+
+  /// The stretch before an operation that an untraced run would not have. O(1) near earlier positions.
+  Interval before(const Submissions& work, std::span<const ThreadId> threads, std::uint32_t position,
+                  Interval gap);
 
  private:
+  /// Each starts from no lead, one block earlier, so that a delay does not depend on who asks.
+  struct Block {
+    const Submissions* work = nullptr;
+    std::uint32_t first = 0;
+    std::vector<Duration> delays;
+  };
+
+  void fill(Block& block, std::span<const ThreadId> threads) const;
+
   const Trace& trace_;
-  std::vector<Duration> by_api_;
+  const RecordingCost& cost_;
+  std::array<Block, 16> cached_;
 };
 
 }  // namespace truelap::work

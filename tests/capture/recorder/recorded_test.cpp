@@ -24,7 +24,8 @@ class Recorded : public RecordFixture, public testing::WithParamInterface<Driver
     Outcome run = record(arguments);
     EXPECT_EQ(run.status, 0) << run.err;
     EXPECT_TRUE(run.trace().info.complete) << run.err;
-    EXPECT_THAT(notice_ids(run.trace()), IsEmpty()) << run.err;
+    const bool has_range = arguments.starts_with("--capture-range");
+    EXPECT_THAT(notice_ids(run.trace()), testing::Each(has_range ? "traced-throughout" : "")) << run.err;
     return run;
   }
 };

@@ -32,12 +32,12 @@ std::vector<int> work_of_calls(const Outcome& run) {
   return all;
 }
 
-TEST_P(Switching, TracingRestsOutsideRangesAndLosesNothingInside) {
+TEST_P(Switching, TracingStartsWithTheFirstRangeAndLosesNothingInside) {
   const Outcome run = record(round_ranges);
   EXPECT_EQ(work_of_calls(run), std::vector(6, 1));
-  EXPECT_THAT(notice_ids(run.trace()), testing::IsEmpty());
   if (GetParam() == Driver::test_double) {
-    EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(0, 0)));
+    EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(1, 0)));
+    EXPECT_THAT(notice_ids(run.trace()), ElementsAre("traced-throughout"));
   }
 }
 
@@ -47,16 +47,34 @@ TEST_P(Switching, GraphsAreSplitUnlessTracingStaysOn) {
   EXPECT_EQ(work_of_calls(split), std::vector(8, 1));
   EXPECT_EQ(work_of_calls(whole), std::vector(8, 1));
   if (GetParam() == Driver::real) return;
-  EXPECT_THAT(split.numbers(), ElementsAre(Pair(0, 0), Pair(0, 0)));
-  EXPECT_THAT(notice_ids(split.trace()), ElementsAre("graphs-by-node"));
+  EXPECT_THAT(split.numbers(), ElementsAre(Pair(0, 0), Pair(1, 0)));
+  EXPECT_THAT(notice_ids(split.trace()), testing::Contains("graphs-by-node"));
   EXPECT_THAT(whole.numbers(), ElementsAre(Pair(1, 0), Pair(1, 0)));
   EXPECT_THAT(operations_of(whole.trace(), WorkKind::graph), SizeIs(testing::Ge(2)));
 }
 
 TEST_P(Switching, ThreadsThatAreInCallsAsItSwitchesKeepTheirOwnWork) {
   const Outcome run = record("--capture-range cudaProfilerApi -- recorded_target busy_ranges");
-  EXPECT_THAT(notice_ids(run.trace()), testing::IsEmpty()) << run.err;
   EXPECT_THAT(work_of_calls(run), testing::AllOf(SizeIs(testing::Ge(3)), testing::Each(1)));
+}
+
+TEST_F(OnDouble, TracingEndsWithTheDurationEvenAfterARange) {
+  const Outcome run = record(R"(--capture-range cudaProfilerApi --duration 2500ms -- python3 -c '
+import ctypes, time
+cuda = ctypes.CDLL("libcuda.so.1")
+cuda.cuInit(0), cuda.cuProfilerStart(), cuda.cuProfilerStop()
+tracing, deadline = ctypes.CDLL("libcupti.so.13").double_is_tracing, time.time() + 20
+while tracing() and time.time() < deadline: time.sleep(0.05)
+print(tracing(), 0)')");
+  EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0))) << run.err;
+}
+
+TEST_F(OnDouble, TheGraphsOfJaxAreSplit) {
+  const Outcome run = shell(R"(
+    mkdir jaxlib && cc -shared -o jaxlib/any.so -xc /dev/null
+    LD_PRELOAD=$PWD/jaxlib/any.so truelap record -o out.truelap -- recorded_target graphs)");
+  EXPECT_THAT(operations_of(run.trace(), WorkKind::graph), testing::IsEmpty());
+  EXPECT_THAT(notice_ids(run.trace()), ElementsAre("graphs-by-node"));
 }
 
 TEST_F(OnDouble, LaunchesWithOneNumberGetNoVerdict) {

@@ -9,6 +9,7 @@ namespace {
 std::vector<std::string> finding_ids(const Outcome& run) {
   std::vector<std::string> ids;
   for (const Stopwatch& stopwatch : analysis::analyse(run.capture.runs.at(0)).stopwatches) {
+    if (stopwatch.owner == Owner::library) continue;
     for (const Finding& finding : stopwatch.findings) ids.emplace_back(finding.id);
   }
   return ids;

@@ -1,6 +1,7 @@
 """in_torch.py NAME: a seeded PyTorch program that prints a digest of its result, on a GPU or the CPU."""
 
 import hashlib
+import os
 import sys
 import tempfile
 import time
@@ -14,7 +15,7 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 def show(tensors):
     data = b"".join(tensor.detach().float().cpu().numpy().tobytes() for tensor in tensors)
-    print("result", hashlib.sha256(data).hexdigest(), flush=True)
+    os.write(1, f"result {hashlib.sha256(data).hexdigest()}\n".encode())  # In one piece: ranks share the pipe.
 
 
 def network():

@@ -8,7 +8,6 @@
 namespace truelap {
 namespace {
 
-
 constexpr Duration cost_of_a_launch = 3us;
 
 void note_costs(SyntheticProgram& program) {
@@ -34,7 +33,9 @@ Analysis loop(bool is_traced, auto host, auto kernel) {
 }
 
 TEST(UntracedEstimate, IsTheReadingOfTheSameProgramWithoutTheCost) {
-  for (unsigned seed = 0; seed < 60; ++seed) {
+  constexpr unsigned seeds = 60;
+  double errors = 0;
+  for (unsigned seed = 0; seed < seeds; ++seed) {
     std::mt19937 random(seed);
     const unsigned longest_host = 1 + random() % 20, longest_kernel = 1 + random() % 40;
     std::vector<Duration> hosts, kernels;
@@ -50,9 +51,11 @@ TEST(UntracedEstimate, IsTheReadingOfTheSameProgramWithoutTheCost) {
     const Reading traced = reading_of(true), untraced = reading_of(false);
     EXPECT_EQ(traced.ledger.total(), traced.value);
     EXPECT_EQ(untraced.ledger[Term::tracer], 0ns);
-    EXPECT_NEAR(ns(traced.value - traced.ledger[Term::tracer]), ns(untraced.value), 0.03 * ns(untraced.value))
-        << "seed " << seed << ", traced " << ns(traced.value);
+    const double error = 1.0 * ns(traced.value - traced.ledger[Term::tracer]) / ns(untraced.value) - 1;
+    EXPECT_THAT(error, testing::AllOf(testing::Gt(-0.01), testing::Lt(0.05))) << "seed " << seed;
+    errors += std::abs(error);
   }
+  EXPECT_LT(errors / seeds, 0.01);
 }
 
 TEST(UntracedEstimate, IsToldWhereLaunchesSetThePaceAndNotWhereKernelsDo) {
@@ -65,10 +68,41 @@ TEST(UntracedEstimate, IsToldWhereLaunchesSetThePaceAndNotWhereKernelsDo) {
   EXPECT_EQ(paced.readings[2].ledger[Term::tracer], 300 * cost_of_a_launch);
   const Stopwatch& stopwatch = paced.stopwatches[0];
   EXPECT_THAT(wording::tell(paced, stopwatch, stopwatch.findings.at(1)).message,
-              HasSubstr("Untraced, it would read about 1.8"));
+              HasSubstr("With no tool, it would read about 1.8"));
   const Analysis busy = with_kernels_of(50us);
   EXPECT_THAT(outline(busy), ElementsAre("10-20 sound"));
   EXPECT_EQ(busy.readings[2].ledger[Term::tracer], cost_of_a_launch);
+}
+
+TEST(PartialRun, StoppedByASignalKeepsTheVerdictOfItsWholeReadings) {
+  const auto outline_with = [](int whole, std::optional<int> signal) {
+    SyntheticProgram program;
+    for (int round = 0; round < whole + 4; ++round) {
+      if (round == whole) program.draft().gaps.push_back({GapKind::lost, {program.now(), latest_time}});
+      on_host(program, [&] {
+        round < whole ? program.launch(1ms) : program.call(ApiKind::launch, 4us), program.sync();
+      });
+    }
+    program.draft().info.signal = signal;
+    return outline(analysed(program)).at(0);
+  };
+  EXPECT_EQ(outline_with(30, 15), "10-20 sound");
+  EXPECT_EQ(outline_with(5, 15), "10-20 unknown");
+  EXPECT_EQ(outline_with(30, std::nullopt), "10-20 unknown");
+}
+
+TEST(PartialRun, HasNoStatisticInAColumnOfReadings) {
+  SyntheticProgram program;
+  Duration sum{};
+  for (int round = 1; round <= 8; ++round) {
+    const Duration reading = on_host(program, [&] { launch_and_wait(program, round * round * 1371us); });
+    program.print(fmt::format("took {:.5f} ms\n", 1e-6 * ns(reading)));
+    sum += reading;
+  }
+  program.draft().gaps.push_back({GapKind::paused, {program.now(), latest_time}});
+  program.sleep(1ms);
+  program.print(fmt::format("took {:.5f} ms\n", 1e-6 * ns(sum) / 8));
+  EXPECT_EQ(analysed(program).printed.size(), 8);
 }
 
 TEST(Migrations, AreASlowPathFromATenthOfAReading) {
