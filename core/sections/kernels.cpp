@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/runs/clock_fit.h"
 
@@ -30,6 +31,19 @@ Series constant_cycles(const std::vector<runs::ClockedLaunch>& launches, double 
     line.y.push_back(cycles / line.x.back());
   }
   return line;
+}
+
+/// A file of totals has no timeline on which its copies would show.
+std::string copies_in_summaries(const Trace& trace) {
+  std::map<std::string_view, Duration> totals;
+  for (const KernelSummary& summary : trace.summaries) {
+    if (const Work& work = trace.works[summary.work]; !is_kernel_time(work.kind) && summary.total)
+      totals[trace.names[work.name]] += *summary.total;
+  }
+  std::string text;
+  for (const auto& [name, total] : totals)
+    text += fmt::format("{}{} {}", text.empty() ? "Besides kernels: " : ", ", name, format_duration(total));
+  return text.empty() ? text : text + ".";
 }
 
 }  // namespace
@@ -61,6 +75,8 @@ Table kernel_table(const Report& report, std::size_t run, Depth depth) {
               {},
               "Kernels",
               left_out_note(shown.size(), all.size())};
+  if (const std::string copies = copies_in_summaries(of_run.trace()); !copies.empty())
+    table.footnote += (table.footnote.empty() ? "" : " ") + copies;
   for (const KernelRow& kernel : shown)
     table.rows.push_back({name_at(kernel, depth), kernel.shape, Cell::count(kernel.launches)});
   // A column is left out if nothing is known of it.

@@ -91,6 +91,12 @@ class Reports(unittest.TestCase):
         change = sum(part["b_ns"] - part["a_ns"] for part in step["parts"])
         self.assertAlmostEqual(change / (step["b_ns"] - step["a_ns"]), 1, delta=0.01)
 
+    def test_a_file_of_totals_shows_its_copies(self):
+        text = " ".join(
+            truelap("report", SOURCE / "tests/unit/import/data/nvprof-summary.log").stdout.split()
+        )
+        self.assertRegex(text, r"Besides kernels: .*HtoD\]? [\d.]+ [mµ]?s")
+
     def test_typed_cycles(self):
         typed = "cycles --cycles 15530199 --sms 13 --clock 820MHz --duration 2.1803ms".split()
         (kernel,) = as_json(*typed)["kernels"]

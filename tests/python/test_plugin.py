@@ -61,6 +61,11 @@ def failures(folder):
     return {case.get("name"): failure.text for case in cases for failure in case.iter("failure")}
 
 
+def test_the_short_forms_say_why(run_pytest):
+    done = run_pytest("--truelap", "--tb=line", "-k", "test_wrong")
+    assert "gpu.py:14-18" in done.stdout and "None" not in done.stdout.split("FAILURES")[1], done.stdout
+
+
 def test_fails_the_tests_whose_timers_are_wrong(run_pytest, tmp_path):
     done = run_pytest("--truelap")
     failed = failures(tmp_path)

@@ -14,6 +14,7 @@ constexpr double slowest_yardstick_ns = 750, usual_yardstick_ns = 200;
 constexpr Duration least_gap = 1500ns;
 /// An operation that starts this long after its call was waiting for something else.
 constexpr Duration longest_latency = 30us;
+constexpr Duration longest_call = 100us;
 /// About as many as a launch queue holds.
 constexpr std::uint32_t block_size = 1024;
 /// Between two operations. Further ones are mostly other threads'.
@@ -77,13 +78,17 @@ void RecordingDelays::fill(Block& block, std::span<const ThreadId> threads) cons
       if (std::ranges::find(threads, call.thread) == threads.end()) continue;
       const ApiKind kind = trace_.apis[call.api].kind;
       // A reading does not hold what came before its start.
-      lead = waits(kind) || kind == ApiKind::event_record ? 0ns : lead + cost_.of(call.api);
+      lead = waits(kind) || kind == ApiKind::free || kind == ApiKind::event_record
+                 ? 0ns
+                 : lead + cost_.of(call.api);
     }
     next_call = operation.call + 1;
-    const bool was_awaited = operation.start - trace_.calls[operation.call].end <= longest_latency;
+    const Interval call = trace_.calls[operation.call].interval();
+    const bool was_awaited = operation.start - call.end <= longest_latency;
     const Duration delay =
         was_awaited ? std::clamp(operation.start - least_gap - busy_until, 0ns, lead) : 0ns;
-    lead -= delay;
+    // A blocking copy is a wait, and so is a launch into a full queue.
+    lead = call.length() > longest_call ? 0ns : lead - delay;
     busy_until = std::max(busy_until, operation.end);
     if (at >= block.first) block.delays.push_back(delay);
   }

@@ -201,7 +201,9 @@ def main() -> None:
             report("Event reading of a queued 10 µs kernel", results, "reading")
             report("Clock read, C++", results, "clock")
         if "torch" in arguments.parts:
-            results = interleave(tools | floors, [sys.executable, str(HERE / "workload.py")], arguments.rounds, cores)
+            results = interleave(
+                tools | floors, [sys.executable, str(HERE / "workload.py")], arguments.rounds, cores
+            )
             report("Empty launch, PyTorch", results, "launch")
             report("The same, fastest tenth", results, "quiet_launch")
             report("Clock read, Python", results, "clock")

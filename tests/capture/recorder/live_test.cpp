@@ -46,6 +46,14 @@ TEST_F(Live, TheEndOfTheDurationWritesACompleteCaptureThatStoppingTheProgramLeav
   }
 }
 
+TEST_F(Live, RecoveringIntoTheCaptureOfAnEarlierStretchKeepsOneRun) {
+  const Outcome run = beside_server("--capture-range cudaProfilerApi", R"(
+    ask range 2; eventually has_kernels 2; kill -KILL $recorder; wait $recorder
+    ask range 3; exec 3>&-; eventually truelap recover --append -o out.truelap)");
+  ASSERT_THAT(run.capture.runs, SizeIs(1)) << run.out << run.err;
+  EXPECT_THAT(calls_of(run.trace(), ApiKind::launch), SizeIs(5));
+}
+
 TEST_F(Live, EachOpeningOfARangeExtendsTheCaptureAndOtherRunsInItStay) {
   record("-- recorded_target launches 2");
   const Outcome run = beside_server("--append --capture-range cudaProfilerApi", R"(

@@ -15,7 +15,9 @@ DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 
 def show(tensors):
     data = b"".join(tensor.detach().float().cpu().numpy().tobytes() for tensor in tensors)
-    os.write(1, f"result {hashlib.sha256(data).hexdigest()}\n".encode())  # In one piece: ranks share the pipe.
+    os.write(
+        1, f"result {hashlib.sha256(data).hexdigest()}\n".encode()
+    )  # In one piece: ranks share the pipe.
 
 
 def network():

@@ -86,9 +86,7 @@ def record(command, expected, features, options):
 
         recorder = [options.truelap, "record", "--progress", "--spool", folder, "-o", capture]
         try:
-            result = result_of(
-                [*recorder, *features, "--", *command], options.seconds, follow
-            )
+            result = result_of([*recorder, *features, "--", *command], options.seconds, follow)
         except RuntimeError as failure:
             return str(failure)
         finally:

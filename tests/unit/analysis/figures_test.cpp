@@ -1,5 +1,6 @@
 #include "core/analysis/work/card.h"
 #include "core/model/text.h"
+#include "core/wording/findings.h"
 #include "tests/unit/analysis/analysed.h"
 
 namespace truelap {
@@ -183,6 +184,28 @@ TEST(TimedWork, ThatChangesAfterItsFirstLaunchOrIsADebugBuildIsToldSo) {
   EXPECT_EQ(outline_of(7ms, false), "10-12 sound (changing-work)");
   EXPECT_EQ(outline_of(2ms, true), "10-12 sound (debug-build)");
   EXPECT_EQ(outline_of(3ms, false), "10-12 sound");
+}
+
+TEST(Migrations, AreASlowPathFromATenthOfAReading) {
+  const auto told = [](int faulting_rounds, Duration moving) -> std::string {
+    SyntheticProgram program;
+    for (int round = 0; round < 5; ++round) {
+      const Duration start = program.read_clock(10), extra = round < faulting_rounds ? moving : 0ms;
+      if (extra > 0ms)
+        program.draft().migrations.push_back(
+            {.start = program.now() + 10us, .end = program.now() + extra, .bytes = 50'000'000});
+      launch_and_wait(program, 10ms + extra);
+      program.subtract(program.read_clock(20), start);
+    }
+    const Analysis analysis = analysed(program);
+    const Stopwatch& stopwatch = analysis.stopwatches.at(0);
+    const auto finding = std::ranges::find(stopwatch.findings, "slow-path", &Finding::id);
+    return finding == stopwatch.findings.end() ? "" : wording::tell(analysis, stopwatch, *finding).message;
+  };
+  EXPECT_THAT(told(1, 5ms),
+              testing::AllOf(HasSubstr("The first reading is 15.0"), HasSubstr("50 MB to the GPU")));
+  EXPECT_THAT(told(5, 5ms), testing::StartsWith("Pages of managed memory were moving for 4.99"));
+  EXPECT_EQ(told(5, 1ms), "");
 }
 
 TEST(TimedWork, MayBeWaitingForTheHostsMemory) {

@@ -59,6 +59,20 @@ TEST(Steps, AnEvaluationEveryHundredIsASlowStepWithMoreWork) {
   EXPECT_EQ(slow.usages.lines.at(0).line.at.value_or(Location{}).line, 30);
 }
 
+TEST(Steps, TimeOutsideARangeIsNoSlowStepAndNoOnesFault) {
+  SyntheticProgram program("train.py");
+  for (int step = 1; step <= 15; ++step) {
+    three_kernels(program, 10);
+    wait_at(program, 20);
+    if (step % 5 != 0) continue;
+    program.draft().gaps.push_back({GapKind::paused, {program.now(), program.now() + 700ms}});
+    program.sleep(700ms);
+  }
+  const blame::Profile profile = profiled(program);
+  EXPECT_THAT(profile.typical.length, IsAbout(3ms));
+  EXPECT_FALSE(profile.slow);
+}
+
 TEST(Steps, DecodingHasOneForEachTokenThoughItsKernelsGrow) {
   SyntheticProgram program("generate.py");
   launch_at(program, 5, 50ms, "prefill");

@@ -1,4 +1,4 @@
-// What a traced run says of the same program untraced, and of its managed memory.
+// What a traced run says of the same program untraced.
 
 #include <random>
 
@@ -74,57 +74,16 @@ TEST(UntracedEstimate, IsToldWhereLaunchesSetThePaceAndNotWhereKernelsDo) {
   EXPECT_EQ(busy.readings[2].ledger[Term::tracer], cost_of_a_launch);
 }
 
-TEST(PartialRun, StoppedByASignalKeepsTheVerdictOfItsWholeReadings) {
-  const auto outline_with = [](int whole, std::optional<int> signal) {
-    SyntheticProgram program;
-    for (int round = 0; round < whole + 4; ++round) {
-      if (round == whole) program.draft().gaps.push_back({GapKind::lost, {program.now(), latest_time}});
-      on_host(program, [&] {
-        round < whole ? program.launch(1ms) : program.call(ApiKind::launch, 4us), program.sync();
-      });
-    }
-    program.draft().info.signal = signal;
-    return outline(analysed(program)).at(0);
-  };
-  EXPECT_EQ(outline_with(30, 15), "10-20 sound");
-  EXPECT_EQ(outline_with(5, 15), "10-20 unknown");
-  EXPECT_EQ(outline_with(30, std::nullopt), "10-20 unknown");
-}
-
-TEST(PartialRun, HasNoStatisticInAColumnOfReadings) {
+TEST(UntracedEstimate, KeepsNoLeadAcrossABlockingCopy) {
   SyntheticProgram program;
-  Duration sum{};
-  for (int round = 1; round <= 8; ++round) {
-    const Duration reading = on_host(program, [&] { launch_and_wait(program, round * round * 1371us); });
-    program.print(fmt::format("took {:.5f} ms\n", 1e-6 * ns(reading)));
-    sum += reading;
-  }
-  program.draft().gaps.push_back({GapKind::paused, {program.now(), latest_time}});
-  program.sleep(1ms);
-  program.print(fmt::format("took {:.5f} ms\n", 1e-6 * ns(sum) / 8));
-  EXPECT_EQ(analysed(program).printed.size(), 8);
-}
-
-TEST(Migrations, AreASlowPathFromATenthOfAReading) {
-  const auto told = [](int faulting_rounds, Duration moving) -> std::string {
-    SyntheticProgram program;
-    for (int round = 0; round < 5; ++round) {
-      const Duration start = program.read_clock(10), extra = round < faulting_rounds ? moving : 0ms;
-      if (extra > 0ms)
-        program.draft().migrations.push_back(
-            {.start = program.now() + 10us, .end = program.now() + extra, .bytes = 50'000'000});
-      launch_and_wait(program, 10ms + extra);
-      program.subtract(program.read_clock(20), start);
-    }
-    const Analysis analysis = analysed(program);
-    const Stopwatch& stopwatch = analysis.stopwatches.at(0);
-    const auto finding = std::ranges::find(stopwatch.findings, "slow-path", &Finding::id);
-    return finding == stopwatch.findings.end() ? "" : wording::tell(analysis, stopwatch, *finding).message;
-  };
-  EXPECT_THAT(told(1, 5ms),
-              testing::AllOf(HasSubstr("The first reading is 15.0"), HasSubstr("50 MB to the GPU")));
-  EXPECT_THAT(told(5, 5ms), testing::StartsWith("Pages of managed memory were moving for 4.99"));
-  EXPECT_EQ(told(5, 1ms), "");
+  on_host(program, [&] {
+    for (int launch = 0; launch < 200; ++launch) program.launch(50us);
+    program.blocking_copy(10us);
+    program.sleep(5ms);
+    launch_and_wait(program, 50us);
+  });
+  note_costs(program);
+  EXPECT_EQ(typical(analysed(program)).ledger[Term::tracer], 2 * cost_of_a_launch);
 }
 
 }  // namespace
