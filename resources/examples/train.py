@@ -8,15 +8,15 @@ import torch
 
 
 class Spectra(torch.utils.data.Dataset):
-    def __len__(self):
+    def __len__(self) -> int:
         return 64 * 108
 
-    def __getitem__(self, index):
+    def __getitem__(self, index: int) -> np.ndarray:
         sound = np.random.default_rng(index).standard_normal((16, 2046))
         return np.log1p(np.abs(np.fft.rfft(sound))).astype(np.float32)
 
 
-def block(inputs, outputs):
+def block(inputs: int, outputs: int) -> torch.nn.Module:
     return torch.nn.Sequential(torch.nn.Linear(inputs, outputs), torch.nn.GELU())
 
 

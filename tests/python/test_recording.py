@@ -191,10 +191,11 @@ def test_a_graph_from_before_the_block_is_traced_by_its_kernels(script):
     out = script("""
         stream, graph, instance = (ctypes.c_void_p() for _ in range(3))
         length = ctypes.c_int64(1_000_000)
+        arguments = (ctypes.c_void_p * 1)(ctypes.addressof(length))
         cuda.cuStreamCreate(ctypes.byref(stream), 1)
         def new_graph():
             cuda.cuStreamBeginCapture_v2(stream, 0)
-            cuda.cuLaunchKernel(None, *[1] * 6, 0, stream, (ctypes.c_void_p * 1)(ctypes.addressof(length)), None)
+            cuda.cuLaunchKernel(None, *[1] * 6, 0, stream, arguments, None)
             cuda.cuStreamEndCapture(stream, ctypes.byref(graph))
             cuda.cuGraphInstantiateWithFlags(ctypes.byref(instance), graph, 0)
             return ctypes.c_void_p(instance.value)

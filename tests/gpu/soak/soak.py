@@ -3,7 +3,8 @@
 soak.py TRUELAP [--runs N] [--at-once N] [--seconds N] [PROGRAM...]
 
 The runs go round sets of optional features, and `truelap snapshot` follows those that keep the recent past.
-It exits with 1 if any run hung, failed, changed its result or left a capture that is incomplete or without kernels.
+It exits with 1 if any run hung, failed, changed its result or left a capture that is incomplete or without
+kernels.
 """
 
 import argparse

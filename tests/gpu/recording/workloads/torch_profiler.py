@@ -1,4 +1,4 @@
-"""Uses CUPTI itself, between two graphs. It prints how many kernels its profiler saw, and their microseconds."""
+"""Uses CUPTI itself, between two graphs. It prints the kernels that its profiler saw, and their µs."""
 
 import torch
 
