@@ -58,7 +58,7 @@ cd "$run"
 left_out=(
   # They record, build, copy or strip this machine's own programs.
   KeepsTheOrderOfJoined AfterItIsKilled WorksFromAPath WithoutDebugInformation NativePairsNeedNoSymbols
-  IsNotCalledOutdated WhereTheSystemRefuses
+  IsNotCalledOutdated WhereTheSystemRefuses TheGraphsOfJax
   # qemu keeps signals for itself, does not report a failed start, has no process_vm_readv, and cannot exec Arm code.
   InheritsNoDescriptor EachBadInput GiveTheLineAndWhat RedactingDrops ThroughShellForkAndExec
   # Refused on Arm.
