@@ -43,7 +43,7 @@ TEST(RecordedOnGpu, TheRefereePassesOnlyTheHonestEntry) {
 TEST(RecordedOnGpu, EachOfManyShortLaunchesCostsAMicrosecondOrTwo) {
   const report::Report report = recorded("launch_bound_rate");
   const Reading reading = report.runs.at(0).analysis.readings[0];
-  EXPECT_NEAR(ns(reading.ledger[Term::tracer]) / reading.own.kernels, 1500, 500);
+  EXPECT_NEAR(1.0 * ns(reading.ledger[Term::tracer]) / reading.own.kernels, 1500, 500);
   EXPECT_THAT(all_findings(report), testing::Contains("recording-cost"));
 }
 

@@ -1,5 +1,5 @@
-// The least that any tracer pays, for overhead.py: CUPTI's records of kernels, copies and memsets, thrown away
-// unread.
+// The least that any tracer pays, for overhead.py: CUPTI's records of kernels, copies and memsets, thrown
+// away unread.
 
 #include <cupti.h>
 #include <stdlib.h>

@@ -28,6 +28,7 @@ std::vector<int> work_of_calls(const Outcome& run) {
     ++counts[run.trace().operations[id].call];
   counts.erase(no_id);
   std::vector<int> all;
+  all.reserve(counts.size());
   for (const auto& [call, count] : counts) all.push_back(count);
   return all;
 }
