@@ -72,7 +72,7 @@ bool has_finished(const Record& record) {
   return record.start != 0 && record.end >= record.start;
 }
 
-/// CUPTI traces through a short pause, and an old one through any. What was submitted well after the
+/// Once it is on, CUPTI traces through pauses. What was submitted well after the
 /// last recorded call is not worth spooling. Threads race to store that call, hence the slack.
 bool is_wanted(std::uint32_t correlation) {
   constexpr std::int32_t slack = 4096;

@@ -177,27 +177,15 @@ void add_experiment_troubles(const SpooledProcess& process, Trace& draft) {
   }
 }
 
-void add_cupti_version(const SpooledProcess& process, Trace& draft) {
-  const SpooledProcess::Note* note = process.latest(records::Topic::cupti_version);
-  if (!note) return;
-  draft.info.cupti_version = static_cast<int>(note->value);
-  const std::string release = cupti_release(static_cast<int>(note->value));
-  if (process.latest(records::Topic::cupti_outdated)) {
-    add_notice(
-        draft, "cupti-outdated",
-        fmt::format("This is CUPTI {}. If the program was built with CUDA 13, its cudaDeviceSynchronize "
-                    "calls{} were not seen: name a libcupti.so.13 with --cupti.",
-                    release, note->value < records::cupti_12_8 ? " and its event readings" : ""));
-  }
-  if (!process.control.trace_gpu) return;
+void add_tracing_in_pauses(const SpooledProcess& process, Trace& draft, int version) {
   const bool pauses = !process.pauses.empty() && process.control.keep == 0;
-  if (pauses && note->value < records::cupti_13_update_1) {
+  if (pauses && version < records::cupti_13_update_1) {
     add_notice(
         draft, "traced-throughout",
         fmt::format("Kernels were traced outside the chosen stretch too, and discarded, because CUPTI {} "
                     "can deadlock when that is switched off. Launches were slower there. Name 13.0 Update "
                     "1 or later with --cupti.",
-                    release));
+                    cupti_release(version)));
   } else if (pauses && (process.control.graph_nodes || process.control.event_timestamps)) {
     add_notice(
         draft, "traced-throughout",
@@ -209,11 +197,14 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
         "After the first range, kernels were traced outside it too, and discarded, because CUPTI loses track "
         "of launches if it is switched off and on. --duration switches it off for good.");
   }
+}
+
+void add_graph_notices(const SpooledProcess& process, Trace& draft, int version) {
   if (splits_graphs(process) && !process.control.graph_nodes && process.has_graph_launches) {
     const std::string why =
-        note->value < records::cupti_12_6
+        version < records::cupti_12_6
             ? fmt::format("CUPTI {} can crash when it traces a graph whole. Name 12.6 or later with --cupti.",
-                          release)
+                          cupti_release(version))
         : process.latest(records::Topic::has_xla)
             ? "those of JAX and TensorFlow can fail when CUPTI traces them whole."
             : "CUPTI traces them whole only if it is on from the program's start to its end. `truelap record "
@@ -227,6 +218,23 @@ void add_cupti_version(const SpooledProcess& process, Trace& draft) {
         "A launch failed on the GPU (error 719) while graphs were traced whole, and CUPTI can cause that. "
         "Record with --graph-nodes before you look for a fault in the program.");
   }
+}
+
+void add_cupti_version(const SpooledProcess& process, Trace& draft) {
+  const SpooledProcess::Note* note = process.latest(records::Topic::cupti_version);
+  if (!note) return;
+  draft.info.cupti_version = static_cast<int>(note->value);
+  const std::string release = cupti_release(static_cast<int>(note->value));
+  if (process.latest(records::Topic::cupti_outdated)) {
+    add_notice(
+        draft, "cupti-outdated",
+        fmt::format("This is CUPTI {}. If the program was built with CUDA 13, its cudaDeviceSynchronize "
+                    "calls{} were not seen: name a libcupti.so.13 with --cupti.",
+                    release, note->value < records::cupti_12_8 ? " and its event readings" : ""));
+  }
+  if (!process.control.trace_gpu) return;
+  add_tracing_in_pauses(process, draft, static_cast<int>(note->value));
+  add_graph_notices(process, draft, static_cast<int>(note->value));
 }
 
 /// Returns whether CUPTI failed.

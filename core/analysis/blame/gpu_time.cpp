@@ -16,16 +16,6 @@ void add_work_without_calls(std::vector<OperationId>& operations, const Trace& t
   }
 }
 
-/// What the GPU did in these is not known.
-work::Coverage pauses_of(const Trace& trace, ProcessId process) {
-  std::vector<Interval> pauses;
-  for (const Gap& gap : trace.gaps) {
-    if (gap.kind == GapKind::paused && (gap.process == no_id || gap.process == process))
-      pauses.push_back(gap.interval);
-  }
-  return work::coverage_of(std::move(pauses));
-}
-
 /// The parts of `starved` that come of each call's small cost.
 std::vector<Interval> delays_in(const work::RunIndex& index, const work::Team& team, Interval interval,
                                 const work::Coverage& starved) {
@@ -58,7 +48,8 @@ GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interva
   add_work_without_calls(operations, trace, trace.threads[team.threads.front()].process, interval);
   std::ranges::sort(operations);
 
-  const work::Coverage pauses = pauses_of(trace, trace.threads[team.threads.front()].process);
+  // What the GPU did in these is not known.
+  const work::Coverage& pauses = index.paused(trace.threads[team.threads.front()].process);
   GpuTime time;
   const auto add_starved = [&](Interval gap) {
     for (const Interval pause : pauses.touching(gap))

@@ -9,29 +9,10 @@ namespace {
 using spans::Basis;
 using spans::StopwatchKind;
 
-/// The gaps of one kind, by process.
-std::vector<work::Coverage> gaps_by_process(const Trace& trace, GapKind kind) {
-  std::vector<std::vector<Interval>> intervals(trace.processes.size());
-  for (const Gap& gap : trace.gaps) {
-    for (ProcessId process = 0; gap.kind == kind && process < intervals.size(); ++process) {
-      if (gap.process == no_id || gap.process == process)
-        intervals[process].push_back({gap.interval.start, gap.interval.end + 1ns});
-    }
-  }
-  std::vector<work::Coverage> result;
-  result.reserve(intervals.size());
-  for (std::vector<Interval>& some : intervals) result.push_back(work::coverage_of(std::move(some)));
-  return result;
-}
-
 class Accountant {
  public:
   explicit Accountant(const Ledgers& ledgers)
-      : ledgers_(ledgers),
-        spans_(*ledgers.spans),
-        index_(*spans_.index),
-        lost_(gaps_by_process(index_.trace(), GapKind::lost)),
-        paused_(gaps_by_process(index_.trace(), GapKind::paused)) {}
+      : ledgers_(ledgers), spans_(*ledgers.spans), index_(*spans_.index) {}
 
   Account operator()(const spans::Reading& span, WindowCutter& cutter) const {
     const StopwatchKind kind = spans_.stopwatches[span.stopwatch].kind;
@@ -73,14 +54,14 @@ class Accountant {
     const auto count = [&](work::CallList list) { return spans_.count_calls(list, reading); };
     symptoms.none_ran = symptoms.not_run && count(work::CallList::not_run) == count(work::CallList::launches);
     symptoms.queue_full = team.queue_full.within(reading.window) > 0ns;
-    symptoms.paused = !paused_[process].touching(span).empty();
+    symptoms.paused = !index_.paused(process).touching(span).empty();
     // A dead kernel fails every later call, so an event reading that succeeded has none before it.
     symptoms.fault = kind != StopwatchKind::event
                          ? has(work::CallList::faults)
                          : reading.failed && index_.calls().first(work::CallList::faults, team.threads, 0,
                                                                   reading.asked + 1) != no_id;
     if (is_untraced(trace.info.kind) || has(work::CallList::missing) || symptoms.paused ||
-        !lost_[process].touching(span).empty()) {
+        !index_.lost(process).touching(span).empty()) {
       reading.ledger_basis = Basis::unavailable;
     }
   }
@@ -113,8 +94,6 @@ class Accountant {
   const Ledgers& ledgers_;
   const spans::Spans& spans_;
   const work::RunIndex& index_;
-  std::vector<work::Coverage> lost_;
-  std::vector<work::Coverage> paused_;
 };
 
 std::shared_ptr<const std::vector<Books>> books_of(const spans::Spans& spans) {

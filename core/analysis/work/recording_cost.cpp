@@ -14,6 +14,7 @@ constexpr double slowest_yardstick_ns = 750, usual_yardstick_ns = 200;
 constexpr Duration least_gap = 1500ns;
 /// An operation that starts this long after its call was waiting for something else.
 constexpr Duration longest_latency = 30us;
+/// A longer one blocked the host.
 constexpr Duration longest_call = 100us;
 /// About as many as a launch queue holds.
 constexpr std::uint32_t block_size = 1024;

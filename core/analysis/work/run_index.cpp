@@ -28,6 +28,21 @@ std::vector<std::size_t> operations_by_device(const Trace& trace) {
   return counts;
 }
 
+/// The gaps of one kind, by process.
+std::vector<Coverage> gaps_by_process(const Trace& trace, GapKind kind) {
+  std::vector<std::vector<Interval>> intervals(trace.processes.size());
+  for (const Gap& gap : trace.gaps) {
+    for (ProcessId process = 0; gap.kind == kind && process < intervals.size(); ++process) {
+      if (gap.process == no_id || gap.process == process)
+        intervals[process].push_back({gap.interval.start, gap.interval.end + 1ns});
+    }
+  }
+  std::vector<Coverage> result;
+  result.reserve(intervals.size());
+  for (std::vector<Interval>& some : intervals) result.push_back(coverage_of(std::move(some)));
+  return result;
+}
+
 }  // namespace
 
 RunIndex::RunIndex(std::shared_ptr<const Trace> trace)
@@ -47,6 +62,8 @@ RunIndex::RunIndex(std::shared_ptr<const Trace> trace)
   }
   if (submitting.size() > 1 && run.processes.size() == 1)
     merged_[submitting] = std::make_shared<const Submissions>(run, by_call);
+  lost_ = gaps_by_process(run, GapKind::lost);
+  paused_ = gaps_by_process(run, GapKind::paused);
   for (std::uint32_t row = 0; row < run.overheads.size(); ++row)
     overheads_[run.overheads[row].thread].push_back(row);
   for (std::uint32_t row = 0; row < run.task_switches.size(); ++row)

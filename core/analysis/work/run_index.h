@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include "core/analysis/work/call_lists.h"
+#include "core/analysis/work/coverage.h"
 #include "core/analysis/work/recording_cost.h"
 #include "core/analysis/work/stream_order.h"
 #include "core/analysis/work/submissions.h"
@@ -28,6 +29,9 @@ class RunIndex {
   std::shared_ptr<const Submissions> submitted_by(std::vector<ThreadId> threads) const;
   /// Rows of `Trace::overheads`, in order.
   std::span<const std::uint32_t> overheads_of(ThreadId thread) const { return overheads_[thread]; }
+  /// The process's gaps, each with its last instant.
+  const Coverage& lost(ProcessId process) const { return lost_[process]; }
+  const Coverage& paused(ProcessId process) const { return paused_[process]; }
   /// O(log n).
   TaskId task_at(ThreadId thread, Time time) const;
   std::size_t operations_on(DeviceId device) const { return operations_on_device_[device]; }
@@ -35,6 +39,7 @@ class RunIndex {
  private:
   std::shared_ptr<const Trace> trace_;
   RecordingCost recording_cost_{*trace_};
+  std::vector<Coverage> lost_, paused_;
   CallLists calls_;
   StreamOrder order_;
   std::vector<std::shared_ptr<const Submissions>> submitted_;
