@@ -1,5 +1,6 @@
 // The part of the driver API that tests/capture/target uses. Every kernel runs for as many nanoseconds as its
-// first argument says. With DOUBLE_STUCK all calls have one correlation.
+// first argument says. With DOUBLE_STUCK all calls have one correlation. With DOUBLE_FAILS a wait for a
+// stream or the device reports a failed launch.
 
 #include <dlfcn.h>
 
@@ -89,6 +90,10 @@ void run(CUstream_st& stream, CUpti_ActivityKind kind, std::int64_t length, std:
 std::int64_t end_of(const CUstream_st& stream) {
   const std::lock_guard lock(gpu);
   return stream.busy_until;
+}
+
+CUresult result_of_waiting() {
+  return std::getenv("DOUBLE_FAILS") ? CUDA_ERROR_LAUNCH_FAILED : CUDA_SUCCESS;
 }
 
 /// Like the real driver, it polls the clock.
@@ -265,11 +270,15 @@ CUresult cuMemcpyDtoH_v2(void*, CUdeviceptr, size_t bytes) {
 CUresult cuCtxSynchronize() {
   return reported(__func__, 0, [] {
     for (std::uint32_t index = 0; index < stream_count; ++index) wait_until(end_of(streams[index]));
+    return result_of_waiting();
   });
 }
 
 CUresult cuStreamSynchronize(CUstream stream) {
-  return reported(__func__, stream, [&] { wait_until(end_of(stream_of(stream))); });
+  return reported(__func__, stream, [&] {
+    wait_until(end_of(stream_of(stream)));
+    return result_of_waiting();
+  });
 }
 
 CUresult cuEventCreate(CUevent* event, unsigned flags) {

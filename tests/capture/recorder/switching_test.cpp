@@ -78,6 +78,17 @@ TEST_F(OnDouble, TheGraphsOfJaxAreSplit) {
   EXPECT_THAT(notice_ids(run.trace()), ElementsAre("graphs-by-node"));
 }
 
+TEST_F(OnDouble, AFailedLaunchCastsSuspicionOnWholeGraphsOnly) {
+  const auto notices_of = [&](const std::string& arguments) {
+    return notice_ids(
+        shell("rm -f out.truelap; DOUBLE_FAILS=1 truelap record -o out.truelap " + arguments).trace());
+  };
+  const auto suspects = testing::Contains("graph-tracing-suspect");
+  EXPECT_THAT(notices_of("-- recorded_target graphs"), suspects);
+  EXPECT_THAT(notices_of("--graph-nodes -- recorded_target graphs"), testing::Not(suspects));
+  EXPECT_THAT(notices_of("-- recorded_target launches 3"), testing::Not(suspects));
+}
+
 TEST_F(OnDouble, LaunchesWithOneNumberGetNoVerdict) {
   const Outcome run =
       shell("DOUBLE_STUCK=1 truelap record -o out.truelap -- recorded_target mistake no_wait");

@@ -208,6 +208,25 @@ TEST(Migrations, AreASlowPathFromATenthOfAReading) {
   EXPECT_EQ(told(5, 1ms), "");
 }
 
+TEST(Migrations, BackToTheHostAreToldWithTheirCause) {
+  const auto told = [](MigrationCause cause) {
+    SyntheticProgram program;
+    on_host(program, [&] {
+      program.draft().migrations.push_back({.start = program.now() + 10us,
+                                            .end = program.now() + 5ms,
+                                            .to_host = 1,
+                                            .cause = cause,
+                                            .bytes = 50'000'000});
+      launch_and_wait(program, 10ms);
+    });
+    const Analysis analysis = analysed(program);
+    const Stopwatch& stopwatch = analysis.stopwatches.at(0);
+    return wording::tell(analysis, stopwatch, stopwatch.findings.at(0)).message;
+  };
+  EXPECT_THAT(told(MigrationCause::fault), HasSubstr("of it: at least 50 MB back to the host. "));
+  EXPECT_THAT(told(MigrationCause::eviction), HasSubstr("back to the host, as the GPU's memory is full. "));
+}
+
 TEST(TimedWork, MayBeWaitingForTheHostsMemory) {
   const auto reason_with = [](MemoryKind kind) -> std::string {
     SyntheticProgram program;
