@@ -324,8 +324,8 @@ void add_losses(const SpooledProcess& process, Trace& draft) {
   if (process.confused_from) {
     add_lost_gap(process, draft, *process.confused_from);
     add_notice(draft, "cupti-confused",
-               "CUPTI gave several launches one number, so their kernels cannot be told apart. It does that "
-               "to a thread that was inside a CUDA call as an earlier recording ended. Restart the process.");
+               "CUPTI gave several launches one number, so their kernels cannot be told apart. CUPTI 13.0 "
+               "sometimes does that when several threads call CUDA. Restart the program and record again.");
   }
   add_experiment_troubles(process, draft);
   if (!add_recorder_troubles(process, draft) && process.control.trace_gpu) {

@@ -13,18 +13,18 @@ namespace {
 std::atomic<pid_t> relay_target = 0;
 std::atomic<int> relay_pipe = -1;
 std::atomic<int> latest_stop_signal = 0;
+std::atomic<const GroupWitness*> relay_witness = nullptr;
 
 void relay_signal(int signal, siginfo_t* info, void*) {
   const int saved_errno = errno;
   const bool stops = signal == SIGINT || signal == SIGTERM || signal == SIGHUP || signal == SIGQUIT;
   if (stops) latest_stop_signal = signal;
-  // The terminal signals the whole process group, so the target has had it already; but a hang-up goes to the
-  // session's leader alone.
-  const bool only_for_us = info->si_code <= 0 || (signal == SIGHUP && getsid(0) == getpid());
-  const pid_t target = relay_target;
-  if ((stops || signal == SIGUSR1 || signal == SIGUSR2) && only_for_us && target > 0 &&
-      info->si_pid != target) {
-    kill(target, signal);
+  if (stops || signal == SIGUSR1 || signal == SIGUSR2) {
+    const bool went_to_group = relay_witness.load()->had(signal);
+    const pid_t target = relay_target;
+    // A second copy would interrupt the target's handling of the first.
+    const bool has_it = went_to_group && getpgid(target) == getpgrp();
+    if (target > 0 && info->si_pid != target && !has_it) kill(target, signal);
   }
   std::ignore = write(relay_pipe, "", 1);
   errno = saved_errno;
@@ -39,11 +39,13 @@ SignalRelay::SignalRelay() {
   read_end_ = Descriptor(ends[0]);
   write_end_ = Descriptor(ends[1]);
   relay_pipe = ends[1];
+  relay_witness = &witness_;
   latest_stop_signal = 0;
 
   struct sigaction relay {};
   relay.sa_sigaction = relay_signal;
   relay.sa_flags = SA_SIGINFO | SA_RESTART;
+  sigfillset(&relay.sa_mask);
   // SIGPIPE and SIGXFSZ are caught, not ignored, because the target would inherit their being ignored.
   for (const int signal :
        {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2, SIGPIPE, SIGXFSZ, SIGCHLD, SIGWINCH}) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "capture/launch/descriptor.h"
+#include "capture/launch/group_witness.h"
 
 namespace truelap::launch {
 
@@ -29,6 +30,7 @@ class SignalRelay {
   void clear_wake_up();
 
  private:
+  GroupWitness witness_;
   Descriptor read_end_;
   Descriptor write_end_;
   std::vector<std::pair<int, struct sigaction>> previous_;

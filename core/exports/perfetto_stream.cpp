@@ -3,6 +3,8 @@
 #include <ostream>
 #include <protozero/pbf_writer.hpp>
 
+#include "core/model/text.h"
+
 namespace truelap::exports {
 namespace {
 
@@ -56,7 +58,7 @@ void PerfettoStream::packet(std::uint32_t field, Time time, Fill fill) {
 TrackId PerfettoStream::add_track(TrackId parent, std::string_view name, bool is_counter) {
   packet(packet_field::track_descriptor, {}, [&](pbf_writer& track) {
     track.add_uint64(track_field::uuid, ++tracks_);
-    track.add_string(track_field::name, name.data(), name.size());
+    track.add_string(track_field::name, valid_utf8(name));
     if (parent != 0) track.add_uint64(track_field::parent_uuid, parent);
     if (is_counter) track.add_message(track_field::counter, "", 0);
     track.add_enum(track_field::child_ordering, explicit_order);
@@ -72,7 +74,7 @@ std::uint64_t PerfettoStream::name(std::string_view text) {
   packet(packet_field::interned_data, {}, [&](pbf_writer& data) {
     pbf_writer entry(data, interned_field::event_names);
     entry.add_uint64(interned_field::iid, id);
-    entry.add_string(interned_field::name, text.data(), text.size());
+    entry.add_string(interned_field::name, valid_utf8(text));
   });
   return id;
 }
@@ -87,7 +89,7 @@ void PerfettoStream::begin(TrackId track, const Slice& slice) {
       pbf_writer annotation(event, event_field::debug_annotations);
       annotation.add_string(annotation_field::name, key.data(), key.size());
       if (const auto* text = std::get_if<std::string_view>(&value)) {
-        annotation.add_string(annotation_field::string_value, text->data(), text->size());
+        annotation.add_string(annotation_field::string_value, valid_utf8(*text));
       } else {
         annotation.add_int64(annotation_field::int_value, std::get<std::int64_t>(value));
       }

@@ -32,6 +32,27 @@ TEST_F(Unharmed, AChildThatOutlivesTheRunStillPrints) {
   EXPECT_EQ(run.out, "still\nhere\n");
 }
 
+TEST_F(Unharmed, ASignalArrivesOnceWhetherSentToTruelapOrToItsGroup) {
+  const Outcome run = shell(R"(
+    setsid truelap record -o out.truelap -- python3 -uc '
+import signal
+signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGUSR1, signal.SIGUSR2})
+print("ready")
+while signal.sigwait({signal.SIGUSR1, signal.SIGUSR2}) == signal.SIGUSR1: print("signal")' >log &
+    await ready log
+    kill -s STOP $!; kill -s USR1 -- -$!; sleep 0.3; kill -s CONT $!; sleep 0.3
+    kill -s USR1 $!; sleep 0.3; kill -s USR2 $!; wait; cat log)");
+  EXPECT_EQ(run.out, "ready\nsignal\nsignal\n") << run.err;
+}
+
+TEST_F(Unharmed, BadBytesInTheCommandDoNotReachPerfetto) {
+  const Outcome run = shell(R"sh(
+    truelap record -o out.truelap -- sh -c 'recorded_target launches 3' "$(printf 'caf\351')"
+    truelap export --format perfetto -o out.pftrace out.truelap >&2; cat out.pftrace)sh");
+  EXPECT_THAT(run.out, HasSubstr("caf\uFFFD"));
+  EXPECT_THAT(run.out, testing::Not(HasSubstr("caf\xE9")));
+}
+
 TEST_F(Unharmed, KillingTruelapLeavesTheProgramItsOutput) {
   const Outcome run = shell(R"(
     truelap record -o out.truelap -- sh -c 'echo one; until [ -e go ]; do sleep 0.05; done; echo two; echo three' >log &

@@ -4,12 +4,13 @@ soak.py TRUELAP [--runs N] [--at-once N] [--seconds N] [PROGRAM...]
 
 The runs go round sets of optional features, and `truelap snapshot` follows those that keep the recent past.
 It exits with 1 if any run hung, failed, changed its result or left a capture that is incomplete or without
-kernels.
+kernels. A capture that `truelap report` fails on is kept in the current folder.
 """
 
 import argparse
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -96,8 +97,11 @@ def record(command, expected, features, options):
                 follower.wait()
         if expected is not None and result != expected:
             return "changed"
-        run = json.loads(subprocess.check_output([options.truelap, "report", "--format", "json", capture]))
-        run = run["runs"][0]
+        report = subprocess.run([options.truelap, "report", "--format", "json", capture], stdout=subprocess.PIPE)
+        if report.returncode != 0:
+            print("kept", shutil.copy(capture, f"{Path(folder).name}.truelap"), file=sys.stderr)
+            return "unreadable"
+        run = json.loads(report.stdout)["runs"][0]
         if not run["complete"]:
             print(*features, *command, run["notices"], file=sys.stderr)
             return "incomplete"
