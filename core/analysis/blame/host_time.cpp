@@ -214,7 +214,7 @@ void HostTime::walk_gap(CallId before, CallId after, Interval gap,
   Place place{users_line(sites_, next)};
   const std::span<const FrameId> from = sites_.user_frames(bracket.first),
                                  to = sites_.user_frames(bracket.second);
-  if (!from.empty() && place.line != no_id) {
+  if (!from.empty() && !to.empty() && place.line != no_id) {
     const std::size_t depth =
         std::min({shared_lines(sites_, from, bracket.second), from.size() - 1, to.size() - 1});
     place = {sites_.line_of(to[depth]), sites_.line_of(from[depth])};

@@ -33,6 +33,23 @@ MATCHER_P(IsAbout, expected, "") {
   return std::chrono::abs(Duration(arg) - expected) < Duration(expected) / 25;
 }
 
+TEST(Gaps, BeforeAWorkersLaunchAreAtItsLineWhenTheSampledThreadOnlyCopied) {
+  SyntheticProgram program("train.py");
+  program.spend(3ms, 5);
+  program.at(10);
+  program.copy(10us);
+  program.switch_to(program.new_thread());
+  program.sleep(50ms);
+  launch_at(program, 20, 1ms);
+  wait_at(program, 21);
+  const Analysis analysis = analysed(program);
+  const blame::HostTime host(analysis.spans(), 0);
+  const blame::Piece piece =
+      host.main_piece({program.now() - 40ms, program.now() - 10ms}).value_or(blame::Piece{});
+  ASSERT_EQ(piece.cause, Cause::host);
+  EXPECT_EQ(analysis.spans().trace().frames[piece.place.line].line, 20);
+}
+
 TEST(Steps, AreTheOptimisersWhenGradientsAccumulate) {
   SyntheticProgram program("train.py");
   for (int batch = 1; batch <= 48; ++batch) {
