@@ -97,7 +97,9 @@ def record(command, expected, features, options):
                 follower.wait()
         if expected is not None and result != expected:
             return "changed"
-        report = subprocess.run([options.truelap, "report", "--format", "json", capture], stdout=subprocess.PIPE)
+        report = subprocess.run(
+            [options.truelap, "report", "--format", "json", capture], stdout=subprocess.PIPE
+        )
         if report.returncode != 0:
             print("kept", shutil.copy(capture, f"{Path(folder).name}.truelap"), file=sys.stderr)
             return "unreadable"
