@@ -57,9 +57,9 @@ struct SelfTiming {
 };
 __thread SelfTiming self_timing [[gnu::tls_model("initial-exec")]];
 
-/// A call that began before this may end with no word of its beginning.
+/// A call that began before this may end with no word of its beginning, or of its work.
 std::atomic<std::int64_t> followed_since = 0;
-bool is_resting = false;
+bool follows_logged_calls = false;
 __thread bool starts_migrations [[gnu::tls_model("initial-exec")]];
 
 template <class Value>
@@ -163,7 +163,6 @@ void log_call(spool::ThreadLog& log, const DriverFunction& function, const CUpti
 
   if (launches) launch_reached_driver();
   if (kind == CallKind::stream_hold) spool::process.has_host_functions.store(true, std::memory_order_relaxed);
-  if (kind == CallKind::module_load) watch_runtime_launches();
   // A framework asks this before it refuses to give the time of an unfinished event.
   if (kind == CallKind::event_query && result == CUDA_ERROR_NOT_READY && spool::python::is_running()) {
     record.site = log.site();
@@ -216,6 +215,8 @@ void apply_effect(Effect effect, const CUpti_CallbackData& call, CUresult result
   if (effect == Effect::ends_capture &&
       (result == CUDA_ERROR_STREAM_CAPTURE_INVALIDATED || result == CUDA_ERROR_STREAM_CAPTURE_UNJOINED))
     --open_captures;
+  if (effect == Effect::finds_code && result != CUDA_SUCCESS && result != CUDA_ERROR_NOT_FOUND)
+    watch_runtime_launches();
   if (result != CUDA_SUCCESS) return;
   const bool follows_profiler = spool::process.control->range == records::CaptureRange::profiler_api;
   switch (effect) {
@@ -247,6 +248,7 @@ void prepare_for_managed_memory() {
 
 void enter_call(const DriverFunction& function, const CUpti_CallbackData& call) {
   *call.correlationData = 0;
+  note_calling_thread();
   if (function.effect == Effect::manages_memory) prepare_for_managed_memory();
   if (function.effect >= Effect::creates_event || !spool::recording()) return;
   self_timing.enter();
@@ -269,6 +271,7 @@ void leave_call(const DriverFunction& function, const CUpti_CallbackData& call) 
     if (const spool::CurrentLog log; log && start <= end) log_call(*log, function, call, result, end);
   }
   if (experiment::is_on() && function.kind == CallKind::event_record) experiment::after_event_record();
+  if (function.kind == CallKind::module_load && result != CUDA_SUCCESS) watch_runtime_launches();
   if (function.effect != Effect::none) apply_effect(function.effect, call, result);
   const bool waited = function.kind == CallKind::device_wait || function.kind == CallKind::stream_wait ||
                       function.kind == CallKind::event_wait || function.kind == CallKind::copy;
@@ -311,6 +314,15 @@ void on_callback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const 
   errno = saved_errno;
 }
 
+bool is_only_logged(const DriverFunction& function) {
+  return function.name && function.effect < Effect::manages_memory;
+}
+
+bool enable_callback(std::uint32_t id) {
+  return succeeded(cuda.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id),
+                   functions[id].name);
+}
+
 }  // namespace
 
 std::uint32_t api_id(spool::ThreadLog& log, const char* name, CallKind kind) {
@@ -323,7 +335,7 @@ std::uint32_t api_id(spool::ThreadLog& log, const char* name, CallKind kind) {
 
 bool follow_calls(std::int64_t start) {
   followed_since = init_start = start;
-  is_resting = false;
+  follows_logged_calls = false;
   open_captures = 0;
   if (!succeeded(cuda.cuptiSubscribe(&subscriber, on_callback, nullptr), "subscribing")) return false;
   cuda.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED);
@@ -335,19 +347,23 @@ bool follow_calls(std::int64_t start) {
     if (cuda.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) != CUPTI_SUCCESS || !name) continue;
     if (const std::optional<DriverFunction> function = driver_function(name)) {
       functions[id] = *function;
-      if (!succeeded(cuda.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id), name))
-        return false;
+      if (!is_only_logged(*function) && !enable_callback(id)) return false;
     }
   }
   return true;
 }
 
-void follow_logged_calls(bool follows) {
-  if (std::exchange(is_resting, !follows) && follows) followed_since = spool::now();
+bool follow_logged_calls() {
+  if (followed_since == records::never) followed_since = spool::now();
+  if (std::exchange(follows_logged_calls, true)) return true;
   for (std::uint32_t id = 1; id < functions.size(); ++id) {
-    if (functions[id].name && functions[id].effect < Effect::manages_memory)
-      cuda.cuptiEnableCallback(follows, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id);
+    if (is_only_logged(functions[id]) && !enable_callback(id)) return false;
   }
+  return true;
+}
+
+void ignore_logged_calls() {
+  followed_since = records::never;
 }
 
 bool is_any_stream_capturing() {

@@ -5,11 +5,15 @@
 
 namespace truelap::inject {
 
-/// Starts logging driver calls. `start` is when the driver handed over control, inside cuInit.
+/// Follows the calls whose effects outlast a pause. `start` is when the driver handed over control, inside
+/// cuInit.
 bool follow_calls(std::int64_t start);
 
-/// Switches the calls that are only logged, and that tell the recorder nothing that it needs later.
-void follow_logged_calls(bool follows);
+/// Logs calls from now on.
+bool follow_logged_calls();
+/// Their callbacks stay on. With CUPTI 13.0, a thread that is inside a call as its callback is switched off
+/// gives all its later calls one correlation.
+void ignore_logged_calls();
 
 void stop_following_calls();
 bool is_any_stream_capturing();

@@ -135,6 +135,8 @@ constexpr DriverFunction followed[] = {
     {"cuLinkAddData", Kind::module_load},
     {"cuLinkAddFile", Kind::module_load},
     {"cuLinkComplete", Kind::module_load},
+    with_effect("cuLibraryGetKernel", Effect::finds_code),
+    with_effect("cuLibraryGetModule", Effect::finds_code),
 
     with_effect("cuGraphInstantiate", Effect::creates_graph),
     with_effect("cuGraphInstantiateWithFlags", Effect::creates_graph),

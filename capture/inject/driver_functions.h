@@ -14,13 +14,14 @@ enum class Effect : std::uint8_t {
   context_argument,  ///< The first argument is the context, or null for the current one.
   prefetches,        ///< The arguments begin with the address, the size and the device.
   prefetches_to_location,
-  // Calls with the effects below are followed while tracing rests.
+  // Calls with the effects below are followed before tracing starts too.
   manages_memory,
   ends_context,
   creates_graph,
   // Calls with the effects below are not logged.
   creates_event,
   opens_event,
+  finds_code,  ///< Where lazy loading finds that a library has no code for this GPU.
   ends_stream,
   begins_capture,
   ends_capture,

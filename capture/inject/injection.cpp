@@ -55,6 +55,7 @@ bool follow_cuda(bool is_late) {
   if (spool::process.cupti_taken || !load_libraries() || !follow_calls(start)) return false;
   spool::process.release_cupti = release_cupti;
   experiment::prepare();
+  if (!spool::process.control->trace_gpu) follow_logged_calls();
   const bool is_tracing = spool::process.control->trace_gpu && start_tracing(is_late);
   if (is_tracing && !spool::process.before_exit.exchange(flush_for_exit)) {
     std::atexit(flush_for_exit);

@@ -74,8 +74,9 @@ void disable_kinds() {
   const bool keeps_kernels = traced_whole_graphs || cuda.version < records::cupti_13_update_1;
   while (enabled_count > 0) {
     const CUpti_ActivityKind kind = enabled_kinds[--enabled_count];
-    // The program's own profiler switches kernels off in the end. Any one kind keeps CUPTI following graphs.
-    if (kind == CUPTI_ACTIVITY_KIND_MEMCPY2 && traced_whole_graphs) continue;
+    // This rare kind stays, at no cost. When the last kind goes, CUPTI 13.0 stops following graphs, and never
+    // again traces the kernels of a thread that is launching just then.
+    if (kind == CUPTI_ACTIVITY_KIND_MEMCPY2) continue;
     if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || !keeps_kernels) cuda.cuptiActivityDisable(kind);
   }
 }

@@ -23,6 +23,7 @@ constexpr std::int64_t rest_late = 1'000'000'000;
 std::atomic<bool> is_awake = false;
 std::atomic<bool> has_managed_memory = false;
 bool are_kinds_enabled = false;
+bool may_switch_kinds = false;
 
 bool is_over() {
   return spool::now() > spool::recording_ends();
@@ -40,11 +41,9 @@ bool enable_kinds_once() {
   return are_kinds_enabled = are_kinds_enabled || enable_kinds();
 }
 
-/// Only the callbacks rest, until the run is over. Switching a kind off while a thread is inside a call makes
-/// CUPTI 13.0 give all that thread's later calls one correlation.
 void rest() {
-  follow_logged_calls(false);
-  if (!is_over() || has_whole_graphs()) return;
+  if (!(is_over() || may_switch_kinds) || has_whole_graphs()) return;
+  ignore_logged_calls();
   are_kinds_enabled = false;
   disable_kinds();
 }
@@ -52,7 +51,7 @@ void rest() {
 /// No call is logged before its work would be traced.
 void wake() {
   enable_kinds_once();
-  follow_logged_calls(true);
+  follow_logged_calls();
   is_awake = true;
 }
 
@@ -72,11 +71,12 @@ bool start_or_rest(bool is_late) {
                           spool::recording_ends() != records::never;
   const bool wants_whole_graphs = std::getenv(records::whole_graphs_variable) != nullptr;
   // Event timestamps have only been seen to work from the start.
-  const bool may_switch_kinds = has_pauses && !is_late && !control.graph_nodes && !control.event_timestamps &&
-                                !wants_whole_graphs && cuda.version >= records::cupti_13_update_1;
+  may_switch_kinds = has_pauses && !is_late && !control.graph_nodes && !control.event_timestamps &&
+                     !wants_whole_graphs && cuda.version >= records::cupti_13_update_1;
   are_kinds_enabled = false;
   is_awake = is_late || is_needed();
-  if (!is_awake) follow_logged_calls(false);
+  if (!is_awake) ignore_logged_calls();
+  if (is_awake && !follow_logged_calls()) return false;
   if ((is_awake || !may_switch_kinds) && !enable_kinds_once()) return false;
   if (!may_switch_kinds && !is_late && !control.graph_nodes && cuda.version >= records::cupti_12_6) {
     if (wants_whole_graphs || !has_xla()) {

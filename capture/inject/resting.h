@@ -1,7 +1,7 @@
 #pragma once
 
-// While nothing is to be recorded, calls are not followed. Before the first stretch and after the duration,
-// the GPU is not traced either.
+// While nothing is to be recorded, the GPU is not traced. Before the first stretch, calls are not followed
+// either.
 
 namespace truelap::inject {
 

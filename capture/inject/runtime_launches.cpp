@@ -12,13 +12,15 @@ namespace {
 
 __thread bool reached_driver [[gnu::tls_model("initial-exec")]];
 
-/// The callbacks add a tenth to the cost of a launch. Code that is missing shows as soon as its module is
-/// used, so they are switched off once this many launches in a row have gone through.
-constexpr int launches_to_watch = 64;
+/// The callbacks add a tenth to the cost of a launch, so they are switched off once one has gone through, and
+/// on for good if code later fails to load. They stay on if a second thread has used CUDA by then: see
+/// `ignore_logged_calls` for what switching off does to a thread that is inside the call.
+enum class Watch : std::uint8_t { first_launch, off, for_good };
 
+std::atomic<Watch> watch = Watch::first_launch;
+std::atomic<const void*> only_thread = nullptr;
 CUpti_SubscriberHandle launch_subscriber = nullptr;
 std::array<std::uint32_t, 32> launch_functions;  // Ends at the first zero.
-std::atomic<int> still_to_watch = 0;
 
 void set_callbacks(bool on) {
   for (const std::uint32_t id : launch_functions) {
@@ -26,12 +28,21 @@ void set_callbacks(bool on) {
   }
 }
 
+void end_first_watch() {
+  if (Watch expected = Watch::first_launch;
+      watch != expected || !watch.compare_exchange_strong(expected, Watch::off))
+    return;
+  set_callbacks(false);
+  if (watch == Watch::for_good) set_callbacks(true);
+}
+
 }  // namespace
 
 void follow_runtime_launches(CUpti_SubscriberHandle subscriber) {
   constexpr std::uint32_t most_functions = 1024;  // Twice as many as CUDA 13 has.
   launch_subscriber = subscriber;
-  still_to_watch = 0;
+  watch = Watch::first_launch;
+  only_thread = nullptr;
   std::size_t found = 0;
   for (std::uint32_t id = 1; id < most_functions && found < launch_functions.size(); ++id) {
     const char* name = nullptr;
@@ -40,11 +51,18 @@ void follow_runtime_launches(CUpti_SubscriberHandle subscriber) {
     if (function.find("cudaLaunch") != function.npos && function.find("Kernel") != function.npos)
       launch_functions[found++] = id;
   }
-  watch_runtime_launches();
+  set_callbacks(true);
 }
 
 void watch_runtime_launches() {
-  if (still_to_watch.exchange(launches_to_watch) <= 0) set_callbacks(true);
+  if (watch.exchange(Watch::for_good) == Watch::off) set_callbacks(true);
+}
+
+void note_calling_thread() {
+  if (watch.load(std::memory_order_relaxed) != Watch::first_launch) return;
+  const void* first = nullptr;
+  if (!only_thread.compare_exchange_strong(first, &reached_driver) && first != &reached_driver)
+    watch_runtime_launches();
 }
 
 void launch_reached_driver() {
@@ -54,12 +72,13 @@ void launch_reached_driver() {
 void on_runtime_launch(const CUpti_CallbackData& call) {
   if (call.callbackSite == CUPTI_API_ENTER) {
     reached_driver = false;
-    return;
+    return note_calling_thread();
   }
   const int result = *static_cast<const int*>(call.functionReturnValue);
-  if (result == 0 && --still_to_watch == 0) set_callbacks(false);
-  if (result == 0 || reached_driver || !spool::recording()) return;
-  still_to_watch = INT32_MAX;
+  if (result == 0) return end_first_watch();
+  if (reached_driver) return;
+  watch_runtime_launches();
+  if (!spool::recording()) return;
   const spool::CurrentLog log;
   if (!log) return;
   // It has no length, because the driver calls that it made on the way are in the log already.

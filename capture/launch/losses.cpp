@@ -191,11 +191,12 @@ void add_tracing_in_pauses(const SpooledProcess& process, Trace& draft, int vers
         draft, "traced-throughout",
         "Kernels were traced outside the chosen stretch too, and discarded, because event timestamps need "
         "that. Launches were slower there.");
-  } else if (process.latest(records::Topic::paused)) {
+  } else if (process.control.range != records::CaptureRange::whole &&
+             process.latest(records::Topic::whole_graphs)) {
     add_notice(
         draft, "traced-throughout",
-        "After the first range, kernels were traced outside it too, and discarded, because CUPTI loses track "
-        "of launches if it is switched off and on. --duration switches it off for good.");
+        "Kernels were traced outside the chosen stretch too, and discarded, because whole graphs need that. "
+        "Launches were slower there.");
   }
 }
 
@@ -323,9 +324,11 @@ void add_losses(const SpooledProcess& process, Trace& draft) {
   }
   if (process.confused_from) {
     add_lost_gap(process, draft, *process.confused_from);
-    add_notice(draft, "cupti-confused",
-               "CUPTI gave several launches one number, so their kernels cannot be told apart. CUPTI 13.0 "
-               "sometimes does that when several threads call CUDA. Restart the program and record again.");
+    add_notice(
+        draft, "cupti-confused",
+        "CUPTI gave several launches one number, so their kernels cannot be told apart. CUPTI 13.0 does "
+        "that to a thread that was inside a CUDA call as an earlier recording or profile of this process "
+        "ended. Restart the program and record again.");
   }
   add_experiment_troubles(process, draft);
   if (!add_recorder_troubles(process, draft) && process.control.trace_gpu) {

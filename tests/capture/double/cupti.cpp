@@ -57,7 +57,7 @@ std::atomic<std::size_t> dropped = 0;
 std::mutex buffers_lock;
 auto& buffers = *new std::list<Buffer>;  // Outlives the exit handlers.
 
-void report_call(const char* name, const CUpti_CallbackData& data) {
+bool report_call(const char* name, const CUpti_CallbackData& data) {
   std::size_t id = 1;
   while (id < callback_names.size() && std::strcmp(callback_names[id], name) != 0) ++id;
   static const char* const death = std::getenv("DOUBLE_DIES");
@@ -67,7 +67,9 @@ void report_call(const char* name, const CUpti_CallbackData& data) {
     cuptiFinalize();
   }
   const CUpti_CallbackFunc callback = subscriber;
-  if (callback && enabled_callbacks.at(id)) callback(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
+  if (!callback || !enabled_callbacks.at(id)) return false;
+  callback(nullptr, CUPTI_CB_DOMAIN_DRIVER_API, id, &data);
+  return true;
 }
 
 template <class Record>

@@ -31,7 +31,8 @@ struct Operation {
 
 /// How CUPTI hears from the driver.
 struct Tool {
-  std::atomic<void (*)(const char* name, const CUpti_CallbackData&)> on_call = nullptr;
+  /// Returns whether a subscriber heard.
+  std::atomic<bool (*)(const char* name, const CUpti_CallbackData&)> on_call = nullptr;
   std::atomic<void (*)(const Operation&)> on_operation = nullptr;
   std::atomic<bool> splits_graphs = true;
   std::atomic<bool> traces_kernels = false;

@@ -1,6 +1,7 @@
 // The part of the driver API that tests/capture/target uses. Every kernel runs for as many nanoseconds as its
-// first argument says. With DOUBLE_STUCK all calls have one correlation. With DOUBLE_FAILS a wait for a
-// stream or the device reports a failed launch.
+// first argument says. As with CUPTI 13.0, a thread's calls have one correlation once a callback was switched
+// off in the middle of one; with DOUBLE_STUCK, from the start. With DOUBLE_FAILS a wait for a stream or the
+// device reports a failed launch.
 
 #include <dlfcn.h>
 
@@ -56,7 +57,7 @@ CUstream new_stream(unsigned flags) {
 template <class Parameters, class Body>
 CUresult reported(const char* name, const Parameters& parameters, Body body) {
   CUresult result = CUDA_SUCCESS;
-  static const bool is_stuck = std::getenv("DOUBLE_STUCK") != nullptr;
+  thread_local bool is_stuck = std::getenv("DOUBLE_STUCK") != nullptr;
   std::uint64_t scratch = 0;
   CUpti_CallbackData data{.callbackSite = CUPTI_API_ENTER,
                           .functionName = name,
@@ -66,14 +67,19 @@ CUresult reported(const char* name, const Parameters& parameters, Body body) {
                           .contextUid = 1,
                           .correlationData = &scratch,
                           .correlationId = correlation = is_stuck ? 1 : ++last_correlation};
-  if (const auto report = tool.on_call.load()) report(name, data);
+  const auto report = [&] {
+    const auto on_call = tool.on_call.load();
+    return on_call ? on_call(name, data) : false;
+  };
+  const bool was_entered = report();
   if constexpr (std::is_void_v<decltype(body())>) {
     body();
   } else {
     result = body();
   }
   data.callbackSite = CUPTI_API_EXIT;
-  if (const auto report = tool.on_call.load()) report(name, data);
+  const bool was_left = report();
+  is_stuck |= was_entered && !was_left;
   return result;
 }
 

@@ -17,6 +17,9 @@ class Switching : public RecordFixture, public testing::WithParamInterface<Drive
 INSTANTIATE_TEST_SUITE_P(On, Switching, testing::Values(Driver::test_double, Driver::real),
                          [](const auto& test) { return test.param == Driver::real ? "Gpu" : "Double"; });
 
+/// What the double says is being traced.
+constexpr int only_kernels = 1, only_calls = 2;
+
 const std::string round_ranges = "--capture-range cudaProfilerApi -- recorded_target round_ranges ";
 
 /// How many operations each recorded call has.
@@ -33,12 +36,12 @@ std::vector<int> work_of_calls(const Outcome& run) {
   return all;
 }
 
-TEST_P(Switching, TracingStartsWithTheFirstRangeAndLosesNothingInside) {
+TEST_P(Switching, TracingRestsOutsideRangesAndLosesNothingInside) {
   const Outcome run = record(round_ranges);
   EXPECT_EQ(work_of_calls(run), std::vector(6, 1));
   if (GetParam() == Driver::test_double) {
-    EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(1, 0)));
-    EXPECT_THAT(notice_ids(run.trace()), ElementsAre("traced-throughout"));
+    EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(only_calls, 0)));
+    EXPECT_THAT(notice_ids(run.trace()), testing::IsEmpty());
   }
 }
 
@@ -48,9 +51,10 @@ TEST_P(Switching, GraphsAreSplitUnlessTracingStaysOn) {
   EXPECT_EQ(work_of_calls(split), std::vector(8, 1));
   EXPECT_EQ(work_of_calls(whole), std::vector(8, 1));
   if (GetParam() == Driver::real) return;
-  EXPECT_THAT(split.numbers(), ElementsAre(Pair(0, 0), Pair(1, 0)));
+  EXPECT_THAT(split.numbers(), ElementsAre(Pair(0, 0), Pair(only_calls, 0)));
   EXPECT_THAT(notice_ids(split.trace()), testing::Contains("graphs-by-node"));
-  EXPECT_THAT(whole.numbers(), ElementsAre(Pair(1, 0), Pair(1, 0)));
+  EXPECT_THAT(whole.numbers(), ElementsAre(Pair(only_kernels, 0), Pair(only_kernels + only_calls, 0)));
+  EXPECT_THAT(notice_ids(whole.trace()), testing::Contains("traced-throughout"));
   EXPECT_THAT(operations_of(whole.trace(), WorkKind::graph), SizeIs(testing::Ge(2)));
 }
 
@@ -65,9 +69,9 @@ import ctypes, time
 cuda = ctypes.CDLL("libcuda.so.1")
 cuda.cuInit(0), cuda.cuProfilerStart(), cuda.cuProfilerStop()
 tracing, deadline = ctypes.CDLL("libcupti.so.13").double_is_tracing, time.time() + 20
-while tracing() and time.time() < deadline: time.sleep(0.05)
+while tracing() % 2 and time.time() < deadline: time.sleep(0.05)
 print(tracing(), 0)')");
-  EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0))) << run.err;
+  EXPECT_THAT(run.numbers(), ElementsAre(Pair(only_calls, 0))) << run.err;
 }
 
 TEST_F(OnDouble, TheGraphsOfJaxAreSplit) {
@@ -105,7 +109,8 @@ TEST_P(Switching, AGraphThatIsMadeAfterTheRecordingRuns) {
 
 TEST_F(OnDouble, AnOldCuptiTracesOnOutsideRangesAndSaysSo) {
   const Outcome run = shell("DOUBLE_VERSION=130000 truelap record -o out.truelap " + round_ranges);
-  EXPECT_THAT(run.numbers(), ElementsAre(Pair(1, 0), Pair(1, 0))) << run.err;
+  EXPECT_THAT(run.numbers(), ElementsAre(Pair(only_kernels, 0), Pair(only_kernels + only_calls, 0)))
+      << run.err;
   EXPECT_THAT(notice_ids(run.trace()), ElementsAre("traced-throughout"));
   EXPECT_TRUE(run.trace().info.complete);
 }

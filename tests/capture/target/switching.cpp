@@ -53,7 +53,8 @@ void work_round_ranges(bool with_graphs) {
   auto* const is_tracing = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "double_is_tracing"));
   const auto await_rest = [&](std::chrono::milliseconds longest) {
     const int slack = is_tracing ? 4 : 1;
-    for (auto waited = 0ms; waited < slack * longest && (!is_tracing || is_tracing() > 1); waited += 10ms)
+    for (auto waited = 0ms; waited < slack * longest && (!is_tracing || is_tracing() % 2 != 0);
+         waited += 10ms)
       std::this_thread::sleep_for(10ms);
     std::this_thread::sleep_for(50ms);
     std::printf("%d 0\n", is_tracing ? is_tracing() : -1);

@@ -47,6 +47,32 @@ TEST_F(OnGpu, TheOtherExamplesRecordWithTheirLines) {
   }
 }
 
+TEST_F(OnGpu, ThreadsThatLaunchAtOnceKeepTheirOwnKernels) {
+  if (shell("command -v nvcc").status != 0) GTEST_SKIP() << "nvcc is not on the path";
+  ASSERT_EQ(shell(std::string("nvcc -arch=native -o threads ") + workloads + "launching_threads.cu").status,
+            0);
+  for (int round = 0; round < 4; ++round) {
+    const Outcome run = record("-- ./threads");
+    EXPECT_TRUE(run.trace().info.complete) << run.err;
+    EXPECT_EQ(run.trace().operations.size(), 80'000);
+  }
+}
+
+TEST_F(OnGpu, LaunchesOfCodeForAnotherGpuAreSeen) {
+  if (shell("command -v nvcc").status != 0) GTEST_SKIP() << "nvcc is not on the path";
+  const Outcome built = shell(std::string("source=") + workloads + R"(foreign_code.cu
+    other=$(nvidia-smi --query-gpu=compute_cap --format=csv,noheader | grep -q '^7' && echo 80 || echo 75)
+    nvcc -DFOREIGN -gencode arch=compute_$other,code=sm_$other -c $source -o foreign.o &&
+      nvcc -arch=native $source foreign.o -o mixed)");
+  ASSERT_EQ(built.status, 0) << built.err;
+  const auto refused = [&](const std::string& arguments) {
+    constexpr int no_code = 209;
+    return std::ranges::count(calls_of(record(arguments).trace(), ApiKind::launch), no_code, &Call::result);
+  };
+  EXPECT_EQ(refused("-- ./mixed"), 3);
+  EXPECT_GE(refused("-- ./mixed later"), 2);
+}
+
 TEST_F(OnGpu, AHeldStreamDoesNotDeadlockAndAFaultIsNoLoss) {
   if (shell("command -v nvcc").status != 0) GTEST_SKIP() << "nvcc is not on the path";
   const Outcome built = shell("nvcc -g -arch=native --default-stream per-thread -o held " +
