@@ -229,12 +229,13 @@ class StepFinder {
     const bool is_warm_up = early <= std::max(most_warm_up_steps, steps.size() / most_warm_up_steps);
     for (Step& step : std::span(steps).first(is_warm_up ? early : 1)) step.pace = Pace::warm_up;
     for (const Gap& gap : trace_.gaps) {
-      const auto at = std::ranges::partition_point(
+      if (gap.kind != GapKind::paused) continue;
+      auto at = std::ranges::partition_point(
           steps, [&](const Step& step) { return step.interval.end <= gap.interval.start; });
-      // It is slow by whatever was not recorded.
-      if (at != steps.end() && at->pace == Pace::slow && gap.kind == GapKind::paused &&
-          at->interval.overlaps(gap.interval))
-        at->pace = Pace::odd;
+      // It is slow by whatever was not recorded. Work that was queued as the gap began makes steps inside it.
+      for (; at != steps.end() && at->interval.overlaps(gap.interval); ++at) {
+        if (at->pace == Pace::slow) at->pace = Pace::odd;
+      }
     }
     set_odd_ones_apart(steps, median);
     return steps;

@@ -22,6 +22,19 @@ TEST(PartialRun, StoppedByASignalKeepsTheVerdictOfItsWholeReadings) {
   EXPECT_EQ(outline_with(30, std::nullopt), "10-20 unknown");
 }
 
+TEST(PartialRun, WorkFromBeforeItIsNotCalledAnotherThreads) {
+  SyntheticProgram program;
+  program.sleep(1s);
+  program.draft().gaps.push_back({GapKind::paused, {earliest_time, program.now()}, 0});
+  program.draft().operations.push_back({Time{900ms}, Time{1050ms}, no_id, SyntheticProgram::legacy, 0});
+  program.sleep(1ms);
+  on_host(program, [&] { program.sleep(50ms), launch_and_wait(program, 1ms); });
+  const auto found = analysed(program).stopwatches.at(0).findings;
+  const auto foreign = std::ranges::find(found, "foreign-work", &Finding::id);
+  ASSERT_NE(foreign, found.end());
+  EXPECT_NE(foreign->fact("is_earlier"), nullptr);
+}
+
 TEST(PartialRun, HasNoStatisticInAColumnOfReadings) {
   SyntheticProgram program;
   Duration sum{};

@@ -90,6 +90,18 @@ TEST(Steps, TimeOutsideARangeIsNoSlowStepAndNoOnesFault) {
   EXPECT_FALSE(profile.slow);
 }
 
+TEST(Steps, NorIsItWhenTheRangeClosesOnQueuedSteps) {
+  SyntheticProgram program("train.py");
+  for (int range = 0; range < 3; ++range) {
+    for (int step = 0; step < 5; ++step) three_kernels(program, 10);
+    program.draft().gaps.push_back({GapKind::paused, {program.now(), program.now() + 700ms}});
+    program.sleep(700ms);
+  }
+  const blame::Profile profile = profiled(program);
+  EXPECT_THAT(profile.typical.length, IsAbout(3ms));
+  EXPECT_FALSE(profile.slow);
+}
+
 TEST(Steps, DecodingHasOneForEachTokenThoughItsKernelsGrow) {
   SyntheticProgram program("generate.py");
   launch_at(program, 5, 50ms, "prefill");
