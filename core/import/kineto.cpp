@@ -50,15 +50,18 @@ class KinetoImporter {
   Imported finish(const KinetoOutline& outline, std::uint64_t left_out, std::uint64_t mended) && {
     Trace& trace = builder_.draft();
     left_out += xla_.size();
+    std::vector<Notice> notices;
+    if (mended > 0) {
+      notices.push_back(
+          {"mended-names",
+           fmt::format("The profiler wrote {} that JSON does not allow. The letters at fault were replaced.",
+                       counted(mended, "name", "names"))});
+    }
     if (!outline.is_kineto && trace.operations.empty() && trace.calls.empty()) {
-      if (Imported other = std::move(xla_).finish(process_names_, thread_names_)) return other;
+      if (Imported other = std::move(xla_).finish(process_names_, thread_names_, notices)) return other;
       throw Error("it is a Chrome trace, but has none of the CUDA events of PyTorch, JAX or TensorFlow");
     }
-    if (mended > 0)
-      builder_.note(
-          "mended-names",
-          fmt::format("The profiler wrote {} that JSON does not allow. The letters at fault were replaced.",
-                      counted(mended, "name", "names")));
+    std::ranges::move(notices, std::back_inserter(trace.notices));
     const std::int64_t pid = pid_.value_or(0);
     trace.info.host = outline.host;
     trace.processes[process_] = {pid, process_names_[pid], outline.host, outline.rank};

@@ -10,9 +10,10 @@ namespace truelap::importers {
 namespace {
 
 // The profiler writes each span as: "ph": "X", "cat": "...", "name": "...", "pid": ...
-constexpr std::string_view span_opening = R"("ph": "X", "cat": ")", name_opening = R"(", "name": ")",
+// In 2021 the name began a line.
+constexpr std::string_view span_opening = R"("ph": "X", "cat": ")", name_opening = R"( "name": ")",
                            name_closing = R"(", "pid": )";
-constexpr std::size_t longest_category = 40, longest_mended_name = 8 << 10;
+constexpr std::size_t longest_category = 60, longest_mended_name = 8 << 10;
 
 }  // namespace
 

@@ -38,6 +38,13 @@ std::optional<StatsTable> table_of(const Header& header) {
   return has("operation") && (has("count") || has("operations")) ? StatsTable::memory : StatsTable::other;
 }
 
+/// Puts the numbers of one column in order, whatever marks their thousands.
+std::int64_t digits_of(StatsCell cell) {
+  std::string digits;
+  std::ranges::copy_if(cell.text, std::back_inserter(digits), is_digit);
+  return leading_integer(digits).value_or(0);
+}
+
 class StatsScanner {
  public:
   explicit StatsScanner(const std::function<void(const StatsRow&)>& read_row) : read_row_(read_row) {}
@@ -123,15 +130,24 @@ class StatsScanner {
     if (!has_name) throw Error("the row has no name; the file is truncated or damaged");
     if (cells.size() > header.names().size() && !cells[header.names().size()].empty())
       throw Error("the row has more cells than the header; are quotes missing round a name or number?");
-    // Summaries are sorted by their share, so one that rises after a repeated header is another run's.
     const std::int64_t share = leading_integer(row["time"].text).value_or(0);
-    if (std::exchange(is_repeated_, false) && !is_trace && shares_ + share > 100) {
+    const std::int64_t correlation = digits_of(row["corrid"]);
+    const std::int64_t start = digits_of(row["start"]);
+    // After a repeated header, another run shows by shares that pass 100%, or by times or calls that start
+    // afresh.
+    const bool is_afresh =
+        is_trace ? start < last_start_ || correlation <= first_correlation_ : shares_ + share > 100;
+    if (std::exchange(is_repeated_, false) && is_afresh) {
       begin_table(header, line);
       row.run = run_;
       row.header_line = header_line_;
     }
-    shares_ = (header_line_ == std::exchange(shares_line_, header_line_) ? shares_ : 0) +
-              std::min<std::int64_t>(share, 100);
+    if (header_line_ != std::exchange(tallied_line_, header_line_)) {
+      shares_ = 0;
+      first_correlation_ = correlation;
+    }
+    shares_ += std::min<std::int64_t>(share, 100);
+    last_start_ = start;
     read_row_(row);
   }
 
@@ -142,8 +158,10 @@ class StatsScanner {
   std::vector<std::size_t> starts_;
   bool is_at_top_ = false;
   bool is_repeated_ = false;
-  std::int64_t shares_ = 0;  ///< Whole percents so far, of the table at `shares_line_`.
-  std::size_t shares_line_ = 0;
+  std::size_t tallied_line_ = 0;  ///< Of the table that the next three are about.
+  std::int64_t shares_ = 0;       ///< Whole percents so far.
+  std::int64_t first_correlation_ = 0;
+  std::int64_t last_start_ = 0;
   std::set<Cells> seen_;
   std::size_t run_ = 0;
 };

@@ -59,7 +59,8 @@ Runs import_foreign(const std::filesystem::path& path, InputFile& file, const Pr
     throw Error(
         "it is an Nsight Compute report; run: ncu --import REPORT.ncu-rep --csv --page raw > report.csv");
   }
-  if (contains(head, std::string_view("\0", 1))) {
+  // Further on, it may be the program's own output in a log.
+  if (contains(head.substr(0, 64), std::string_view("\0", 1))) {
     if (path.extension() == ".nsys-rep" || path.extension() == ".qdrep")
       return {import_nsys_report(path, progress)};
     refuse_format("binary, damaged, or UTF-16 text with no byte-order mark");

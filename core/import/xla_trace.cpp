@@ -68,7 +68,8 @@ Work XlaTrace::work_of(const Span& span) {
 }
 
 Imported XlaTrace::finish(const std::map<std::int64_t, std::string>& process_names,
-                          const ThreadNames& thread_names) && {
+                          const ThreadNames& thread_names, std::vector<Notice> notices) && {
+  std::ranges::move(notices, std::back_inserter(builder_.draft().notices));
   const ProcessId process = builder_.process(0);
   std::uint64_t left_out = 0;
   for (const Span& span : spans_) {

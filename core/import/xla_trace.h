@@ -15,8 +15,8 @@ class XlaTrace {
   void add(const KinetoEvent& event);
   std::size_t size() const { return spans_.size(); }
   /// Null if no span is on a GPU's stream.
-  Imported finish(const std::map<std::int64_t, std::string>& process_names,
-                  const ThreadNames& thread_names) &&;
+  Imported finish(const std::map<std::int64_t, std::string>& process_names, const ThreadNames& thread_names,
+                  std::vector<Notice> notices) &&;
 
  private:
   struct Span {

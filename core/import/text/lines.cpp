@@ -51,9 +51,10 @@ class CsvRecord {
 }  // namespace
 
 std::string_view Line::take() {
-  const std::string_view line = rest_.substr(0, rest_.find('\n'));
+  std::string_view line = rest_.substr(0, rest_.find('\n'));
   rest_.remove_prefix(std::min(rest_.size(), line.size() + 1));
   ++number_;
+  if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);  // Where two files were joined.
   constexpr std::size_t longest = 16 << 20;
   if (line.size() > longest) throw Error("it is longer than 16 MiB, the limit for a line");
   return line;

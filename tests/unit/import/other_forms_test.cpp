@@ -50,7 +50,22 @@ TEST(SeveralRuns, InOneLogStayApart) {
   for (const char* name : {"nsys-stats.txt", "nsys-kernels.csv", "nvprof-summary.log"}) {
     const std::string log = made_up(name), one = kernel_totals(imported(log));
     EXPECT_THAT(totals_of_runs(log + log), ElementsAre(one, one)) << name;
+    const std::string mark = "\xEF\xBB\xBF";
+    EXPECT_THAT(totals_of_runs(mark + log + mark + log), ElementsAre(one, one)) << name;
   }
+}
+
+TEST(SeveralRuns, OfACsvTraceAreToldFromARepeatedHeader) {
+  const std::string header = "Start (ns),Duration (ns),CorrId,GrdX,Strm,Name\n";
+  const std::string first = header + "1000,10,7,1,7,k\n2000,20,12,1,7,k\n";
+  EXPECT_THAT(totals_of_runs(first + header + "3000,40,9,1,8,k\n"), ElementsAre("3 70"));
+  EXPECT_THAT(totals_of_runs(first + header + "1500,40,15,1,7,k\n"), ElementsAre("2 30", "1 40"));
+  EXPECT_THAT(totals_of_runs(first + header + "3000,40,7,1,7,k\n"), ElementsAre("2 30", "1 40"));
+}
+
+TEST(Logs, MayHaveAZeroByteInTheProgramsOutput) {
+  const std::string log = made_up("nvprof-summary.log"), output = std::string(100, '.') + '\0' + "\n";
+  EXPECT_EQ(kernel_totals(imported(output + log)), kernel_totals(imported(log)));
 }
 
 TEST(SeveralRuns, AreNotTheProcessesOfOneRun) {
@@ -105,6 +120,16 @@ TEST(BadNames, InAPyTorchTraceCostOnlyThemselves) {
       EXPECT_THAT(notice_in(trace, "mended-names"), HasSubstr("1 name"));
       EXPECT_EQ(trace.names[trace.ranges[0].name], "step \"]}\\");
     }
+  }
+}
+
+TEST(BadNames, AreMendedOnALineOfTheirOwnAndInOtherProfilersTraces) {
+  const std::string json =
+      replaced(made_up("kineto.json"), R"(", "name": "aten::mul)", "\", \n    \"name\": \"a\tb");
+  for (const std::string& bad : {json, replaced(made_up("xla.json"), "train", "tr\xE9in")}) {
+    const Trace trace = imported(bad);
+    EXPECT_EQ(kernel_totals(trace), "1 41407");
+    EXPECT_THAT(notice_in(trace, "mended-names"), HasSubstr("1 name"));
   }
 }
 
