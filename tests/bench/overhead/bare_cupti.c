@@ -1,5 +1,5 @@
 // The least that any tracer pays, for overhead.py: CUPTI's records of kernels, copies and memsets, thrown
-// away unread.
+// away unread. With BARE_RESTS they are switched off at cuProfilerStop.
 
 #include <cupti.h>
 #include <stdlib.h>
@@ -20,13 +20,27 @@ static void check(CUptiResult result) {
   if (result != CUPTI_SUCCESS) abort();
 }
 
+static void switch_kinds(CUptiResult (*change)(CUpti_ActivityKind)) {
+  check(change(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
+  check(change(CUPTI_ACTIVITY_KIND_MEMCPY));
+  check(change(CUPTI_ACTIVITY_KIND_MEMSET));
+}
+
+static void on_stop(void*, CUpti_CallbackDomain, CUpti_CallbackId, const void* call) {
+  if (((const CUpti_CallbackData*)call)->callbackSite == CUPTI_API_EXIT) switch_kinds(cuptiActivityDisable);
+}
+
 int InitializeInjection(void) {
   uint8_t on = 1;
   size_t size = sizeof on;
   check(cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &on));
   check(cuptiActivityRegisterCallbacks(lend, take_back));
-  check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL));
-  check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_MEMCPY));
-  check(cuptiActivityEnable(CUPTI_ACTIVITY_KIND_MEMSET));
+  switch_kinds(cuptiActivityEnable);
+  if (getenv("BARE_RESTS")) {
+    CUpti_SubscriberHandle subscriber;
+    check(cuptiSubscribe(&subscriber, on_stop, NULL));
+    check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API,
+                              CUPTI_DRIVER_TRACE_CBID_cuProfilerStop));
+  }
   return 1;
 }

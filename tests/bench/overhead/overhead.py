@@ -26,7 +26,6 @@ HERE = Path(__file__).resolve().parent
 Figures = dict[str, float]
 Rounds = dict[str, list[Figures]]
 STEPS = "small_training", "resnet_training", "decoding"
-TURNS = 6
 
 
 def figures_in(text: str) -> Figures:
@@ -64,9 +63,12 @@ class Contender:
         return figures_in(os.read(self.figures, 4096).decode())
 
     def pin_when_ready(self, cores: list[int]) -> None:
-        for thread in os.listdir(f"/proc/{int(self.answer()['pid'])}/task"):
-            with contextlib.suppress(ProcessLookupError):
-                os.sched_setaffinity(int(thread), cores)
+        """Threads that hand a step over between cores make processes differ by a third, so they get one core."""
+        pid = int(self.answer()["pid"])
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            with contextlib.suppress(ProcessLookupError, FileNotFoundError):
+                works = int(thread.name) == pid or (thread / "comm").read_text().startswith("pt_autograd")
+                os.sched_setaffinity(int(thread.name), cores[:1] if works else cores[1:])
 
     def take_turn(self) -> Figures:
         self.process.send_signal(signal.SIGCONT)
@@ -79,7 +81,9 @@ class Contender:
         os.close(self.figures)
 
 
-def interleave(tools: dict[str, list[str]], workload: list[str], rounds: int, cores: list[int]) -> Rounds:
+def interleave(
+    tools: dict[str, list[str]], workload: list[str], rounds: int, cores: list[int], turns_each: int = 6
+) -> Rounds:
     """Leaves the folder of each round's contender called truelap as truelap-0, truelap-1 and so on."""
     results: Rounds = {name: [] for name in tools}
     order = random.Random(0)
@@ -94,7 +98,7 @@ def interleave(tools: dict[str, list[str]], workload: list[str], rounds: int, co
                 contender.process.wait()
             for contender in contenders.values():
                 contender.pin_when_ready(cores)
-            for _ in range(TURNS):
+            for _ in range(turns_each):
                 for name in order.sample(list(tools), len(tools)):
                     turns[name].append(contenders[name].take_turn())
         finally:
@@ -121,7 +125,9 @@ def report(title: str, results: Rounds, figure: str) -> None:
     values = {name: [figures[figure] for figures in rounds] for name, rounds in results.items()}
     print(f"{title}: {statistics.mean(values['none']):.1f} ns with no tool")
     pairs = [(name, "none") for name in values if name != "none"]
-    for name, base in pairs + [("truelap", name) for name in values if name.startswith(("nsys", "bare"))]:
+    pairs += [("truelap", name) for name in values if name.startswith("nsys") or name == "bare"]
+    pairs += [("rested", "bare-rested")] if "rested" in values else []
+    for name, base in pairs:
         differences = [a - b for a, b in zip(values[name], values[base])]
         median = statistics.median(differences)
         print(f"  {name + ' - ' + base:26} {interval(differences)} ns (median {median:+.1f})")
@@ -188,7 +194,9 @@ def main() -> None:
         bare = compile_bare_client()
         floors = {
             "resting": [*record, "--capture-range", "nvtx:never", "--"],
+            "rested": [*record, "--capture-range", "cudaProfilerApi", "--"],
             "bare": bare,
+            "bare-rested": [*bare, "BARE_RESTS=1"],
         }
         if {"cpp", "million", "flood"} & set(arguments.parts):
             subprocess.run(
@@ -211,7 +219,9 @@ def main() -> None:
             peers = tools | floors
             if arguments.torch_profiler:
                 peers["torch.profiler"] = ["env", "PROFILE=1"]
-            results = interleave(peers, [sys.executable, str(HERE / "step.py")], arguments.rounds, cores)
+            results = interleave(
+                peers, [sys.executable, str(HERE / "step.py")], arguments.rounds, cores, turns_each=16
+            )
             captures = [f"truelap-{number}/capture.truelap" for number in range(arguments.rounds)]
             for number, capture in enumerate(captures if keep else []):
                 shutil.copy(capture, keep / f"steps-{number}.truelap")

@@ -2,6 +2,7 @@
 
 import os
 import statistics
+import time
 from time import perf_counter_ns
 
 import torch
@@ -52,6 +53,11 @@ with torch.no_grad():
 steps = small_training, resnet_training, decoding
 for step in steps:
     step()
+# For the contenders that rest after a range.
+torch.cuda.profiler.start()
+decoding()
+torch.cuda.profiler.stop()
+time.sleep(1.3)
 if "PROFILE" in os.environ:
     profiler = torch.profiler.profile(with_stack=True)
     profiler.start()
@@ -61,7 +67,7 @@ os.chdir(os.environ["TURNS"])
 with open("turns", "rb", buffering=0) as turns, open("figures", "w", buffering=1) as figures:
     print("pid", os.getpid(), file=figures)
     while turns.read(1):
-        medians = [f"{step.__name__} {statistics.median([step() for _ in range(11)])}" for step in steps]
+        medians = [f"{step.__name__} {statistics.median([step() for _ in range(4)][1:])}" for step in steps]
         print(*medians, file=figures)
 if "PROFILE" in os.environ:
     os._exit(0)  # Writing its trace would take longer than the benchmark.

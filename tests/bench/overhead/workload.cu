@@ -3,6 +3,8 @@
 //   workload            the small figures, in turns
 //   workload LAUNCHES   that many empty launches at full rate, with the process's memory along the way
 
+#include <cuda_profiler_api.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
@@ -106,9 +108,13 @@ int main(int argc, char** argv) {
     flood(std::atoi(argv[1]));
     return 0;
   }
+  cudaFree(nullptr);
+  cudaProfilerStart();  // For the contenders that rest after a range.
   empty<<<1, 1>>>();
   spin<<<1, 1>>>(0);
   wait();
+  cudaProfilerStop();
+  usleep(1'300'000);
   take_turns([](FILE* figures) {
     print_launch(figures);
     std::fprintf(figures, "reading %.1f ", queued_reading());

@@ -1,6 +1,7 @@
 """What overhead.py times from PyTorch, in nanoseconds. turns.h describes how it takes turns."""
 
 import os
+import time
 from time import perf_counter_ns
 
 import torch
@@ -26,7 +27,10 @@ def clock_read() -> float:
     return (perf_counter_ns() - begin) / 8
 
 
+torch.cuda.profiler.start()
 launch()
+torch.cuda.profiler.stop()
+time.sleep(1.3)
 os.chdir(os.environ["TURNS"])
 with open("turns", "rb", buffering=0) as turns, open("figures", "w", buffering=1) as figures:
     print("pid", os.getpid(), file=figures)
