@@ -2,9 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <fstream>
+
 #include "app/cli/analysis_options.h"
 #include "app/cli/commands.h"
 #include "app/cli/progress_bar.h"
+#include "app/cli/record_session.h"
 #include "core/exports/exports.h"
 #include "core/import/join.h"
 #include "core/import/open_file.h"
@@ -47,8 +50,35 @@ Capture read_inputs(const FileArguments& arguments) {
   return arguments.redact ? report::redacted(joined) : joined;
 }
 
+/// A damaged capture may have some.
+bool has_recordings_beyond(const std::filesystem::path& path, const Capture& kept) try {
+  return std::ranges::any_of(store::load_capture(path).runs, [&kept](const auto& run) {
+    return run->info.tool.starts_with("Truelap") &&
+           std::ranges::none_of(kept.runs, [&run](const auto& other) { return is_same_run(*run, *other); });
+  });
+} catch (const Error&) {
+  return true;
+}
+
+/// Other output can be made again, but a recording cannot. Those in `kept` are about to be written back.
+void set_recordings_aside(const std::filesystem::path& output, const Capture& kept) {
+  std::error_code absent;
+  if (!std::filesystem::is_regular_file(output, absent)) return;
+  const std::filesystem::path path = std::filesystem::canonical(output);
+  std::string head(100, '\0');
+  std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
+  if (!store::is_capture(head) || !has_recordings_beyond(path, kept)) return;
+  std::filesystem::path aside = path;
+  for (int number = 1; std::filesystem::exists(aside); ++number)
+    aside = std::filesystem::path(path).replace_extension(fmt::format("replaced-{}.truelap", number));
+  std::filesystem::rename(path, aside);
+  fmt::print(stderr, "{} held another recording, which is now in {}\n", printable(output.string()),
+             printable(aside.string()));
+}
+
 int import_files(const FileArguments& arguments) {
   const Capture capture = read_inputs(arguments);
+  set_recordings_aside(arguments.output, capture);
   store::save_capture(capture, arguments.output, ProgressBar("Saving").progress());
   for (std::size_t index = 0; index < capture.runs.size(); ++index) {
     const Trace& run = *capture.runs[index];
@@ -69,6 +99,7 @@ int export_file(const FileArguments& arguments) {
   const report::Report report =
       report::make_report(capture, arguments.analysis, ProgressBar("Analysing").progress());
   print_pairing_notes(report);
+  set_recordings_aside(arguments.output, {});
   ProgressBar bar("Writing");
   if (arguments.format == "sqlite") {
     exports::export_sqlite(arguments.output, report, bar.progress());
@@ -90,8 +121,9 @@ Command import_command(CLI::App& app) {
   CLI::App* parser = app.add_subcommand(
       "import", "Join other profilers' files, or the captures of several ranks, into one capture");
   parser
-      ->add_option("FILE", arguments->inputs,
-                   "Captures, or files from Nsight Systems, Nsight Compute, nvprof or PyTorch")
+      ->add_option(
+          "FILE", arguments->inputs,
+          "Captures, or files from Nsight Systems, Nsight Compute, nvprof, PyTorch, JAX or TensorFlow")
       ->required();
   add_output_options(*parser, *arguments);
   return {parser, [arguments] { return import_files(*arguments); }};

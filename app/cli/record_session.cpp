@@ -73,6 +73,10 @@ std::filesystem::path checked_path(CaptureOutput& output) {
   return path;
 }
 
+bool is_same_run(const Trace& one, const Trace& other) {
+  return one.info.unix_ns_at_zero == other.info.unix_ns_at_zero && one.info.host == other.info.host;
+}
+
 void save_recording(Capture capture, const std::filesystem::path& path, const CaptureOutput& output) {
   const store::FileLock lock(path);
   if (!output.force && std::filesystem::exists(path)) {
@@ -80,9 +84,8 @@ void save_recording(Capture capture, const std::filesystem::path& path, const Ca
     if (output.append || output.has_earlier_state) others = store::load_for_rewriting(path);
     std::erase_if(others.runs, [&](const auto& other) {
       // An earlier state of the same run, from the end of a stretch or a snapshot.
-      return std::ranges::any_of(capture.runs, [&other](const auto& own) {
-        return own->info.unix_ns_at_zero == other->info.unix_ns_at_zero && own->info.host == other->info.host;
-      });
+      return std::ranges::any_of(capture.runs,
+                                 [&other](const auto& own) { return is_same_run(*own, *other); });
     });
     if (!output.append && !output.has_earlier_state)
       throw Error(

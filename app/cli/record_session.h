@@ -34,6 +34,9 @@ void add_session_options(CLI::App& parser, RecordArguments& arguments);
 
 /// Fails before the run, not after it, if the capture could not be written.
 std::filesystem::path checked_path(CaptureOutput& output);
+
+/// Also if one is an earlier state of the other.
+bool is_same_run(const Trace& one, const Trace& other);
 void save_recording(Capture capture, const std::filesystem::path& path, const CaptureOutput& output);
 
 using Summary = std::function<document::Document(const report::Report&)>;

@@ -13,6 +13,7 @@
 #include "capture/launch/run_setup.h"
 #include "capture/launch/spooled_process.h"
 #include "capture/launch/target.h"
+#include "core/model/text.h"
 
 namespace truelap::launch {
 namespace {
@@ -48,8 +49,8 @@ Environment environment_for(const RecordOptions& options, const PlannedRun& run,
   return environment;
 }
 
-/// A wrapper may leave the real program running in the background. One that holds our output gets a second to
-/// start CUDA; one that has started it is waited for. Returns false if some still run.
+/// A wrapper may leave the real program running in the background. It gets a second to start
+/// CUDA, and one that has started it is waited for. Returns false if some of those still run.
 bool wait_for_children(const RunSpool& spool, OutputRelay& output, SignalRelay& signals,
                        const RecordListener& listener) {
   const auto patience = std::chrono::steady_clock::now() + 1s;
@@ -57,7 +58,7 @@ bool wait_for_children(const RunSpool& spool, OutputRelay& output, SignalRelay& 
   bool told = false;
   for (;;) {
     const std::vector<int> running = spool.running_cuda_processes();
-    if (running.empty() && !output.is_open()) return true;
+    if (running.empty() && !output.is_open() && spool.running_processes().empty()) return true;
     if (!in_time() && (running.empty() || signals.stop_signal() != 0)) {
       // What is in the pipes was written before the end, however slowly our own output is read.
       for (int reads = 0; reads < 32 && output.pass_on(-1, 0);) ++reads;
@@ -70,6 +71,18 @@ bool wait_for_children(const RunSpool& spool, OutputRelay& output, SignalRelay& 
     output.pass_on(signals.wake_up(), 20);
     signals.clear_wake_up();
   }
+}
+
+Notice left_running(std::vector<std::string> names) {
+  const std::size_t count = names.size();
+  std::ranges::sort(names);
+  names.erase(std::ranges::unique(names).begin(), names.end());
+  names.resize(std::min<std::size_t>(names.size(), 5));
+  return {"left-running",
+          fmt::format(
+              "The program left {} running ({}). Any GPU work that comes of that is not in the capture; to "
+              "record it, wait for it before exiting.",
+              counted(count, "process", "processes"), valid_utf8(fmt::format("{}", fmt::join(names, ", "))))};
 }
 
 /// The threads that work beside a running target.
@@ -135,12 +148,14 @@ Recording record(const RecordOptions& options, const Planner& planner, Spool& sp
     const pid_t target = start_target(run.command, environment_for(options, run, machine, run_spool), output);
     spool.keep(true);
     int status = 0;
+    std::vector<std::string> left;
     {
       std::optional<Attendants> attendants;
       if (run.kind != RunKind::counters)
         attendants.emplace(run_spool, control, recording.capture, modules, listener);
       status = wait_for_target(target, output, signals);
       const bool all_ended = wait_for_children(run_spool, output, signals, listener);
+      if (all_ended) left = run_spool.running_processes();
       run_spool.end(status, !all_ended || signals.stop_signal() != 0);
     }
     if (output.write_error() != 0) recording.output_error = output.write_error();
@@ -150,6 +165,7 @@ Recording record(const RecordOptions& options, const Planner& planner, Spool& sp
     listener.step("resolving symbols");
     TraceBuilder builder;
     read_run(run_spool.folder(), modules, builder);
+    if (!left.empty()) builder.draft().notices.push_back(left_running(std::move(left)));
     recording.capture.runs.push_back(std::move(builder).finish());
     if (signals.stop_signal() != 0) break;
     if (number == plan.size()) std::ranges::move(planner(recording), std::back_inserter(plan));

@@ -81,6 +81,21 @@ std::vector<int> RunSpool::running_cuda_processes() const {
   return running;
 }
 
+std::vector<std::string> RunSpool::running_processes() const {
+  const std::string mark = fmt::format("{}={}", records::spool_variable, folder_.string());
+  std::vector<std::string> names;
+  std::error_code ignored;
+  for (const fs::directory_entry& process : fs::directory_iterator("/proc", ignored)) {
+    if (std::atoi(process.path().filename().c_str()) == 0) continue;
+    std::ifstream environment(process.path() / "environ");
+    for (std::string entry; std::getline(environment, entry, '\0');) {
+      if (entry == mark && std::getline(std::ifstream(process.path() / "comm"), entry))
+        names.push_back(entry);
+    }
+  }
+  return names;
+}
+
 void RunSpool::end(int status, bool was_interrupted) {
   // These overwrite bytes that exist, so a full disk does not stop them. If they fail, the run reads as
   // recovered.

@@ -46,6 +46,8 @@ class RunSpool {
   void add_output(bool is_stderr, std::string_view bytes) { output_.append(is_stderr, bytes); }
   /// The processes that started CUDA and are still running.
   std::vector<int> running_cuda_processes() const;
+  /// The names of all the run's processes that are still running.
+  std::vector<std::string> running_processes() const;
   /// `status` is as waitpid gives it.
   void end(int status, bool was_interrupted);
 

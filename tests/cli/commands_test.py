@@ -23,6 +23,23 @@ def as_json(*arguments):
     return json.loads(truelap(*arguments, "--format", "json").stdout)
 
 
+class Output(unittest.TestCase):
+    def test_a_recording_is_set_aside_and_other_output_is_replaced(self):
+        with tempfile.TemporaryDirectory() as folder:
+            out = Path(folder) / "out.truelap"
+            for _ in range(2):
+                self.assertEqual(truelap("import", example("missing_sync"), "-o", out).returncode, 0)
+            self.assertEqual(list(Path(folder).iterdir()), [out])
+            for number, command in enumerate([["import"], ["export", "--format", "html"]], 1):
+                before = out.read_bytes()
+                done = truelap(*command, example("cycles_counters"), "-o", out)
+                self.assertEqual(done.returncode, 0)
+                self.assertIn(f"out.replaced-{number}.truelap", done.stderr)
+                self.assertEqual(out.with_suffix(f".replaced-{number}.truelap").read_bytes(), before)
+            truelap("export", "--format", "html", example("missing_sync"), "-o", out)
+            self.assertEqual(len(list(Path(folder).iterdir())), 3)
+
+
 class Reports(unittest.TestCase):
     def test_modes_are_named(self):
         for name, cause, locus in [

@@ -193,6 +193,18 @@ TEST_F(RecordCommand, AProgramLeftInTheBackgroundIsWaitedFor) {
   EXPECT_TRUE(run.trace().info.complete);
 }
 
+TEST_F(RecordCommand, AChildThatHasNotStartedCudaGetsASecondAndThenANotice) {
+  EXPECT_EQ(record("-- sh -c '(sleep 0.1; recorded_target launches 3) >/dev/null 2>&1 &'")
+                .trace()
+                .operations.size(),
+            3);
+  const Outcome run = shell(R"(
+    truelap record -f -o out.truelap -- sh -c 'recorded_target launches 3; sleep 60 >/dev/null 2>&1 & echo $! >pid'
+    kill $(cat pid))");
+  EXPECT_THAT(notice_ids(run.trace()), testing::ElementsAre("left-running"));
+  EXPECT_THAT(run.err, HasSubstr("1 process running (sleep)"));
+}
+
 TEST_F(RecordCommand, SweepsRepeatsAndUntracedRunsTakeTurnsAndAppend) {
   record("-- recorded_target launches 9");
   const Outcome run = shell(
