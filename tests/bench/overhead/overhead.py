@@ -63,7 +63,7 @@ class Contender:
         return figures_in(os.read(self.figures, 4096).decode())
 
     def pin_when_ready(self, cores: list[int]) -> None:
-        """Threads that hand a step over between cores make processes differ by a third, so they get one core."""
+        """The threads that make a step share one core: across cores, like processes differ by a third."""
         pid = int(self.answer()["pid"])
         for thread in Path(f"/proc/{pid}/task").iterdir():
             with contextlib.suppress(ProcessLookupError, FileNotFoundError):
