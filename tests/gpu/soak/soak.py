@@ -126,7 +126,8 @@ def soak(command, options):
         late = f"{length * (0.7 + 0.15 * (run // len(FEATURES) % 2)):.2f}"
         features = [word.format(late=late) for word in FEATURES[run % len(FEATURES)]]
         ending = record(command, expected, features, options)
-        print(f"{ending}:", Path(command[-2]).name, command[-1], *features, file=sys.stderr, flush=True)
+        how = f"{ending}:" if expected else f"{ending}, not compared:"
+        print(how, Path(command[-2]).name, command[-1], *features, file=sys.stderr, flush=True)
         endings[ending] += 1
     return first == second, endings
 
