@@ -34,6 +34,7 @@ class StatsImporter {
   Imported finish(const SkippedLines& skipped) && {
     Trace& trace = builder_.draft();
     if (!trace.operations.empty()) {
+      note_summary_of_other_kernels(trace);
       left_out_ += std::exchange(trace.summaries, {}).size();
       shares_.clear();
     }
@@ -47,9 +48,8 @@ class StatsImporter {
     if (left_out_ > 0) {
       builder_.note(
           "left-out",
-          fmt::format(
-              "Not imported: summaries of calls and ranges, and tables that count the same work again ({}).",
-              counted(left_out_, "row", "rows")));
+          fmt::format("Not imported: summaries of calls and ranges, and further tables of GPU work ({}).",
+                      counted(left_out_, "row", "rows")));
     }
     for (const auto& [table, share] : shares_) {
       // Some versions cut each share down to a whole percent.
@@ -65,6 +65,22 @@ class StatsImporter {
   }
 
  private:
+  void note_summary_of_other_kernels(const Trace& trace) {
+    const auto share = shares_.find(StatsTable::kernels);
+    if (share == shares_.end()) return;
+    Duration traced{}, summed{};
+    for (OperationId id = 0; id < trace.operations.size(); ++id)
+      traced += trace.work_of(id).kind == WorkKind::kernel ? trace.operations[id].interval().length() : 0ns;
+    for (const KernelSummary& row : trace.summaries)
+      summed += trace.works[row.work].kind == WorkKind::kernel ? row.total.value_or(0ns) : 0ns;
+    if (std::chrono::abs(traced - summed) <= traced / 100) return;
+    builder_.note(
+        "other-run",
+        fmt::format("The summary at line {} has {} of kernels and the trace has {}. If it is of another "
+                    "run, import it from a file of its own.",
+                    share->second.line, format_duration(summed), format_duration(traced)));
+  }
+
   /// Older versions write "nsec", or no unit for nanoseconds.
   Duration time(StatsCell cell) const {
     const std::string unit = cell.unit.empty() ? "ns" : lower_case(cell.unit);
@@ -169,6 +185,13 @@ Runs import_nsys_stats(std::string_view text, const Progress& progress) {
   });
   Runs runs;
   for (StatsImporter& importer : importers) runs.push_back(std::move(importer).finish(skipped));
+  const auto has_calls = [&runs](bool with_work) {
+    return std::ranges::any_of(
+        runs, [=](const auto& run) { return !run->calls.empty() && run->operations.empty() != with_work; });
+  };
+  if (has_calls(true) && has_calls(false))
+    throw Error(
+        "it has several runs, and their order does not say which calls go with which GPU trace; split it");
   return runs;
 }
 

@@ -57,6 +57,8 @@ class StatsScanner {
       if (follows_header) return read_underline(line.raw());
       return header_.reset();
     }
+    if (header_ && is_digit(text[0]) && contains(text, header_->names().front() + header_->separator()))
+      throw Error("a header begins inside a row; were two files joined with no line end between them?");
     if (!is_digit(text[0]) && start_table(line)) return;
     if (text.starts_with("Processing [") || text.starts_with("** ") || text.ends_with(':')) header_.reset();
     if (header_) read_row(*header_, line);
@@ -84,8 +86,10 @@ class StatsScanner {
 
   void begin_table(const Header& header, const Line& line) {
     header_line_ = line.number();
-    if (table_ == StatsTable::other || seen_.insert(header.names()).second) return;
-    seen_ = {header.names()};
+    // One run has each report once. Its kernels may be summed both by name and by shape.
+    const std::pair report(table_, column_named(header, "gridxyz").has_value());
+    if (table_ == StatsTable::other || seen_.insert(report).second) return;
+    seen_ = {report};
     ++run_;
   }
 
@@ -162,7 +166,7 @@ class StatsScanner {
   std::int64_t shares_ = 0;       ///< Whole percents so far.
   std::int64_t first_correlation_ = 0;
   std::int64_t last_start_ = 0;
-  std::set<Cells> seen_;
+  std::set<std::pair<StatsTable, bool>> seen_;
   std::size_t run_ = 0;
 };
 

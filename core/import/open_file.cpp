@@ -15,6 +15,14 @@ namespace {
 
 constexpr std::array database_importers{import_nsys_sqlite, import_nvprof_sqlite};
 
+/// A few may be the program's own output in a log.
+bool has_many_zeros(std::string_view text) {
+  return std::ranges::count(text, '\0') > std::min<std::ptrdiff_t>(8, std::ssize(text) / 8);
+}
+
+constexpr std::string_view not_text =
+    "binary, damaged, or has UTF-16 text with no byte-order mark at its start";
+
 [[noreturn]] void refuse_format(std::string_view what) {
   throw Error(fmt::format(
       "it is {}. Truelap reads its own captures and the output of Nsight Systems (SQLite, stats), Nsight "
@@ -59,14 +67,14 @@ Runs import_foreign(const std::filesystem::path& path, InputFile& file, const Pr
     throw Error(
         "it is an Nsight Compute report; run: ncu --import REPORT.ncu-rep --csv --page raw > report.csv");
   }
-  // Further on, it may be the program's own output in a log.
-  if (contains(head.substr(0, 64), std::string_view("\0", 1))) {
+  if (has_many_zeros(head)) {
     if (path.extension() == ".nsys-rep" || path.extension() == ".qdrep")
       return {import_nsys_report(path, progress)};
-    refuse_format("binary, damaged, or UTF-16 text with no byte-order mark");
+    refuse_format(not_text);
   }
   if (is_json(head)) return {import_chrome_trace(file, path, progress)};
   const std::string text = file.read_text();
+  if (has_many_zeros(text)) refuse_format(not_text);
   if (Imported trace = import_ncu_csv(text, progress)) return {trace};
   if (Runs runs = import_nvprof_log(text, progress); !runs.empty()) return runs;
   if (Imported trace = import_ncu_text(text, progress)) return {trace};

@@ -64,8 +64,23 @@ TEST(SeveralRuns, OfACsvTraceAreToldFromARepeatedHeader) {
 }
 
 TEST(Logs, MayHaveAZeroByteInTheProgramsOutput) {
-  const std::string log = made_up("nvprof-summary.log"), output = std::string(100, '.') + '\0' + "\n";
+  const std::string log = made_up("nvprof-summary.log"), output("a\0b\n", 4);
   EXPECT_EQ(kernel_totals(imported(output + log)), kernel_totals(imported(log)));
+  std::string appended = log + std::string(100'000, '\n') + "\xFF\xFE";
+  for (const char letter : log) appended += {letter, 0};
+  EXPECT_THAT(refusal_of(appended), HasSubstr("UTF-16"));
+}
+
+TEST(SeveralRuns, AreNotTakenForOneAnothersWork) {
+  const std::string summary = made_up("nsys-kernels.csv");
+  EXPECT_THAT(totals_of_runs(summary + replaced(summary, "(ns)", "(us)")),
+              ElementsAre("3 4000000", "3 4000000000"));
+  const std::string trace = "Start (ns),Duration (ns),CorrId,GrdX,Strm,Name\n1000,10,7,1,7,k";
+  const std::string calls =
+      "Start (ns),Duration (ns),Name,Result,CorrID,Pid,Tid\n900,10,cudaLaunchKernel,0,7,1,1\n";
+  EXPECT_THAT(notice_in(imported(trace + "\n" + summary), "other-run"), HasSubstr("line 3"));
+  EXPECT_THAT(refusal_of(trace + trace), HasSubstr("joined"));
+  EXPECT_THAT(refusal_of(calls + calls + trace + "\n" + trace), HasSubstr("which calls"));
 }
 
 TEST(SeveralRuns, AreNotTheProcessesOfOneRun) {
