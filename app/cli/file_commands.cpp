@@ -17,6 +17,7 @@
 #include "core/sections/sections.h"
 #include "core/store/atomic_file.h"
 #include "core/store/capture_file.h"
+#include "core/store/file_lock.h"
 #include "core/writers/writers.h"
 
 namespace truelap::cli {
@@ -61,25 +62,31 @@ bool has_recordings_beyond(const std::filesystem::path& path, const Capture& kep
 }
 
 /// Other output can be made again, but a recording cannot. Those in `kept` are about to be written back.
-void set_recordings_aside(const std::filesystem::path& output, const Capture& kept) {
-  std::error_code absent;
-  if (!std::filesystem::is_regular_file(output, absent)) return;
-  const std::filesystem::path path = std::filesystem::canonical(output);
+void copy_recordings_aside(const std::filesystem::path& path, const Capture& kept) {
   std::string head(100, '\0');
   std::ifstream(path, std::ios::binary).read(head.data(), std::ssize(head));
   if (!store::is_capture(head) || !has_recordings_beyond(path, kept)) return;
   std::filesystem::path aside = path;
   for (int number = 1; std::filesystem::exists(aside); ++number)
     aside = std::filesystem::path(path).replace_extension(fmt::format("replaced-{}.truelap", number));
-  std::filesystem::rename(path, aside);
-  fmt::print(stderr, "{} held another recording, which is now in {}\n", printable(output.string()),
+  store::write_file(aside, [&](std::ostream& out) { out << std::ifstream(path, std::ios::binary).rdbuf(); });
+  fmt::print(stderr, "{} held another recording, which is kept as {}\n", printable(path.string()),
              printable(aside.string()));
+}
+
+void replace_output(const std::filesystem::path& path, const Capture& kept,
+                    const std::function<void()>& write) {
+  std::error_code absent;
+  if (std::filesystem::is_other(path, absent)) return write();
+  const store::FileLock lock(path);
+  copy_recordings_aside(path, kept);
+  write();
 }
 
 int import_files(const FileArguments& arguments) {
   const Capture capture = read_inputs(arguments);
-  set_recordings_aside(arguments.output, capture);
-  store::save_capture(capture, arguments.output, ProgressBar("Saving").progress());
+  replace_output(arguments.output, capture,
+                 [&] { store::save_capture(capture, arguments.output, ProgressBar("Saving").progress()); });
   for (std::size_t index = 0; index < capture.runs.size(); ++index) {
     const Trace& run = *capture.runs[index];
     const std::string content =
@@ -94,12 +101,7 @@ int import_files(const FileArguments& arguments) {
   return exit_code::fine;
 }
 
-int export_file(const FileArguments& arguments) {
-  const Capture capture = read_inputs(arguments);
-  const report::Report report =
-      report::make_report(capture, arguments.analysis, ProgressBar("Analysing").progress());
-  print_pairing_notes(report);
-  set_recordings_aside(arguments.output, {});
+void write_export(const FileArguments& arguments, const report::Report& report) {
   ProgressBar bar("Writing");
   if (arguments.format == "sqlite") {
     exports::export_sqlite(arguments.output, report, bar.progress());
@@ -111,6 +113,14 @@ int export_file(const FileArguments& arguments) {
       writers::write_html(out, sections::report_document(report, {sections::Depth::charts}));
     });
   }
+}
+
+int export_file(const FileArguments& arguments) {
+  const Capture capture = read_inputs(arguments);
+  const report::Report report =
+      report::make_report(capture, arguments.analysis, ProgressBar("Analysing").progress());
+  print_pairing_notes(report);
+  replace_output(arguments.output, {}, [&] { write_export(arguments, report); });
   return exit_code::fine;
 }
 

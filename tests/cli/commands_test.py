@@ -6,6 +6,7 @@ import re
 import subprocess
 import tempfile
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2]
@@ -38,6 +39,18 @@ class Output(unittest.TestCase):
                 self.assertEqual(out.with_suffix(f".replaced-{number}.truelap").read_bytes(), before)
             truelap("export", "--format", "html", example("missing_sync"), "-o", out)
             self.assertEqual(len(list(Path(folder).iterdir())), 3)
+
+    def test_imports_at_once_through_a_link_lose_no_run(self):
+        names = "missing_sync", "cycles_counters", "unsteady_shared", "per_iteration_sweep"
+        with tempfile.TemporaryDirectory() as folder:
+            link = Path(folder) / "link.truelap"
+            truelap("import", example("train"), "-o", Path(folder) / "out.truelap")
+            link.symlink_to("out.truelap")
+            with ThreadPoolExecutor(len(names)) as pool:
+                done = pool.map(lambda name: truelap("import", example(name), "-o", link).returncode, names)
+            self.assertEqual(set(done), {0})
+            self.assertTrue(link.is_symlink())
+            self.assertEqual(len({path.read_bytes() for path in Path(folder).iterdir()}), 1 + len(names))
 
 
 class Reports(unittest.TestCase):
