@@ -1,1 +1,1 @@
-truelap_folders(support analysis window files)
+truelap_folders(support analysis tile window files)
