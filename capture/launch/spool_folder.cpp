@@ -6,7 +6,9 @@
 
 #include <cstring>
 #include <fstream>
+#include <sstream>
 
+#include "capture/launch/installation.h"
 #include "capture/launch/mapped_bytes.h"
 #include "core/model/error.h"
 #include "core/store/capture_file.h"
@@ -82,16 +84,25 @@ std::vector<int> RunSpool::running_cuda_processes() const {
 }
 
 std::vector<std::string> RunSpool::running_processes() const {
-  const std::string mark = fmt::format("{}={}", records::spool_variable, folder_.string());
+  const std::string variable = fmt::format("{}={}", records::spool_variable, folder_.string()) + '\0';
   std::vector<std::string> names;
   std::error_code ignored;
   for (const fs::directory_entry& process : fs::directory_iterator("/proc", ignored)) {
-    if (std::atoi(process.path().filename().c_str()) == 0) continue;
-    std::ifstream environment(process.path() / "environ");
-    for (std::string entry; std::getline(environment, entry, '\0');) {
-      if (entry == mark && std::getline(std::ifstream(process.path() / "comm"), entry))
-        names.push_back(entry);
-    }
+    const auto text_of = [&process](const char* name) {
+      return (std::ostringstream() << std::ifstream(process.path() / name).rdbuf()).str();
+    };
+    if (std::atoi(process.path().filename().c_str()) <= 0) continue;
+    const std::string environment = text_of("environ");
+    // A process that sets its title writes over its environment.
+    const auto has_joined = [&] {
+      const std::string maps = text_of("maps");
+      return maps.find(clocks_library) != maps.npos && maps.find((folder_ / "").string()) != maps.npos;
+    };
+    if (environment.find(variable) == environment.npos &&
+        (environment.find("PATH=") != environment.npos || !has_joined()))
+      continue;
+    const std::string name = text_of("comm");
+    names.push_back(name.substr(0, name.find('\n')));
   }
   return names;
 }

@@ -90,8 +90,10 @@ bool add_logs(const records::Control& control, std::span<const LogBytes> logs, M
   }
 
   EventId next_event = 0;
+  bool any_range = false;
   bool all_outlived = !processes.empty();
   for (auto& [key, process] : processes) {
+    any_range = any_range || process.latest(records::Topic::resumed);
     // Shells, launchers and compilers read clocks too, but have no GPU work to time.
     const bool matters =
         process.latest(records::Topic::attached) || process.call_count > 0 || process.damaged;
@@ -120,12 +122,15 @@ bool add_logs(const records::Control& control, std::span<const LogBytes> logs, M
         "got that far, and that no wrapper (sudo, env -i, a container) cleared its environment.");
   } else if (any_cuda && calls == 0 && draft.info.complete &&
              (control.from != 0 || control.range != records::CaptureRange::whole)) {
-    add_notice(draft, "nothing-in-range",
-               control.keep > 0
-                   ? "No CUDA call began and returned in the last stretch, which is all that was kept. The "
-                     "program may be inside one, waiting for work that is still running."
-                   : "The program made no CUDA call in the stretch chosen with --delay, "
-                     "--duration or --capture-range.");
+    add_notice(
+        draft, "nothing-in-range",
+        control.keep > 0
+            ? "No CUDA call began and returned in the last stretch, which is all that was kept. The "
+              "program may be inside one, waiting for work that is still running."
+        : control.range != records::CaptureRange::whole && !any_range
+            ? "The range chosen with --capture-range never opened. An NVTX range's name must match exactly."
+            : "The program made no CUDA call in the stretch chosen with --delay, "
+              "--duration or --capture-range.");
   }
   return all_outlived;
 }

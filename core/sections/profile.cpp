@@ -60,12 +60,12 @@ void add_answer(std::vector<Block>& blocks, const Profile& profile, std::size_t 
       blocks.emplace_back(std::move(charge));
   }
   blocks.emplace_back(std::move(list));
-  if (advised_parts * profile.typical.unexplained >= profile.typical.length) {
+  if (advised_parts * profile.typical.unexplained > profile.typical.length - profile.typical.unrecorded) {
     add_sentence(
         blocks,
         fmt::format(
-            "For {}, submitted work does not start: another process may have the GPU, or a stream is held.",
-            format_duration(profile.typical.unexplained)));
+            "For {}, submitted work does not start: another process{} may have the GPU, or a stream is held.",
+            format_duration(profile.typical.unexplained), profile.paused > 0ns ? " or unrecorded work" : ""));
   }
   if (!profile.slow) return;
   // The window has room for a few lines, beside a chart in which the slow steps stand out.

@@ -67,6 +67,7 @@ Members process_data(const Trace& trace, const blame::Profile& profile) {
                         {"busy_ns", typical.busy},
                         {"queued_gaps_ns", typical.queued},
                         {"tracer_ns", typical.tracer},
+                        {"unrecorded_ns", typical.unrecorded},
                         {"unexplained_ns", typical.unexplained},
                         {"terms", std::move(terms)}}},
       {"charges", items_of(typical.charges, charge_data)},

@@ -75,6 +75,10 @@ std::string why_no_stopwatch(const Analysis& analysis) {
            "pair with "
            "--pair START,STOP.";
   }
+  const Trace& trace = *analysis.trace;
+  if (std::ranges::count(trace.gaps, GapKind::paused, &Gap::kind) > 0 && !trace.operations.empty())
+    return "No timer was seen. A reading needs its start, its stop and their difference all inside the "
+           "recorded stretch.";
   return fmt::format("{} Truelap cannot see rdtsc, or clocks read on the GPU.",
                      analysis.trace->clock_reads.empty() && analysis.stopwatches.empty()
                          ? "No event time or host clock was seen to be read."

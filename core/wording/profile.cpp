@@ -80,15 +80,20 @@ std::string headline_of(const blame::Profile& profile) {
           : fmt::format("From {} to {}: {}.", format_duration(profile.interval.start.time_since_epoch()),
                         format_duration(profile.interval.end.time_since_epoch()),
                         format_duration(typical.length));
+  const double paused = 100.0 * ns(profile.paused) / ns(std::max(1ns, profile.interval.length()));
   std::string verdict;
   if (100 * (profile.busy_share() - profile.busy_share(true)) >= least_points_lost) {
     verdict = fmt::format(", but for {:.0f}% with the slow steps", 100 * profile.busy_share(true));
-  } else if (profile.is_busy() && profile.is_busy(true)) {
+  } else if (profile.is_busy() && profile.is_busy(true) && paused < least_points_lost) {
     verdict = ", so the host does not hold it up";
     if (profile.outside) verdict += ". Most of the run lies outside these steps";
   }
-  return fmt::format("{} The GPU works for {:.0f}% of it{}.{}", span, 100 * profile.busy_share(), verdict,
-                     part_covered_in_words(profile));
+  if (paused >= least_points_lost)
+    verdict += fmt::format(". Recording was off for {} of {}, which is not judged",
+                           format_duration(profile.paused), format_duration(profile.interval.length()));
+  const bool is_part = 100 * typical.unrecorded >= typical.length;
+  return fmt::format("{} The GPU works for {:.0f}% of {}{}.{}", span, 100 * profile.busy_share(),
+                     is_part ? "its recorded part" : "it", verdict, part_covered_in_words(profile));
 }
 
 std::string headline_of(const Trace& trace, const blame::RunProfile& run) {

@@ -80,6 +80,10 @@ class Profiler {
   }
 
  private:
+  const work::Coverage& pauses() const {
+    return spans_.index->paused(spans_.trace().threads[team_.threads.front()].process);
+  }
+
   std::optional<Breakdown> outside_of(Interval steps) const {
     const work::OwnWork all = work_.totals({0, work_.size()});
     if (all.extent.length() < 2 * steps.length()) return std::nullopt;
@@ -172,6 +176,10 @@ class Profiler {
       mean.charges.push_back(charge_of(culprit, charges.tallies.at(culprit), steps));
       mean.unexplained -= mean.charges.back().idle;
     }
+    Duration paused{};
+    for (const Interval window : windows) paused += pauses().within(window);
+    mean.unrecorded = std::clamp(mean.unexplained, 0ns, paused / std::ssize(windows));
+    mean.unexplained -= mean.unrecorded;
     mean.usages = usages_of(spans_, host_, work_, windows);
     return {std::move(mean), std::move(culprits)};
   }
@@ -289,6 +297,7 @@ RunProfile profile_of(const spans::Spans& spans, std::optional<Interval> range) 
     if (all.empty() && range.value_or(whole).empty()) continue;
     run.processes.push_back(all.empty() ? profiler.of_range(range.value_or(whole)) : profiler.of_steps(all));
     run.processes.back().process = process;
+    run.processes.back().paused = spans.index->paused(process).within(run.processes.back().interval);
     if (!range && work.size() > (all.empty() ? most_charged_calls : steps::most_operations))
       run.processes.back().work_goes_on_until = work.totals({0, work.size()}).extent.end;
   }

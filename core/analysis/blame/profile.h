@@ -35,6 +35,7 @@ struct Breakdown {
   Duration busy{};    ///< Without pageable copies, which are charged.
   Duration queued{};  ///< The GPU's own gaps.
   Duration tracer{};
+  Duration unrecorded{};        ///< Recording was off, and no work is known to have run.
   Duration unexplained{};       ///< Idle though work had been submitted.
   std::vector<Charge> charges;  ///< Largest first.
   Usages usages;
@@ -47,6 +48,7 @@ struct Profile {
   std::vector<steps::Step> each_step;
   std::size_t warm_up_steps = 0;
   Duration warm_up{};
+  Duration paused{};  ///< Of `interval`.
   Breakdown typical;
   ledgers::Ledger ledger;  ///< Of the median step.
   /// If they add much to the run: what a slow step has beyond a typical one, and how often one comes (0:
@@ -66,11 +68,12 @@ struct Profile {
                  : of_slow_step * static_cast<std::int64_t>(slow->count) /
                        static_cast<std::int64_t>(steps - warm_up_steps);
   }
-  /// The share of the typical step, or of the mean one, in which the GPU works.
+  /// The share of the typical step, or of the mean one, in which the GPU works, as far as it was recorded.
   double busy_share(bool with_slow_steps = false) const {
     const bool adds = with_slow_steps && slow;
     return 1.0 * ns(typical.busy + typical.queued + (adds ? spread_over_steps(slow->busy) : 0ns)) /
-           ns(std::max(1ns, typical.length + (adds ? spread_over_steps(slow->length) : 0ns)));
+           ns(std::max(1ns,
+                       typical.length - typical.unrecorded + (adds ? spread_over_steps(slow->length) : 0ns)));
   }
   /// So much so that there is nothing to gain on the host.
   bool is_busy(bool with_slow_steps = false) const { return busy_share(with_slow_steps) >= 0.95; }

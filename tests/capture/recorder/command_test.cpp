@@ -205,6 +205,18 @@ TEST_F(RecordCommand, AChildThatHasNotStartedCudaGetsASecondAndThenANotice) {
   EXPECT_THAT(run.err, HasSubstr("1 process running (sleep)"));
 }
 
+TEST_F(RecordCommand, SoDoesOneThatHasSetItsTitle) {
+  const Outcome run = shell(R"(
+    truelap record -o out.truelap -- perl -e 'if ($child = fork) { print $child } else { $0 = "worker" . " " x 99999; sleep 60 }' >pid
+    kill $(cat pid))");
+  EXPECT_THAT(run.err, HasSubstr("1 process running (worker"));
+}
+
+TEST_F(RecordCommand, ARangeThatNeverOpensIsSaidTo) {
+  EXPECT_THAT(record("--capture-range nvtx:misspelt -- recorded_target ranges").err,
+              HasSubstr("never opened"));
+}
+
 TEST_F(RecordCommand, SweepsRepeatsAndUntracedRunsTakeTurnsAndAppend) {
   record("-- recorded_target launches 9");
   const Outcome run = shell(

@@ -3,6 +3,7 @@
 #include <random>
 
 #include "core/analysis/steps/steps.h"
+#include "core/wording/profile.h"
 #include "tests/unit/analysis/analysed.h"
 
 namespace truelap {
@@ -100,6 +101,21 @@ TEST(Steps, NorIsItWhenTheRangeClosesOnQueuedSteps) {
   const blame::Profile profile = profiled(program);
   EXPECT_THAT(profile.typical.length, IsAbout(3ms));
   EXPECT_FALSE(profile.slow);
+}
+
+TEST(Steps, ARangeRoundAPartOfEachIsJudgedByThatPart) {
+  SyntheticProgram program("train.py");
+  for (int step = 0; step < 15; ++step) {
+    three_kernels(program, 10);
+    wait_at(program, 20);
+    program.draft().gaps.push_back({GapKind::paused, {program.now(), program.now() + 9ms}});
+    program.sleep(9ms);
+  }
+  const blame::Profile profile = profiled(program);
+  EXPECT_THAT(profile.typical.unrecorded, IsAbout(9ms));
+  EXPECT_LT(profile.typical.unexplained, 100us);
+  EXPECT_THAT(wording::headline_of(profile),
+              testing::HasSubstr("% of its recorded part. Recording was off for 126.0 ms of"));
 }
 
 TEST(Steps, DecodingHasOneForEachTokenThoughItsKernelsGrow) {
