@@ -101,9 +101,8 @@ class Profiler {
   }
 
   ledgers::Ledger ledger_of(const Step& step) const {
-    const ledgers::Books books{&team_,
-                               std::make_shared<const std::vector<ledgers::Segment>>(
-                                   ledgers::host_activity(*spans_.index, team_.threads, step.interval))};
+    const ledgers::Books books{
+        &team_, std::make_shared<const ledgers::HostActivity>(*spans_.index, team_.threads, step.interval)};
     ledgers::WindowCutter cutter(*spans_.index);
     // The next step's first operation is what the last gap waits for.
     cutter.choose({&books, step.interval, step.first_call, step.end_call + 1});

@@ -1,6 +1,9 @@
 #include "core/analysis/ledgers/host_activity.h"
 
+#include <ranges>
+
 #include "core/analysis/work/coverage.h"
+#include "core/model/parallel.h"
 
 namespace truelap::ledgers {
 namespace {
@@ -37,10 +40,9 @@ Interval lead_up(const Trace& trace, const work::CallLists& calls, ThreadId thre
   return {trace.calls[previous].end, trace.calls[load].start};
 }
 
-}  // namespace
-
-std::vector<Segment> host_activity(const work::RunIndex& index, std::span<const ThreadId> threads,
-                                   Interval wanted) {
+/// It is whole within `wanted` only.
+std::vector<Segment> segments_round(const work::RunIndex& index, std::span<const ThreadId> threads,
+                                    Interval wanted) {
   const Trace& trace = index.trace();
   const work::CallLists& calls = index.calls();
   const work::Calibration& calibration = index.calibration();
@@ -85,6 +87,36 @@ std::vector<Segment> host_activity(const work::RunIndex& index, std::span<const 
   lay_beneath(segments, std::move(blocked), Term::unexplained);
   lay_beneath(segments, std::move(compiling), Term::setup);
   return segments;
+}
+
+}  // namespace
+
+HostActivity::HostActivity(const work::RunIndex& index, std::span<const ThreadId> threads, Interval wanted) {
+  // Each piece goes over all set-up and overheads, so their number is bounded.
+  constexpr std::size_t least_calls = 1 << 18, most_pieces = 256, at_once = 8;
+  const Trace& trace = index.trace();
+  const std::size_t first = work::first_call_from(trace, wanted.start),
+                    calls = work::first_call_from(trace, wanted.end) - first;
+  const std::size_t count = std::clamp<std::size_t>(calls / least_calls, 1, most_pieces);
+  const auto edge = [&](std::size_t piece) {
+    return piece == 0       ? wanted.start
+           : piece == count ? wanted.end
+                            : trace.calls[first + piece * calls / count].start;
+  };
+  for (std::size_t done = 0; done < count; done += at_once) {
+    std::vector<std::vector<Segment>> pieces(std::min(at_once, count - done));
+    in_parallel(pieces.size(), {}, [&](std::size_t at, const Progress&) {
+      const Interval piece{edge(done + at), edge(done + at + 1)};
+      pieces[at] = segments_round(index, threads, piece);
+      for (Segment& segment : pieces[at]) segment.interval = segment.interval.clipped(piece);
+    });
+    for (const auto& [interval, term] : pieces | std::views::join) {
+      if (interval.empty()) continue;
+      starts_.push_back(ns(interval.start));
+      lengths_.push_back(ns(interval.length()));
+      terms_.push_back(static_cast<std::int64_t>(term));
+    }
+  }
 }
 
 }  // namespace truelap::ledgers

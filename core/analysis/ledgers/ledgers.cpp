@@ -96,20 +96,34 @@ class Accountant {
   const work::RunIndex& index_;
 };
 
+/// Checkpoints take a pass over all the work, which they save only if much of it is in several windows.
+bool overlap_much(const std::vector<std::pair<CallId, CallId>>& windows) {
+  std::uint64_t calls = 0;
+  CallId least = no_id, most = 0;
+  for (const auto& [first, end] : windows) {
+    calls += end - std::min(first, end);
+    least = std::min(least, first);
+    most = std::max(most, end);
+  }
+  return most > least && 2 * calls > 3 * std::uint64_t{most - least};
+}
+
 std::shared_ptr<const std::vector<Books>> books_of(const spans::Spans& spans) {
   auto all = std::make_shared<std::vector<Books>>(spans.teams.size());
   // The teams of one thread's streams share what that thread was doing.
-  std::map<std::vector<ThreadId>, std::shared_ptr<const std::vector<Segment>>> activities;
+  std::map<std::vector<ThreadId>, std::shared_ptr<const HostActivity>> activities;
   for (std::size_t id = 0; id < all->size(); ++id) {
     const work::Team& team = spans.teams[id];
     auto& activity = activities[team.threads];
-    if (!activity)
-      activity = std::make_shared<const std::vector<Segment>>(host_activity(*spans.index, team.threads));
+    if (!activity) activity = std::make_shared<const HostActivity>(*spans.index, team.threads);
     (*all)[id].team = &team;
     (*all)[id].activity = activity;
   }
   for (const spans::Reading& reading : spans.readings)
     (*all)[reading.team].windows.emplace_back(reading.first_call, reading.end_call);
+  for (Books& books : *all) {
+    if (!overlap_much(books.windows)) books.windows = {};
+  }
   return all;
 }
 

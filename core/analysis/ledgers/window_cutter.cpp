@@ -33,7 +33,7 @@ void WindowCutter::choose(const Window& window) {
 
 Ledger WindowCutter::ledger() {
   sums_ = {};
-  if (own_.end - own_.first >= least_for_checkpoints && books_->windows.size() > 1) {
+  if (own_.end - own_.first >= least_for_checkpoints && !books_->windows.empty()) {
     const work::Submissions& all = *submitted_;
     std::uint32_t base = end_of_lasting_backlog();
     const std::vector<Checkpoint>* after_backlog = checkpoints(base);
@@ -182,10 +182,8 @@ void WindowCutter::gather(Interval part) {
   if (!std::is_sorted(items_.begin(), items_.end(), sooner))
     std::stable_sort(items_.begin(), items_.end(), sooner);
   coverage_.assign(loose_);
-  foreign_ = books_->team->devices_busy ? books_->team->devices_busy.get() : &coverage_;
-  activity_ =
-      std::partition_point(books_->activity->begin(), books_->activity->end(),
-                           [&](const Segment& segment) { return segment.interval.end <= part.start; });
+  foreign_ = books_->team->devices_busy ? &books_->team->devices_busy->coverage() : &coverage_;
+  go_to_activity(books_->activity->first_reaching(part.start));
 }
 
 void WindowCutter::cut(Interval part) {
@@ -242,17 +240,22 @@ void WindowCutter::cut_idle(Interval gap, const Item& next) {
     sums_.queued_gaps += sums_[Term::launch] - launching;
 }
 
+void WindowCutter::go_to_activity(std::size_t at) {
+  next_activity_ = at;
+  activity_ = at < books_->activity->size() ? (*books_->activity)[at] : Segment{{Time::max(), Time::max()}};
+}
+
 void WindowCutter::cut_by_activity(Interval part, Term otherwise) {
   if (part.empty()) return;
   Time now = part.start;
-  for (; activity_ != books_->activity->end() && activity_->interval.start < part.end; ++activity_) {
-    const Interval active = activity_->interval.clipped(part);
-    if (!active.empty() && (otherwise == Term::host || activity_->term < Term::host)) {
+  for (; activity_.interval.start < part.end; go_to_activity(next_activity_ + 1)) {
+    const Interval active = activity_.interval.clipped(part);
+    if (!active.empty() && (otherwise == Term::host || activity_.term < Term::host)) {
       take_idle({now, active.start}, otherwise);
-      take_idle(active, activity_->term);
+      take_idle(active, activity_.term);
       now = active.end;
     }
-    if (activity_->interval.end > part.end) break;
+    if (activity_.interval.end > part.end) break;
   }
   take_idle({now, part.end}, otherwise);
 }

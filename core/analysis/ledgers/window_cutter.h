@@ -4,7 +4,7 @@
 #include <mutex>
 #include <vector>
 
-#include "core/analysis/ledgers/ledger.h"
+#include "core/analysis/ledgers/host_activity.h"
 #include "core/analysis/work/teams.h"
 
 namespace truelap::ledgers {
@@ -24,8 +24,8 @@ struct Checkpoints {
 /// What is kept of a team for cutting its windows.
 struct Books {
   const work::Team* team = nullptr;
-  std::shared_ptr<const std::vector<Segment>> activity;
-  /// The first and end calls of the windows that will be cut, if there are many. Checkpoints are put near
+  std::shared_ptr<const HostActivity> activity;
+  /// The first and end calls of the windows that will be cut, if they overlap much. Checkpoints are put near
   /// them.
   std::vector<std::pair<CallId, CallId>> windows;
   /// A cache, by the position at which own work starts.
@@ -82,6 +82,7 @@ class WindowCutter {
   void gather(Interval part);
   Item own_item(std::uint32_t position, const Operation& operation) const;
   void cut_idle(Interval gap, const Item& next);
+  void go_to_activity(std::size_t at);
   void cut_by_activity(Interval part, Term otherwise);
   /// Gives `term` what foreign work leaves of `part`.
   void take_idle(Interval part, Term term) {
@@ -118,8 +119,9 @@ class WindowCutter {
   std::vector<Interval> loose_;
   work::Coverage coverage_;
   const work::Coverage* foreign_ = nullptr;
-  std::vector<Segment>::const_iterator activity_;
-  Interval delay_;  ///< The recording's part in the gap that is being cut.
+  std::size_t next_activity_ = 0;
+  Segment activity_;  ///< That one, unpacked.
+  Interval delay_;    ///< The recording's part in the gap that is being cut.
   Ledger sums_;
   std::vector<Segment>* segments_ = nullptr;
 };

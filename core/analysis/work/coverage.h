@@ -26,7 +26,7 @@ class Coverage {
   void assign(std::vector<Interval>& intervals) {
     const auto sooner = [](Interval a, Interval b) { return a.start < b.start; };
     if (!std::is_sorted(intervals.begin(), intervals.end(), sooner))
-      std::sort(intervals.begin(), intervals.end(), sooner);
+      std::stable_sort(intervals.begin(), intervals.end(), sooner);  // Faster, on a few lists in order.
     parts_.clear();
     before_.clear();
     for (const Interval interval : intervals) add(interval);

@@ -5,6 +5,7 @@
 
 #include <map>
 #include "core/model/packed_list.h"
+#include "core/model/parallel.h"
 #include "core/model/text.h"
 #include "core/statistics/quantile.h"
 
@@ -97,9 +98,9 @@ std::vector<KernelRow> with_shapes_joined(const Trace& trace, const std::vector<
     if (const std::uint32_t row = row_of_work[operation.work]; row != no_id)
       durations[row].push_back(ns(operation.interval().length()));
   });
-  for (std::size_t row = 0; row < joined.size(); ++row) {
-    if (!durations[row].empty()) add_spread(joined[row], durations[row]);
-  }
+  in_parallel(joined.size(), {}, [&](std::size_t row, const Progress&) {
+    if (!durations[row].empty()) add_spread(joined[row], std::exchange(durations[row], {}));
+  });
   std::ranges::stable_sort(joined, std::greater(), &KernelRow::sum);
   return joined;
 }

@@ -17,7 +17,8 @@ constexpr Duration longest_latency = 30us;
 /// A longer one blocked the host.
 constexpr Duration longest_call = 100us;
 /// About as many as a launch queue holds.
-constexpr std::uint32_t block_size = 1024;
+constexpr std::uint32_t run_up = 1024;
+constexpr std::uint32_t block_size = 8 * run_up;
 /// Between two operations. Further ones are mostly other threads'.
 constexpr std::uint32_t most_calls_between = 64;
 
@@ -70,7 +71,7 @@ void RecordingDelays::fill(Block& block, std::span<const ThreadId> threads) cons
   Duration lead{};
   CallId next_call = 0;
   Time busy_until = earliest_time;
-  for (std::uint32_t at = block.first - std::min(block.first, block_size);
+  for (std::uint32_t at = block.first - std::min(block.first, run_up);
        at < work.size() && block.delays.size() < block_size; ++at) {
     const Operation operation = work[at];
     for (CallId id = std::max(next_call, operation.call - std::min(operation.call, most_calls_between));

@@ -32,7 +32,7 @@ class RecordingDelays {
                   Interval gap);
 
  private:
-  /// Each starts from no lead, one block earlier, so that a delay does not depend on who asks.
+  /// Each starts from no lead, some way earlier, so that a delay does not depend on who asks.
   struct Block {
     const Submissions* work = nullptr;
     std::uint32_t first = 0;

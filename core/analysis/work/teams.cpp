@@ -4,6 +4,16 @@
 
 namespace truelap::work {
 
+const Coverage& DevicesBusy::coverage() const {
+  std::call_once(found_, [this] {
+    trace_.operations.scan<&Operation::start, &Operation::end, &Operation::stream>(
+        [this](OperationId, const Operation& one) {
+          if (devices_[trace_.streams[one.stream].device]) coverage_.add(one.interval());
+        });
+  });
+  return coverage_;
+}
+
 TeamId TeamBuilder::add(Team team) {
   teams_.push_back(std::move(team));
   return static_cast<TeamId>(teams_.size() - 1);
@@ -13,16 +23,9 @@ std::vector<Team> TeamBuilder::finish() && {
   return {std::move_iterator(teams_.begin()), std::move_iterator(teams_.end())};
 }
 
-std::shared_ptr<const Coverage> TeamBuilder::busy_on(const std::vector<bool>& devices) {
-  std::shared_ptr<const Coverage>& known = busy_[devices];
-  if (known) return known;
-  const Trace& trace = index_.trace();
-  auto busy = std::make_shared<Coverage>();
-  trace.operations.scan<&Operation::start, &Operation::end, &Operation::stream>(
-      [&](OperationId, const Operation& one) {
-        if (devices[trace.streams[one.stream].device]) busy->add(one.interval());
-      });
-  return known = busy;
+std::shared_ptr<const DevicesBusy> TeamBuilder::busy_on(const std::vector<bool>& devices) {
+  std::shared_ptr<const DevicesBusy>& known = busy_[devices];
+  return known ? known : known = std::make_shared<const DevicesBusy>(index_.trace(), devices);
 }
 
 TeamId TeamBuilder::of(ThreadId thread, const std::vector<ThreadId>& helpers) {

@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <map>
+#include <mutex>
 
 #include "core/analysis/work/coverage.h"
 #include "core/analysis/work/run_index.h"
@@ -10,16 +11,30 @@ namespace truelap::work {
 
 using TeamId = std::uint32_t;
 
+/// When some devices were at work. It is found when first asked for: some teams are only tried.
+class DevicesBusy {
+ public:
+  DevicesBusy(const Trace& trace, std::vector<bool> devices) : trace_(trace), devices_(std::move(devices)) {}
+
+  const Coverage& coverage() const;
+
+ private:
+  const Trace& trace_;
+  std::vector<bool> devices_;
+  mutable std::once_flag found_;
+  mutable Coverage coverage_;
+};
+
 /// A thread with its helpers, and the work that counts as theirs.
 struct Team {
   std::vector<ThreadId> threads;
   std::shared_ptr<const Submissions> submissions;
   Coverage queue_full;
   /// All work on the devices that it used; null if all of that is its own.
-  std::shared_ptr<const Coverage> devices_busy;
+  std::shared_ptr<const DevicesBusy> devices_busy;
 };
 
-/// Makes each team once. One that shares a device takes time linear in the run's operations.
+/// Makes each team once.
 class TeamBuilder {
  public:
   explicit TeamBuilder(const RunIndex& index) : index_(index) {}
@@ -40,14 +55,14 @@ class TeamBuilder {
   TeamId add(Team team);
   template <class KeyOf>
   TeamId share_of(ThreadId thread, std::uint32_t key, Shares& shares, KeyOf key_of);
-  std::shared_ptr<const Coverage> busy_on(const std::vector<bool>& devices);
+  std::shared_ptr<const DevicesBusy> busy_on(const std::vector<bool>& devices);
 
   const RunIndex& index_;
   std::deque<Team> teams_;
   std::map<std::pair<ThreadId, std::vector<ThreadId>>, TeamId> by_members_;
   Shares by_stream_;
   Shares by_task_;
-  std::map<std::vector<bool>, std::shared_ptr<const Coverage>> busy_;
+  std::map<std::vector<bool>, std::shared_ptr<const DevicesBusy>> busy_;
 };
 
 }  // namespace truelap::work
