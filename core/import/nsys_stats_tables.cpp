@@ -33,6 +33,7 @@ std::optional<StatsTable> table_of(const Header& header) {
            : has("result")            ? StatsTable::call_trace
                                       : StatsTable::other;
   }
+  if (has("corrid") && has("grdx")) throw Error("the GPU trace lacks the column Start, Duration or Name");
   if (!has("total time")) return std::nullopt;
   if (has("instances") && has("name") && !has("category")) return StatsTable::kernels;
   return has("operation") && (has("count") || has("operations")) ? StatsTable::memory : StatsTable::other;

@@ -36,6 +36,7 @@ TEST(NsysStats, ReadsATextTraceWithBlankCellsAndTiesItToItsCalls) {
   EXPECT_THAT(trace.work_of(1).grid, ElementsAre(40, 2, 1));
   EXPECT_EQ(trace.operations[1].call, 1U);
   EXPECT_EQ(trace.devices.at(0).name, "Some GPU");
+  EXPECT_THAT(refusal_of(replaced(made_up("nsys-trace.txt"), "  Name\n", "  Nom\n")), HasSubstr("line 6"));
 }
 
 TEST(NsysStats, FollowsUnitsAndSeparatorsAndNoticesLosses) {
