@@ -74,7 +74,7 @@ void disable_kinds() {
   const bool keeps_kernels = traced_whole_graphs || cuda.version < records::cupti_13_update_1;
   while (enabled_count > 0) {
     const CUpti_ActivityKind kind = enabled_kinds[--enabled_count];
-    // This rare kind stays, at no cost. When the last kind goes, CUPTI 13.0 stops following graphs, and never
+    // This rare kind stays. When the last kind goes, CUPTI 13.0 stops following graphs, and never
     // again traces the kernels of a thread that is launching just then.
     if (kind == CUPTI_ACTIVITY_KIND_MEMCPY2) continue;
     if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || !keeps_kernels) cuda.cuptiActivityDisable(kind);

@@ -6,6 +6,7 @@
 
 #include <cstring>
 #include <fstream>
+#include <iterator>
 #include <sstream>
 
 #include "capture/launch/installation.h"
@@ -25,11 +26,24 @@ fs::path temporary_folder() {
   return chosen && *chosen ? chosen : "/tmp";
 }
 
+/// The fields of /proc/PID/stat from the state on; none if there is no such process.
+std::vector<std::string> status_of(int pid) {
+  std::string line;
+  std::getline(std::ifstream(fmt::format("/proc/{}/stat", pid)), line, '\0');
+  std::istringstream fields(line.substr(line.rfind(')') + 1));
+  return {std::istream_iterator<std::string>(fields), {}};
+}
+
 bool is_running(int pid) {
-  std::string status;
-  std::getline(std::ifstream(fmt::format("/proc/{}/stat", pid)), status);
-  const std::size_t name_end = status.rfind(") ");
-  return name_end != std::string::npos && status[name_end + 2] != 'Z';
+  const std::vector<std::string> status = status_of(pid);
+  return !status.empty() && status.front() != "Z";
+}
+
+/// In clock ticks, or 0.
+std::uint64_t start_time_of(int pid) {
+  constexpr std::size_t field = 19;
+  const std::vector<std::string> status = status_of(pid);
+  return status.size() > field ? std::stoull(status[field]) : 0;
 }
 
 fs::path made(fs::path folder) {
@@ -85,13 +99,15 @@ std::vector<int> RunSpool::running_cuda_processes() const {
 
 std::vector<std::string> RunSpool::running_processes() const {
   const std::string variable = fmt::format("{}={}", records::spool_variable, folder_.string()) + '\0';
+  const std::uint64_t own_start = start_time_of(getpid());
   std::vector<std::string> names;
   std::error_code ignored;
   for (const fs::directory_entry& process : fs::directory_iterator("/proc", ignored)) {
     const auto text_of = [&process](const char* name) {
       return (std::ostringstream() << std::ifstream(process.path() / name).rdbuf()).str();
     };
-    if (std::atoi(process.path().filename().c_str()) <= 0) continue;
+    // Reading the memory of a process that is stuck would hang, so older ones are left alone.
+    if (start_time_of(std::atoi(process.path().filename().c_str())) < own_start) continue;
     const std::string environment = text_of("environ");
     // A process that sets its title writes over its environment.
     const auto has_joined = [&] {
