@@ -76,7 +76,7 @@ bool wait_for_children(const RunSpool& spool, OutputRelay& output, SignalRelay& 
 Notice left_running(std::vector<std::string> names) {
   const std::size_t count = names.size();
   std::ranges::sort(names);
-  names.erase(std::ranges::unique(names).begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
   names.resize(std::min<std::size_t>(names.size(), 5));
   return {"left-running",
           fmt::format(

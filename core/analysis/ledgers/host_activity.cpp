@@ -1,7 +1,5 @@
 #include "core/analysis/ledgers/host_activity.h"
 
-#include <ranges>
-
 #include "core/analysis/work/coverage.h"
 #include "core/model/parallel.h"
 
@@ -110,11 +108,13 @@ HostActivity::HostActivity(const work::RunIndex& index, std::span<const ThreadId
       pieces[at] = segments_round(index, threads, piece);
       for (Segment& segment : pieces[at]) segment.interval = segment.interval.clipped(piece);
     });
-    for (const auto& [interval, term] : pieces | std::views::join) {
-      if (interval.empty()) continue;
-      starts_.push_back(ns(interval.start));
-      lengths_.push_back(ns(interval.length()));
-      terms_.push_back(static_cast<std::int64_t>(term));
+    for (const std::vector<Segment>& piece : pieces) {
+      for (const auto& [interval, term] : piece) {
+        if (interval.empty()) continue;
+        starts_.push_back(ns(interval.start));
+        lengths_.push_back(ns(interval.length()));
+        terms_.push_back(static_cast<std::int64_t>(term));
+      }
     }
   }
 }
