@@ -51,8 +51,8 @@ TEST(SeveralRuns, InOneLogStayApart) {
   for (const char* name : {"nsys-stats.txt", "nsys-kernels.csv", "nvprof-summary.log"}) {
     const std::string log = made_up(name), one = kernel_totals(imported(log));
     EXPECT_THAT(totals_of_runs(log + log), ElementsAre(one, one)) << name;
-    const std::string mark = "\xEF\xBB\xBF";
-    EXPECT_THAT(totals_of_runs(mark + log + mark + log), ElementsAre(one, one)) << name;
+    const std::string marked = "\xEF\xBB\xBF" + log;
+    EXPECT_THAT(totals_of_runs(marked + marked), ElementsAre(one, one)) << name;
   }
 }
 
