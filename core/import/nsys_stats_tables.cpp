@@ -135,21 +135,20 @@ class StatsScanner {
     if (!has_name) throw Error("the row has no name; the file is truncated or damaged");
     if (cells.size() > header.names().size() && !cells[header.names().size()].empty())
       throw Error("the row has more cells than the header; are quotes missing round a name or number?");
-    const std::int64_t share = leading_integer(row["time"].text).value_or(0);
-    const std::int64_t correlation = digits_of(row["corrid"]);
-    const std::int64_t start = digits_of(row["start"]);
+    const std::int64_t share = is_trace ? 0 : leading_integer(row["time"].text).value_or(0);
+    const std::int64_t start = is_trace ? digits_of(row["start"]) : 0;
     // After a repeated header, another run shows by shares that pass 100%, or by times or calls that start
     // afresh.
-    const bool is_afresh =
-        is_trace ? start < last_start_ || correlation <= first_correlation_ : shares_ + share > 100;
-    if (std::exchange(is_repeated_, false) && is_afresh) {
+    if (std::exchange(is_repeated_, false) &&
+        (is_trace ? start < last_start_ || digits_of(row["corrid"]) <= first_correlation_
+                  : shares_ + share > 100)) {
       begin_table(header, line);
       row.run = run_;
       row.header_line = header_line_;
     }
     if (header_line_ != std::exchange(tallied_line_, header_line_)) {
       shares_ = 0;
-      first_correlation_ = correlation;
+      first_correlation_ = digits_of(row["corrid"]);
     }
     shares_ += std::min<std::int64_t>(share, 100);
     last_start_ = start;

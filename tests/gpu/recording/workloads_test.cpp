@@ -66,8 +66,8 @@ TEST_F(OnGpu, LaunchesOfCodeForAnotherGpuAreSeen) {
       nvcc -arch=native $source foreign.o -o mixed)");
   ASSERT_EQ(built.status, 0) << built.err;
   const auto refused = [&](const std::string& arguments) {
-    constexpr int no_code = 209;
-    return std::ranges::count(calls_of(record(arguments).trace(), ApiKind::launch), no_code, &Call::result);
+    return std::ranges::count(calls_of(record(arguments).trace(), ApiKind::launch),
+                              cuda_result::no_binary_for_gpu, &Call::result);
   };
   EXPECT_EQ(refused("-- ./mixed"), 3);
   EXPECT_GE(refused("-- ./mixed later"), 2);

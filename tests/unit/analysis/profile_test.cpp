@@ -34,6 +34,11 @@ MATCHER_P(IsAbout, expected, "") {
   return std::chrono::abs(Duration(arg) - expected) < Duration(expected) / 25;
 }
 
+void sleep_unrecorded(SyntheticProgram& program, Duration length) {
+  program.draft().gaps.push_back({GapKind::paused, {program.now(), program.now() + length}});
+  program.sleep(length);
+}
+
 TEST(Gaps, BeforeAWorkersLaunchAreAtItsLineWhenTheSampledThreadOnlyCopied) {
   SyntheticProgram program("train.py");
   program.spend(3ms, 5);
@@ -83,8 +88,7 @@ TEST(Steps, TimeOutsideARangeIsNoSlowStepAndNoOnesFault) {
     three_kernels(program, 10);
     wait_at(program, 20);
     if (step % 5 != 0) continue;
-    program.draft().gaps.push_back({GapKind::paused, {program.now(), program.now() + 700ms}});
-    program.sleep(700ms);
+    sleep_unrecorded(program, 700ms);
   }
   const blame::Profile profile = profiled(program);
   EXPECT_THAT(profile.typical.length, IsAbout(3ms));
@@ -95,8 +99,7 @@ TEST(Steps, NorIsItWhenTheRangeClosesOnQueuedSteps) {
   SyntheticProgram program("train.py");
   for (int range = 0; range < 3; ++range) {
     for (int step = 0; step < 5; ++step) three_kernels(program, 10);
-    program.draft().gaps.push_back({GapKind::paused, {program.now(), program.now() + 700ms}});
-    program.sleep(700ms);
+    sleep_unrecorded(program, 700ms);
   }
   const blame::Profile profile = profiled(program);
   EXPECT_THAT(profile.typical.length, IsAbout(3ms));
@@ -108,8 +111,7 @@ TEST(Steps, ARangeRoundAPartOfEachIsJudgedByThatPart) {
   for (int step = 0; step < 15; ++step) {
     three_kernels(program, 10);
     wait_at(program, 20);
-    program.draft().gaps.push_back({GapKind::paused, {program.now(), program.now() + 9ms}});
-    program.sleep(9ms);
+    sleep_unrecorded(program, 9ms);
   }
   const blame::Profile profile = profiled(program);
   EXPECT_THAT(profile.typical.unrecorded, IsAbout(9ms));
