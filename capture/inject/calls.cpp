@@ -8,11 +8,13 @@
 #include "capture/inject/experiment.h"
 #include "capture/inject/flusher.h"
 #include "capture/inject/graphs.h"
+#include "capture/inject/kinds.h"
 #include "capture/inject/libraries.h"
 #include "capture/inject/outstanding.h"
 #include "capture/inject/resting.h"
 #include "capture/inject/runtime_launches.h"
 #include "capture/inject/streams.h"
+#include "capture/inject/turnstile.h"
 #include "capture/spool/python.h"
 #include "capture/spool/sampler.h"
 
@@ -59,7 +61,6 @@ __thread SelfTiming self_timing [[gnu::tls_model("initial-exec")]];
 
 /// A call that began before this may end with no word of its beginning, or of its work.
 std::atomic<std::int64_t> followed_since = 0;
-bool follows_logged_calls = false;
 __thread bool starts_migrations [[gnu::tls_model("initial-exec")]];
 
 template <class Value>
@@ -100,6 +101,18 @@ bool is_capturing(CUstream stream) {
 
 bool is_query(CallKind kind) {
   return kind == CallKind::event_query || kind == CallKind::stream_query;
+}
+
+bool is_wait(CallKind kind) {
+  return kind == CallKind::device_wait || kind == CallKind::stream_wait || kind == CallKind::event_wait;
+}
+
+bool passes_turnstile(const DriverFunction& function) {
+  return function.effect < Effect::creates_event && !is_wait(function.kind) && !is_query(function.kind);
+}
+
+bool is_only_logged(const DriverFunction& function) {
+  return function.name && function.effect < Effect::manages_memory;
 }
 
 std::uint32_t site_of_call(spool::ThreadLog& log, CallKind kind) {
@@ -250,6 +263,8 @@ void enter_call(const DriverFunction& function, const CUpti_CallbackData& call) 
   *call.correlationData = 0;
   note_calling_thread();
   if (function.effect == Effect::manages_memory) prepare_for_managed_memory();
+  if (passes_turnstile(function)) turnstile::enter(is_only_logged(function));
+  if (function.kind == CallKind::graph_launch || function.effect == Effect::creates_graph) note_graph();
   if (function.effect >= Effect::creates_event || !spool::recording()) return;
   self_timing.enter();
   if (const spool::CurrentLog log; log) {
@@ -273,9 +288,8 @@ void leave_call(const DriverFunction& function, const CUpti_CallbackData& call) 
   if (experiment::is_on() && function.kind == CallKind::event_record) experiment::after_event_record();
   if (function.kind == CallKind::module_load && result != CUDA_SUCCESS) watch_runtime_launches();
   if (function.effect != Effect::none) apply_effect(function.effect, call, result);
-  const bool waited = function.kind == CallKind::device_wait || function.kind == CallKind::stream_wait ||
-                      function.kind == CallKind::event_wait || function.kind == CallKind::copy;
-  if (waited && result == CUDA_SUCCESS) flush_if_exiting();
+  turnstile::leave();
+  if ((is_wait(function.kind) || function.kind == CallKind::copy) && result == CUDA_SUCCESS) flush_if_exiting();
 }
 
 /// The recorder was loaded in the middle of this call, so CUPTI does not report it.
@@ -314,10 +328,6 @@ void on_callback(void*, CUpti_CallbackDomain domain, CUpti_CallbackId id, const 
   errno = saved_errno;
 }
 
-bool is_only_logged(const DriverFunction& function) {
-  return function.name && function.effect < Effect::manages_memory;
-}
-
 bool enable_callback(std::uint32_t id) {
   return succeeded(cuda.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, id),
                    functions[id].name);
@@ -335,18 +345,19 @@ std::uint32_t api_id(spool::ThreadLog& log, const char* name, CallKind kind) {
 
 bool follow_calls(std::int64_t start) {
   followed_since = init_start = start;
-  follows_logged_calls = false;
   open_captures = 0;
   if (!succeeded(cuda.cuptiSubscribe(&subscriber, on_callback, nullptr), "subscribing")) return false;
   cuda.cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CBID_RESOURCE_CU_INIT_FINISHED);
   cuda.cuptiEnableCallback(1, subscriber, state_domain, fatal_error);
   follow_runtime_launches(subscriber);
+  turnstile::reset(subscriber);
   // Going by name finds the functions that a newer CUPTI has and these headers lack.
   for (std::uint32_t id = 1; id < functions.size(); ++id) {
     const char* name = nullptr;
     if (cuda.cuptiGetCallbackName(CUPTI_CB_DOMAIN_DRIVER_API, id, &name) != CUPTI_SUCCESS || !name) continue;
     if (const std::optional<DriverFunction> function = driver_function(name)) {
       functions[id] = *function;
+      if (is_only_logged(*function) && passes_turnstile(*function)) turnstile::add_callback(id);
       if (!is_only_logged(*function) && !enable_callback(id)) return false;
     }
   }
@@ -355,11 +366,11 @@ bool follow_calls(std::int64_t start) {
 
 bool follow_logged_calls() {
   if (followed_since == records::never) followed_since = spool::now();
-  if (std::exchange(follows_logged_calls, true)) return true;
+  // A thread may be inside a wait at any time, so these stay on.
   for (std::uint32_t id = 1; id < functions.size(); ++id) {
-    if (is_only_logged(functions[id]) && !enable_callback(id)) return false;
+    if (is_only_logged(functions[id]) && !passes_turnstile(functions[id]) && !enable_callback(id)) return false;
   }
-  return true;
+  return turnstile::keep_callbacks_on();
 }
 
 void ignore_logged_calls() {

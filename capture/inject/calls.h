@@ -11,8 +11,6 @@ bool follow_calls(std::int64_t start);
 
 /// Logs calls from now on.
 bool follow_logged_calls();
-/// Their callbacks stay on. With CUPTI 13.0, a thread that is inside a call as its callback is switched off
-/// gives all its later calls one correlation.
 void ignore_logged_calls();
 
 void stop_following_calls();

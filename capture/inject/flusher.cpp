@@ -85,7 +85,7 @@ void* run_flusher(void*) {
       flush_everything(patience_for(asked));
     }
     if (asked >= Request::give_way) {
-      disable_kinds();
+      disable_kinds(wait_for_running_work);
       cuda.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
       clock_handed_back = true;
       flusher_runs = false;

@@ -1,8 +1,10 @@
 #include "capture/inject/kinds.h"
 
+#include <algorithm>
 #include <array>
 
 #include "capture/inject/libraries.h"
+#include "capture/inject/turnstile.h"
 #include "capture/spool/thread_log.h"
 
 namespace truelap::inject {
@@ -14,10 +16,12 @@ std::array<CUpti_ActivityKind, 8> enabled_kinds;
 std::size_t enabled_count = 0;
 bool asked_for_migrations = false;
 bool traced_whole_graphs = false;
+std::atomic<bool> has_graphs = false;
 
 bool enable(CUpti_ActivityKind kind, const char* action, Topic topic = Topic::cupti_failed) {
   if (!succeeded(cuda.cuptiActivityEnable(kind), action, topic)) return false;
-  enabled_kinds[enabled_count++] = kind;
+  const auto end = enabled_kinds.begin() + enabled_count;
+  if (std::find(enabled_kinds.begin(), end, kind) == end) enabled_kinds[enabled_count++] = kind;
   return true;
 }
 
@@ -69,16 +73,23 @@ bool has_whole_graphs() {
   return traced_whole_graphs;
 }
 
-void disable_kinds() {
+void note_graph() {
+  has_graphs.store(true, std::memory_order_relaxed);
+}
+
+bool disable_kinds(std::int64_t patience) {
+  if (enabled_count > 0 && !turnstile::close(patience)) return false;
   asked_for_migrations = false;
   const bool keeps_kernels = traced_whole_graphs || cuda.version < records::cupti_13_update_1;
   while (enabled_count > 0) {
     const CUpti_ActivityKind kind = enabled_kinds[--enabled_count];
-    // This rare kind stays. When the last kind goes, CUPTI 13.0 stops following graphs, and never
-    // again traces the kernels of a thread that is launching just then.
-    if (kind == CUPTI_ACTIVITY_KIND_MEMCPY2) continue;
+    // When the last kind goes, CUPTI 13.0 stops following the graphs that it has prepared. This one is rare,
+    // though any kind adds half a microsecond to a launch.
+    if (kind == CUPTI_ACTIVITY_KIND_MEMCPY2 && has_graphs) continue;
     if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || !keeps_kernels) cuda.cuptiActivityDisable(kind);
   }
+  turnstile::open();
+  return true;
 }
 
 }  // namespace truelap::inject

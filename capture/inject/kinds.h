@@ -2,6 +2,8 @@
 
 // Which kinds of activity CUPTI traces. One thread at a time may switch them.
 
+#include <cstdint>
+
 namespace truelap::inject {
 
 /// False if kernels cannot be traced. The log says what failed.
@@ -16,7 +18,11 @@ void enable_migrations();
 void enable_whole_graphs();
 bool has_whole_graphs();
 
-/// All but those that this CUPTI cannot safely do without.
-void disable_kinds();
+/// The program has made or launched a graph.
+void note_graph();
+
+/// All but those that this CUPTI cannot safely do without. False, with nothing changed, if a thread stays inside
+/// a call for longer than `patience`.
+bool disable_kinds(std::int64_t patience);
 
 }  // namespace truelap::inject

@@ -11,6 +11,7 @@
 #include "capture/inject/libraries.h"
 #include "capture/inject/outstanding.h"
 #include "capture/inject/streams.h"
+#include "capture/inject/turnstile.h"
 
 namespace truelap::inject {
 namespace {
@@ -19,11 +20,15 @@ namespace {
 constexpr std::int64_t wake_early = 300'000'000;
 /// After a range closes. Waking holds the program up, so a range that opens at every step is not worth it.
 constexpr std::int64_t rest_late = 1'000'000'000;
+/// For the threads that are inside a call, while the others are held. A call that takes longer is waiting for
+/// the GPU, and then tracing costs little.
+constexpr std::int64_t rest_patience = 2'000'000, between_tries = 500'000'000;
 
 std::atomic<bool> is_awake = false;
 std::atomic<bool> has_managed_memory = false;
 bool are_kinds_enabled = false;
 bool may_switch_kinds = false;
+std::int64_t next_try = 0;
 
 bool is_over() {
   return spool::now() > spool::recording_ends();
@@ -41,11 +46,19 @@ bool enable_kinds_once() {
   return are_kinds_enabled = are_kinds_enabled || enable_kinds();
 }
 
+bool may_rest() {
+  return (is_over() || may_switch_kinds) && !has_whole_graphs();
+}
+
 void rest() {
-  if (!(is_over() || may_switch_kinds) || has_whole_graphs()) return;
-  ignore_logged_calls();
+  if (!may_rest() || spool::now() < next_try) return;
+  if (!disable_kinds(rest_patience)) {
+    next_try = spool::now() + between_tries;
+    return;
+  }
   are_kinds_enabled = false;
-  disable_kinds();
+  ignore_logged_calls();
+  turnstile::let_callbacks_lapse();
 }
 
 /// No call is logged before its work would be traced.
@@ -91,8 +104,7 @@ bool start_or_rest(bool is_late) {
 }
 
 void review_rest() {
-  if ((is_awake || (are_kinds_enabled && is_over() && !has_whole_graphs())) && !is_needed() &&
-      !outstanding.any()) {
+  if ((is_awake || (are_kinds_enabled && may_rest())) && !is_needed() && !outstanding.any()) {
     // In this order, a thread that opens a range meanwhile is either seen below or asks for a review.
     is_awake = false;
     if (!is_needed()) rest();

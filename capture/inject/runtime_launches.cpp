@@ -14,7 +14,7 @@ __thread bool reached_driver [[gnu::tls_model("initial-exec")]];
 
 /// The callbacks add a tenth to the cost of a launch, so they are switched off once one has gone through, and
 /// on for good if code later fails to load. They stay on if a second thread has used CUDA by then: see
-/// `ignore_logged_calls` for what switching off does to a thread that is inside the call.
+/// turnstile.h for what switching off does to a thread that is inside the call.
 enum class Watch : std::uint8_t { first_launch, off, for_good };
 
 std::atomic<Watch> watch = Watch::first_launch;

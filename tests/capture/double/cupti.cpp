@@ -1,7 +1,8 @@
 // Like the real CUPTI, this writes a record when its work is submitted, fills in its times at a flush, and
 // withholds a buffer that has an unfinished record. With DOUBLE_DROPS=N it drops every Nth record, and with
 // DOUBLE_SUBSCRIBED it has another subscriber. With DOUBLE_DIES=N it meets a fatal error at the Nth call.
-// DOUBLE_VERSION is its version; an old one dies where the real one can deadlock.
+// DOUBLE_VERSION is its version; an old one dies where the real one can deadlock. Any dies if a kind is switched
+// off in the middle of a launch, as the real one sometimes does.
 
 #include <cstdlib>
 #include <cstring>
@@ -203,6 +204,7 @@ CUptiResult cuptiUnsubscribe(CUpti_SubscriberHandle) { return set(subscriber, nu
 
 CUptiResult cuptiActivityDisable(CUpti_ActivityKind kind) {
   if (kind == CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL && own_version() < 130'001) std::abort();
+  if (tool.launching > 0) std::abort();
   return switch_kind(kind, false);
 }
 
@@ -255,7 +257,8 @@ CUptiResult cuptiActivityGetNextRecord(uint8_t* buffer, size_t size, CUpti_Activ
 
 /// For a program to see whether it is paying for anything.
 int double_is_tracing() {
-  return enabled_kinds[CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL] + 2 * enabled_callbacks[1];
+  return enabled_kinds[CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL] + 2 * enabled_callbacks[1] +
+         4 * enabled_kinds[CUPTI_ACTIVITY_KIND_MEMCPY2];
 }
 
 }  // extern "C"

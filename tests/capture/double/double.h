@@ -34,6 +34,7 @@ struct Tool {
   /// Returns whether a subscriber heard.
   std::atomic<bool (*)(const char* name, const CUpti_CallbackData&)> on_call = nullptr;
   std::atomic<void (*)(const Operation&)> on_operation = nullptr;
+  std::atomic<int> launching = 0;  ///< Threads between the callbacks of a launch.
   std::atomic<bool> splits_graphs = true;
   std::atomic<bool> traces_kernels = false;
   std::atomic<bool> has_traced_whole_graphs = false;

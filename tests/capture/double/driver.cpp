@@ -10,6 +10,7 @@
 #include <ctime>
 #include <map>
 #include <mutex>
+#include <string>
 #include <thread>
 #include <utility>
 #include <vector>
@@ -71,12 +72,17 @@ CUresult reported(const char* name, const Parameters& parameters, Body body) {
     const auto on_call = tool.on_call.load();
     return on_call ? on_call(name, data) : false;
   };
-  const bool was_entered = report();
+  const bool was_entered = report(), is_launch = std::string_view(name).starts_with("cuLaunchKernel");
+  tool.launching += is_launch;
+  // With DOUBLE_SLOW_LAUNCH a thread that keeps launching is nearly always inside one.
+  static const char* const delay = std::getenv("DOUBLE_SLOW_LAUNCH");
+  if (is_launch && delay) std::this_thread::sleep_for(std::chrono::microseconds(std::stoi(delay)));
   if constexpr (std::is_void_v<decltype(body())>) {
     body();
   } else {
     result = body();
   }
+  tool.launching -= is_launch;
   data.callbackSite = CUPTI_API_EXIT;
   const bool was_left = report();
   is_stuck |= was_entered && !was_left;

@@ -18,7 +18,7 @@ INSTANTIATE_TEST_SUITE_P(On, Switching, testing::Values(Driver::test_double, Dri
                          [](const auto& test) { return test.param == Driver::real ? "Gpu" : "Double"; });
 
 /// What the double says is being traced.
-constexpr int only_kernels = 1, only_calls = 2;
+constexpr int with_kernels = 1, with_calls = 2, with_peers = 4, all_kinds = with_kernels + with_peers;
 
 const std::string round_ranges = "--capture-range cudaProfilerApi -- recorded_target round_ranges ";
 
@@ -40,7 +40,7 @@ TEST_P(Switching, TracingRestsOutsideRangesAndLosesNothingInside) {
   const Outcome run = record(round_ranges);
   EXPECT_EQ(work_of_calls(run), std::vector(6, 1));
   if (GetParam() == Driver::test_double) {
-    EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(only_calls, 0)));
+    EXPECT_THAT(run.numbers(), ElementsAre(Pair(0, 0), Pair(0, 0)));
     EXPECT_THAT(notice_ids(run.trace()), testing::IsEmpty());
   }
 }
@@ -51,9 +51,9 @@ TEST_P(Switching, GraphsAreSplitUnlessTracingStaysOn) {
   EXPECT_EQ(work_of_calls(split), std::vector(8, 1));
   EXPECT_EQ(work_of_calls(whole), std::vector(8, 1));
   if (GetParam() == Driver::real) return;
-  EXPECT_THAT(split.numbers(), ElementsAre(Pair(0, 0), Pair(only_calls, 0)));
+  EXPECT_THAT(split.numbers(), ElementsAre(Pair(0, 0), Pair(with_peers, 0)));
   EXPECT_THAT(notice_ids(split.trace()), testing::Contains("graphs-by-node"));
-  EXPECT_THAT(whole.numbers(), ElementsAre(Pair(only_kernels, 0), Pair(only_kernels + only_calls, 0)));
+  EXPECT_THAT(whole.numbers(), ElementsAre(Pair(all_kinds, 0), Pair(all_kinds + with_calls, 0)));
   EXPECT_THAT(notice_ids(whole.trace()), testing::Contains("traced-throughout"));
   EXPECT_THAT(operations_of(whole.trace(), WorkKind::graph), SizeIs(testing::Ge(2)));
 }
@@ -61,6 +61,16 @@ TEST_P(Switching, GraphsAreSplitUnlessTracingStaysOn) {
 TEST_P(Switching, ThreadsThatAreInCallsAsItSwitchesKeepTheirOwnWork) {
   const Outcome run = record("--capture-range cudaProfilerApi -- recorded_target busy_ranges");
   EXPECT_THAT(work_of_calls(run), testing::AllOf(SizeIs(testing::Ge(3)), testing::Each(1)));
+}
+
+TEST_F(OnDouble, NothingIsSwitchedOffUnderALaunch) {
+  // The first are waited for. The second take too long for that.
+  for (const std::string microseconds : {"500", "30000"}) {
+    const Outcome run = shell("rm -f out.truelap; DOUBLE_SLOW_LAUNCH=" + microseconds +
+                              " truelap record -o out.truelap --capture-range cudaProfilerApi -- "
+                              "recorded_target busy_ranges");
+    EXPECT_THAT(work_of_calls(run), testing::AllOf(SizeIs(testing::Ge(3)), testing::Each(1))) << microseconds;
+  }
 }
 
 TEST_F(OnDouble, TracingEndsWithTheDurationEvenAfterARange) {
@@ -71,7 +81,7 @@ cuda.cuInit(0), cuda.cuProfilerStart(), cuda.cuProfilerStop()
 tracing, deadline = ctypes.CDLL("libcupti.so.13").double_is_tracing, time.time() + 20
 while tracing() % 2 and time.time() < deadline: time.sleep(0.05)
 print(tracing(), 0)')");
-  EXPECT_THAT(run.numbers(), ElementsAre(Pair(only_calls, 0))) << run.err;
+  EXPECT_THAT(run.numbers(), ElementsAre(Pair(with_calls, 0))) << run.err;
 }
 
 TEST_F(OnDouble, TheGraphsOfJaxAreSplit) {
@@ -109,7 +119,7 @@ TEST_P(Switching, AGraphThatIsMadeAfterTheRecordingRuns) {
 
 TEST_F(OnDouble, AnOldCuptiTracesOnOutsideRangesAndSaysSo) {
   const Outcome run = shell("DOUBLE_VERSION=130000 truelap record -o out.truelap " + round_ranges);
-  EXPECT_THAT(run.numbers(), ElementsAre(Pair(only_kernels, 0), Pair(only_kernels + only_calls, 0)))
+  EXPECT_THAT(run.numbers(), ElementsAre(Pair(all_kinds, 0), Pair(all_kinds + with_calls, 0)))
       << run.err;
   EXPECT_THAT(notice_ids(run.trace()), ElementsAre("traced-throughout"));
   EXPECT_TRUE(run.trace().info.complete);

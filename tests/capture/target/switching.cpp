@@ -57,6 +57,7 @@ void work_round_ranges(bool with_graphs) {
          waited += 10ms)
       std::this_thread::sleep_for(10ms);
     std::this_thread::sleep_for(50ms);
+    gpu.spin_and_wait(100);
     std::printf("%d 0\n", is_tracing ? is_tracing() : -1);
   };
   CUstream stream = new_stream();
