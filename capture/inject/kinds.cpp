@@ -83,8 +83,7 @@ bool disable_kinds(std::int64_t patience) {
   const bool keeps_kernels = traced_whole_graphs || cuda.version < records::cupti_13_update_1;
   while (enabled_count > 0) {
     const CUpti_ActivityKind kind = enabled_kinds[--enabled_count];
-    // When the last kind goes, CUPTI 13.0 stops following the graphs that it has prepared. This one is rare,
-    // though any kind adds half a microsecond to a launch.
+    // When the last kind goes, CUPTI 13.0 stops following the graphs that it has prepared. This one is rare.
     if (kind == CUPTI_ACTIVITY_KIND_MEMCPY2 && has_graphs) continue;
     if (kind != CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL || !keeps_kernels) cuda.cuptiActivityDisable(kind);
   }

@@ -1,5 +1,5 @@
 // The least that any tracer pays, for overhead.py: CUPTI's records of kernels, copies and memsets, thrown
-// away unread. With BARE_RESTS they are switched off at cuProfilerStop.
+// away unread. With BARE_RANGE=1 they are on only from cuProfilerStart to cuProfilerStop, and with 0 never.
 
 #include <cupti.h>
 #include <stdlib.h>
@@ -26,8 +26,9 @@ static void switch_kinds(CUptiResult (*change)(CUpti_ActivityKind)) {
   check(change(CUPTI_ACTIVITY_KIND_MEMSET));
 }
 
-static void on_stop(void*, CUpti_CallbackDomain, CUpti_CallbackId, const void* call) {
-  if (((const CUpti_CallbackData*)call)->callbackSite == CUPTI_API_EXIT) switch_kinds(cuptiActivityDisable);
+static void on_range(void*, CUpti_CallbackDomain, CUpti_CallbackId id, const void* call) {
+  if (((const CUpti_CallbackData*)call)->callbackSite != CUPTI_API_EXIT || !atoi(getenv("BARE_RANGE"))) return;
+  switch_kinds(id == CUPTI_DRIVER_TRACE_CBID_cuProfilerStart ? cuptiActivityEnable : cuptiActivityDisable);
 }
 
 int InitializeInjection(void) {
@@ -35,12 +36,13 @@ int InitializeInjection(void) {
   size_t size = sizeof on;
   check(cuptiActivitySetAttribute(CUPTI_ACTIVITY_ATTR_ZEROED_OUT_ACTIVITY_BUFFER, &size, &on));
   check(cuptiActivityRegisterCallbacks(lend, take_back));
-  switch_kinds(cuptiActivityEnable);
-  if (getenv("BARE_RESTS")) {
+  if (getenv("BARE_RANGE")) {
     CUpti_SubscriberHandle subscriber;
-    check(cuptiSubscribe(&subscriber, on_stop, NULL));
-    check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API,
-                              CUPTI_DRIVER_TRACE_CBID_cuProfilerStop));
+    check(cuptiSubscribe(&subscriber, on_range, NULL));
+    check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuProfilerStart));
+    check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuProfilerStop));
+  } else {
+    switch_kinds(cuptiActivityEnable);
   }
   return 1;
 }

@@ -126,7 +126,7 @@ def report(title: str, results: Rounds, figure: str) -> None:
     print(f"{title}: {statistics.mean(values['none']):.1f} ns with no tool")
     pairs = [(name, "none") for name in values if name != "none"]
     pairs += [("truelap", name) for name in values if name.startswith("nsys") or name == "bare"]
-    pairs += [("rested", "bare-rested")] if "rested" in values else []
+    pairs += [(name, f"bare-{name}") for name in values if f"bare-{name}" in values]
     for name, base in pairs:
         differences = [a - b for a, b in zip(values[name], values[base])]
         median = statistics.median(differences)
@@ -196,7 +196,8 @@ def main() -> None:
             "resting": [*record, "--capture-range", "nvtx:never", "--"],
             "rested": [*record, "--capture-range", "cudaProfilerApi", "--"],
             "bare": bare,
-            "bare-rested": [*bare, "BARE_RESTS=1"],
+            "bare-resting": [*bare, "BARE_RANGE=0"],
+            "bare-rested": [*bare, "BARE_RANGE=1"],
         }
         if {"cpp", "million", "flood"} & set(arguments.parts):
             subprocess.run(
