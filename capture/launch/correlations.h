@@ -27,7 +27,7 @@ class Correlations {
     Interval interval() const { return {start, end}; }
   };
 
-  PagedTable<Row, &Row::call> rows_;
+  PagedTable<Row, &Row::start, &Row::end, &Row::call> rows_;
   std::uint32_t next_ = 0;
 };
 

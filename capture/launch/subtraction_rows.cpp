@@ -101,7 +101,7 @@ void SubtractionRows::match_seen() {
       draft.subtractions.push_back({stop, start, site});
     } else {
       for (const ClockReadId read : {start, stop})
-        draft.clock_reads.column<&ClockRead::use>()[read] = ReadUse::deadline;
+        draft.clock_reads.plain().column<&ClockRead::use>()[read] = ReadUse::deadline;
     }
   }
 }
@@ -127,7 +127,7 @@ void SubtractionRows::follow_machine_code() {
   std::vector<bool> is_seed(native_.readers.size());
   for (const std::uint32_t reader : result.seeds) is_seed[reader] = true;
   for (const auto& [id, reader] : native_reads_) {
-    if (is_seed[reader]) draft.clock_reads.column<&ClockRead::use>()[id] = ReadUse::seed;
+    if (is_seed[reader]) draft.clock_reads.plain().column<&ClockRead::use>()[id] = ReadUse::seed;
   }
 }
 

@@ -221,7 +221,7 @@ std::int64_t TimelineBuilder::move_to_zero() {
                            &t.ranges.column<&Range::end>(),
                            &t.overheads.column<&Overhead::start>(),
                            &t.overheads.column<&Overhead::end>(),
-                           &t.samples.column<&Sample::time>(),
+                           &t.samples.plain().column<&Sample::time>(),
                            &t.event_stamps.column<&EventStamp::time>()};
   Time first = Time::max();
   for (const auto* times : columns) {

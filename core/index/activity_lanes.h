@@ -3,7 +3,7 @@
 #include "core/analysis/analysis.h"
 #include "core/analysis/blame/activity.h"
 #include "core/analysis/blame/profile.h"
-#include "core/index/stack.h"
+#include "core/index/sample_lanes.h"
 
 namespace truelap::index {
 
@@ -28,14 +28,15 @@ class ActivityLanes {
   ProcessId late_process() const { return late_; }
   const Stack& steps(ProcessId process) const { return steps_[process]; }
   const Stack& gaps(ProcessId process) const { return gaps_[process]; }
-  const Stack& samples(ThreadId thread) const { return samples_[thread]; }
-  const Source& source(std::uint32_t id) const { return sources_[id]; }
+  /// Those to begin with. The outline makes finer ones.
+  const SampleLanes& samples() const { return *samples_; }
+  const SampleOutline& sample_outline() const { return sample_outline_; }
+  Source source(Mark mark, std::uint32_t id) const;
   /// The gap that holds this time, if it is one of the run's.
   std::optional<Item> gap_at(ProcessId process, Time time) const;
 
  private:
-  std::uint32_t add(Interval interval, Source source);
-  void add_samples(const Analysis& analysis);
+  void add(Interval interval, Source source);
 
   std::vector<ProcessId> processes_;
   ProcessId late_ = no_id;
@@ -44,7 +45,8 @@ class ActivityLanes {
   std::vector<Source> sources_;
   std::vector<Stack> steps_;
   std::vector<Stack> gaps_;
-  std::vector<Stack> samples_;
+  SampleOutline sample_outline_;
+  std::shared_ptr<const SampleLanes> samples_;
 };
 
 }  // namespace truelap::index

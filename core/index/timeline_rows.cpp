@@ -35,7 +35,7 @@ void add_thread(RowList& rows, const Timeline& timeline, const ReadingLanes* rea
     add(RowKind::range_readings, "Timed ranges", readings->stack(id, StopwatchKind::range));
   }
   add(RowKind::ranges, "NVTX", readings != nullptr ? readings->untimed_ranges(id) : timeline.ranges[id]);
-  if (activity != nullptr) add(RowKind::samples, "Sampled stack", activity->samples(id));
+  if (activity != nullptr) add(RowKind::samples, "Sampled stack", activity->samples().stacks[id]);
   add(RowKind::calls, "API calls", timeline.calls[id]);
   add(RowKind::overheads, "Overhead", timeline.overheads[id]);
   if (readings != nullptr && !readings->library_stack(id).empty()) {

@@ -55,13 +55,13 @@ class PackedList {
   [[gnu::always_inline]] void push_back(Value value) {
     const std::int64_t number = value;
     recent_.push_back(number);
-    if (++size_ % PackedInts::block_size == 0) pack_recent();
+    if (++size_ % piece_size == 0) pack_recent();
   }
 
   std::size_t size() const { return size_; }
   bool empty() const { return size() == 0; }
   [[gnu::always_inline]] Value operator[](std::size_t place) const {
-    return static_cast<Value>(place < packed_size_ ? packed_[place] : recent_[place - packed_size_]);
+    return static_cast<Value>(place < packed_size_ ? pieces_[place / piece_size][place % piece_size] : recent_[place - packed_size_]);
   }
   Iterator begin() const { return {this, 0}; }
   Iterator end() const { return {this, size()}; }
@@ -79,9 +79,9 @@ class PackedList {
    private:
     [[gnu::noinline]] void unpack(std::size_t block) {
       block_ = block;
-      if (const std::size_t first = block * PackedInts::block_size; first < list_.packed_size_)
-        return list_.packed_.unpack(first, values_);
-      std::ranges::copy(list_.recent_, values_.begin());
+      const std::size_t first = block * PackedInts::block_size;
+      if (first < list_.packed_size_) return list_.pieces_[first / piece_size].unpack(first % piece_size, values_);
+      std::copy_n(&list_.recent_[first % piece_size], std::min(values_.size(), list_.size_ - first), values_.begin());
     }
 
     const PackedList& list_;
@@ -94,14 +94,30 @@ class PackedList {
     return first_where(0, size(), [&](std::size_t place) { return (*this)[place] >= value; });
   }
 
+  /// The same, in O(log of its distance from `near`).
+  std::uint32_t place_of(Value value, std::size_t near) const {
+    std::size_t first = std::min(near, size()), end = first;
+    for (std::size_t step = 1; first > 0 && (*this)[first - 1] >= value; step *= 2) {
+      end = first - 1;
+      first -= std::min(first, step);
+    }
+    for (std::size_t step = 1; end < size() && (*this)[end] < value; step *= 2) {
+      first = end + 1;
+      end = std::min(size(), end + step);
+    }
+    return first_where(first, end, [&](std::size_t place) { return (*this)[place] >= value; });
+  }
+
  private:
+  static constexpr std::size_t piece_size = 16 * PackedInts::block_size;
+
   [[gnu::noinline]] void pack_recent() {
-    packed_.append(recent_, Trend);
+    pieces_.emplace_back(recent_, Trend);
     packed_size_ = size_;
     recent_.clear();
   }
 
-  PackedInts packed_;
+  std::vector<PackedInts> pieces_;
   std::size_t size_ = 0;
   std::size_t packed_size_ = 0;
   std::vector<std::int64_t> recent_;

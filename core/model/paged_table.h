@@ -7,15 +7,16 @@
 
 namespace truelap {
 
-/// A table of intervals that can be too large for plain columns. Its first rows may be packed in pages, at a
+/// A table of intervals or instants that can be too large for plain columns. Its first rows may be packed in pages, at a
 /// fifth of the size or still in their file, and the rest are held as a ColumnTable holds them. Reading a row
 /// is the same either way, but throws Error if its page in the file is damaged.
-template <class RowType, auto... Rest>
+template <class RowType, auto First, auto... Rest>
 class PagedTable {
  public:
   using Row = RowType;
-  using Plain = ColumnTable<Row, &Row::start, &Row::end, Rest...>;
+  using Plain = ColumnTable<Row, First, Rest...>;
   static constexpr std::size_t column_count = Plain::column_count;
+  static constexpr auto sorted_by = First;
 
   PagedTable() = default;
   explicit PagedTable(Pages pages) : pages_(std::move(pages)) { pages_.renew_key(); }
@@ -37,7 +38,7 @@ class PagedTable {
     const std::size_t next = after - pages_.extents.begin();
     return first_where(next == 0 ? 0 : pages_.first_row(next - 1),
                        after == pages_.extents.end() ? size() : pages_.first_row(next),
-                       [&](std::size_t row) { return (*this)[row].start >= time; });
+                       [&](std::size_t row) { return (*this)[row].*First >= time; });
   }
 
   /// The first row from `row` on that ends after `time`, or the size. It reads no page that has none.
@@ -58,6 +59,7 @@ class PagedTable {
   /// and no start before it, only its length is right.
   template <auto... Members, class Visit>
   [[gnu::always_inline]] void scan(Visit visit) const {
+    static_assert((!is_wide<Members> && ...));
     std::array<std::array<std::int64_t, PackedInts::block_size>, sizeof...(Members)> numbers;
     const std::uint32_t stride = std::min<std::uint32_t>(PackedInts::block_size, 1U << pages_.bits);
     for (std::uint32_t first = 0, count = 0; first < pages_.rows; first += count) {
@@ -138,20 +140,34 @@ class PagedTable {
     std::size_t next = 0;
     const auto add = [&](auto number_at) {
       for (std::size_t row = 0; row < numbers.size(); ++row) numbers[row] = number_at(row);
-      page.columns[next].append(numbers, next == 0 ? PackedInts::Trend::rising : PackedInts::Trend::level);
-      page.columns[next++].shrink_to_fit();
+      page.columns[next] = {numbers, next == 0 ? PackedInts::Trend::rising : PackedInts::Trend::level};
+      ++next;
     };
-    add([&](std::size_t row) { return ns(rows[row].start); });
-    add([&](std::size_t row) { return ns(rows[row].interval().length()); });
-    // Signed, so that no_id lies next to the first ids.
-    (add([&](std::size_t row) { return static_cast<std::int32_t>(rows[row].*Rest); }), ...);
+    const Time* starts = rows.template column<First>().data();
+    add([starts](std::size_t row) { return ns(starts[row]); });
+    const auto add_member = [&]<class Value>(const Value* values) {
+      if constexpr (std::is_same_v<Value, Time>) {
+        add([=](std::size_t row) { return ns(values[row] - starts[row]); });
+      } else if constexpr (std::is_same_v<Value, Duration>) {
+        add([=](std::size_t row) { return ns(values[row]) & UINT32_MAX; });
+        add([=](std::size_t row) { return ns(values[row]) >> 32; });
+      } else {
+        // Signed, so that no_id lies next to the first ids.
+        add([=](std::size_t row) { return static_cast<std::int32_t>(values[row]); });
+      }
+    };
+    (add_member(rows.template column<Rest>().data()), ...);
     return page;
   }
 
   /// From the least start to the greatest end, of at least one row.
   static Interval extent_of(const Plain& rows) {
-    return {std::ranges::min(rows.template column<&Row::start>()),
-            std::ranges::max(rows.template column<&Row::end>())};
+    const auto [least, greatest] = std::ranges::minmax(rows.template column<First>());
+    if constexpr (requires { &Row::end; }) {
+      return {least, std::ranges::max(rows.template column<&Row::end>())};
+    } else {
+      return {least, greatest};
+    }
   }
 
   bool operator==(const PagedTable& other) const { return slice(0, size()) == other.slice(0, other.size()); }
@@ -178,31 +194,45 @@ class PagedTable {
   }
 
   template <auto Member>
-  static constexpr std::size_t column_of() {
+  using ValueOf = std::remove_reference_t<decltype(std::declval<Row&>().*Member)>;
+  /// Two clocks' values can be further apart than one packed column allows, so a duration has two.
+  template <auto Member>
+  static constexpr bool is_wide = std::is_same_v<ValueOf<Member>, Duration>;
+
+  template <auto Member>
+  static consteval std::size_t column_of() {
     using table_detail::Column;
-    constexpr std::array is_it{std::is_same_v<Column<Member>, Column<&Row::start>>,
-                               std::is_same_v<Column<Member>, Column<&Row::end>>,
+    constexpr std::array is_it{std::is_same_v<Column<Member>, Column<First>>,
                                std::is_same_v<Column<Member>, Column<Rest>>...};
-    return std::find(is_it.begin(), is_it.end(), true) - is_it.begin();
+    constexpr std::array widths{1, 1 + is_wide<Rest>...};
+    std::size_t column = 0;
+    for (std::size_t member = 0; !is_it[member]; ++member) column += widths[member];
+    return column;
   }
 
+  /// A second time is an end, and is packed as a length.
   template <auto Member>
   [[gnu::always_inline]] static void set_member(Row& row, std::int64_t number) {
     if constexpr (column_of<Member>() == 0) {
-      row.start = time_at(number);
-    } else if constexpr (column_of<Member>() == 1) {
-      row.end = row.start + Duration(number);
+      row.*Member = time_at(number);
+    } else if constexpr (std::is_same_v<ValueOf<Member>, Time>) {
+      row.*Member = row.*First + Duration(number);
     } else {
-      row.*Member = static_cast<std::remove_reference_t<decltype(row.*Member)>>(number);
+      row.*Member = static_cast<ValueOf<Member>>(number);
     }
+  }
+
+  template <auto Member>
+  [[gnu::always_inline]] static std::int64_t number_of(const Page& page, std::size_t index) {
+    const PackedInts* columns = &page.columns[column_of<Member>()];
+    if constexpr (is_wide<Member>) return columns[0][index] | columns[1][index] << 32;
+    return columns[0][index];
   }
 
   [[gnu::always_inline]] static Row row_of(const Page& page, std::size_t index) {
     Row row;
-    set_member<&Row::start>(row, page.columns[0][index]);
-    set_member<&Row::end>(row, page.columns[1][index]);
-    std::size_t next = 2;
-    (set_member<Rest>(row, page.columns[next++][index]), ...);
+    set_member<First>(row, number_of<First>(page, index));
+    (set_member<Rest>(row, number_of<Rest>(page, index)), ...);
     return row;
   }
 

@@ -7,6 +7,8 @@
 #include <list>
 #include <mutex>
 
+#include "core/model/bulk_store.h"
+
 namespace truelap {
 namespace {
 
@@ -22,21 +24,24 @@ struct PageCache {
   std::mutex mutex;
   std::list<Slot*> by_age;
   std::size_t bytes = 0;
+  std::size_t heap_bytes = 0;
   std::size_t dropped = 0;  ///< Since memory was last given back.
   int rooms = 0;
 
+  std::size_t used() const { return rooms > 0 ? heap_bytes : bytes; }
   std::size_t budget() const {
     static const std::size_t quarter = sysconf(_SC_PHYS_PAGES) / 4 * sysconf(_SC_PAGESIZE);
     return rooms > 0 ? std::max(quarter, browsing_budget) : browsing_budget;
   }
   void drop(Slot& slot) {
     bytes -= slot.page->bytes();
+    heap_bytes -= slot.page->heap_bytes();
     by_age.erase(slot.place);
     slot.page.reset();
   }
   /// It unlocks.
   void keep_to_budget(std::unique_lock<std::mutex>& lock) {
-    while (bytes > budget()) {
+    while (used() > budget()) {
       dropped += by_age.front()->page->bytes();
       drop(*by_age.front());
     }
@@ -59,6 +64,12 @@ PageCache& page_cache() {
 std::size_t Page::bytes() const {
   std::size_t all = sizeof *this;
   for (const PackedInts& column : columns) all += column.bytes();
+  return all;
+}
+
+std::size_t Page::heap_bytes() const {
+  std::size_t all = sizeof *this;
+  for (const PackedInts& column : columns) all += column.heap_bytes();
   return all;
 }
 
@@ -87,6 +98,7 @@ std::shared_ptr<const Page> PageSource::page(std::size_t number) const {
     lock.lock();
     if (!slot.page) {
       cache.bytes += page->bytes();
+      cache.heap_bytes += page->heap_bytes();
       slot = {std::move(page), cache.by_age.insert(cache.by_age.end(), &slot)};
     }
   }
@@ -110,16 +122,22 @@ RoomForPages::~RoomForPages() {
 
 bool RoomForPages::is_full() const {  // NOLINT(readability-convert-member-functions-to-static)
   const std::lock_guard lock(page_cache().mutex);
-  return page_cache().bytes + browsing_budget / 2 > page_cache().budget();
+  return page_cache().used() + browsing_budget / 2 > page_cache().budget();
 }
 
 void return_free_memory() {
   malloc_trim(0);
+  bulk_store().let_go();
 }
 
 std::size_t page_bytes() {
   const std::lock_guard lock(page_cache().mutex);
   return page_cache().bytes;
+}
+
+std::shared_ptr<const Page> Pages::page(std::size_t number) const {
+  bulk_store().let_go_now_and_then();
+  return source ? source->page(number) : kept[number];
 }
 
 void Pages::renew_key() {

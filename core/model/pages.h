@@ -4,6 +4,7 @@
 #include <array>
 #include <functional>
 #include <memory>
+#include <vector>
 
 #include "core/model/packed_ints.h"
 #include "core/model/time.h"
@@ -17,6 +18,7 @@ struct Page {
   std::array<PackedInts, 9> columns;
 
   std::size_t bytes() const;
+  std::size_t heap_bytes() const;
 };
 
 struct Outline;
@@ -43,8 +45,8 @@ class PageSource {
   std::shared_ptr<const Outline> outline_;
 };
 
-/// While one lives, the budget is a quarter of the machine's memory. It is for work that goes over all the
-/// rows many times.
+/// While one lives, only pages on the heap count, and the budget is a quarter of the machine's memory. It is
+/// for work that goes over all the rows many times.
 class RoomForPages {
  public:
   RoomForPages();
@@ -71,9 +73,7 @@ struct Pages {
   std::vector<std::shared_ptr<const Page>> kept;  ///< Unless there is a source.
   std::shared_ptr<const PageSource> source;
 
-  std::shared_ptr<const Page> page(std::size_t number) const {
-    return source ? source->page(number) : kept[number];
-  }
+  std::shared_ptr<const Page> page(std::size_t number) const;
   std::uint32_t first_row(std::size_t number) const {
     return static_cast<std::uint32_t>(std::min<std::size_t>(number << bits, rows));
   }

@@ -42,7 +42,7 @@ struct Call {
 
   Interval interval() const { return {start, end}; }
 };
-using Calls = PagedTable<Call, &Call::thread, &Call::api, &Call::result, &Call::stream, &Call::event,
+using Calls = PagedTable<Call, &Call::start, &Call::end, &Call::thread, &Call::api, &Call::result, &Call::stream, &Call::event,
                          &Call::site, &Call::flags>;
 
 /// One piece of GPU work. One call may submit several: a graph traced node by node, a batched copy.
@@ -55,7 +55,7 @@ struct Operation {
 
   Interval interval() const { return {start, end}; }
 };
-using Operations = PagedTable<Operation, &Operation::call, &Operation::stream, &Operation::work>;
+using Operations = PagedTable<Operation, &Operation::start, &Operation::end, &Operation::call, &Operation::stream, &Operation::work>;
 
 /// The arguments and result of one cudaEventElapsedTime call. Its return code is the call's.
 struct ElapsedTime {
@@ -90,7 +90,7 @@ struct ClockRead {
   std::uint32_t skipped = 0;  ///< Reads of a polling loop just before this one that were counted, not kept.
   ReadUse use = ReadUse::unknown;
 };
-using ClockReads = ColumnTable<ClockRead, &ClockRead::time, &ClockRead::value, &ClockRead::thread,
+using ClockReads = PagedTable<ClockRead, &ClockRead::time, &ClockRead::value, &ClockRead::thread,
                                &ClockRead::clock, &ClockRead::site, &ClockRead::skipped, &ClockRead::use>;
 
 /// The program took one clock read from another: seen as it ran in Python, and in its code if native.
@@ -123,7 +123,7 @@ struct Sample {
   std::uint8_t is_collecting = 0;  ///< The interpreter's garbage collector was running.
 };
 using Samples =
-    ColumnTable<Sample, &Sample::time, &Sample::thread, &Sample::site, &Sample::cpu, &Sample::is_collecting>;
+    PagedTable<Sample, &Sample::time, &Sample::thread, &Sample::site, &Sample::cpu, &Sample::is_collecting>;
 
 enum class OverheadKind : std::uint8_t {
   tracer,      ///< The recorder's or CUPTI's own work on one of the program's threads.

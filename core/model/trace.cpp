@@ -6,7 +6,7 @@ namespace truelap {
 void read_pages(const Capture& capture, const RoomForPages& room, const Progress& progress) {
   std::vector<std::pair<const PageSource*, std::size_t>> all;
   for (const std::shared_ptr<const Trace>& run : capture.runs) {
-    for (const Pages* pages : {&run->operations.pages(), &run->calls.pages()}) {
+    for (const Pages* pages : {&run->operations.pages(), &run->calls.pages(), &run->clock_reads.pages(), &run->samples.pages()}) {
       for (std::size_t number = 0; pages->source && number < pages->extents.size(); ++number)
         all.emplace_back(pages->source.get(), number);
     }
@@ -19,22 +19,15 @@ void read_pages(const Capture& capture, const RoomForPages& room, const Progress
 
 Interval extent(const Trace& trace) {
   Interval all{latest_time, earliest_time};
-  const auto widen = [&all](const std::vector<Time>& starts, const std::vector<Time>& ends) {
-    if (starts.empty()) return;
-    all.start = std::min(all.start, starts.front());
-    all.end = std::max(all.end, *std::max_element(ends.begin(), ends.end()));
-  };
+  const auto widen = [&all](Interval part) { all = {std::min(all.start, part.start), std::max(all.end, part.end)}; };
   const auto widen_by_table = [&]<class Rows>(const Rows& rows) {
-    if (!rows.is_paged())
-      widen(rows.plain().template column<&Rows::Row::start>(),
-            rows.plain().template column<&Rows::Row::end>());
-    for (const Interval page : rows.pages().extents)
-      all = {std::min(all.start, page.start), std::max(all.end, page.end)};
+    if (!rows.is_paged() && !rows.empty()) widen(Rows::extent_of(rows.plain()));
+    for (const Interval page : rows.pages().extents) widen(page);
   };
   widen_by_table(trace.calls);
   widen_by_table(trace.operations);
-  widen(trace.ranges.column<&Range::start>(), trace.ranges.column<&Range::end>());
-  widen(trace.clock_reads.column<&ClockRead::time>(), trace.clock_reads.column<&ClockRead::time>());
+  widen_by_table(trace.clock_reads);
+  for (std::uint32_t row = 0; row < trace.ranges.size(); ++row) widen(trace.ranges[row].interval());
   return all.end < all.start ? Interval{} : all;
 }
 

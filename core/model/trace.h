@@ -75,14 +75,16 @@ std::uint64_t lost_records(const Trace& trace);
 /// still in their file are checked as they are read.
 void validate(const Trace& trace);
 
-/// How many there are of each thing that a call or an operation refers to.
+/// How many there are of each thing that a row in a page refers to.
 struct RowLimits {
-  std::size_t threads = 0, apis = 0, streams = 0, sites = 0, works = 0, calls = 0;
+  std::size_t threads = 0, apis = 0, streams = 0, sites = 0, works = 0, calls = 0, clocks = 0;
 };
 RowLimits limits_of(const Trace& trace);
 
 /// The same check, for some neighbouring rows.
 void validate(const Calls::Plain& calls, const RowLimits& limits);
 void validate(const Operations::Plain& operations, const RowLimits& limits);
+void validate(const ClockReads::Plain& reads, const RowLimits& limits);
+void validate(const Samples::Plain& samples, const RowLimits& limits);
 
 }  // namespace truelap

@@ -112,12 +112,12 @@ std::shared_ptr<const Trace> TraceBuilder::finish() && {
   sort_calls_and_operations(draft_);
   sort_rows<&ElapsedTime::call>(draft_.elapsed_times);
   sort_rows<&EventStamp::call>(draft_.event_stamps);
-  sort_referred_rows<&ClockRead::time>(draft_.clock_reads,
+  sort_referred_rows<&ClockRead::time>(draft_.clock_reads.plain(),
                                        {&draft_.subtractions.column<&Subtraction::stop>(),
                                         &draft_.subtractions.column<&Subtraction::start>()});
   sort_rows<&Subtraction::stop>(draft_.subtractions);
   sort_rows<&TaskSwitch::time>(draft_.task_switches);
-  sort_rows<&Sample::time>(draft_.samples);
+  sort_rows<&Sample::time>(draft_.samples.plain());
   sort_rows<&Allocation::start>(draft_.allocations);
   sort_rows<&Migration::start>(draft_.migrations);
   sort_rows<&Overhead::start>(draft_.overheads);

@@ -99,12 +99,7 @@ void validate_tables(const Trace& t) {
   check_table<&EventStamp::call>("event stamps", t.event_stamps, [&](const EventStamp& stamp) {
     return refers(stamp.call, t.calls) && in_range(stamp.time);
   });
-  check_table<&ClockRead::time>("clock reads", t.clock_reads, [&](const ClockRead& read) {
-    constexpr Duration largest_value{std::int64_t{1} << 62};  // The year 2116 on the wall clock.
-    return in_range(read.time) && -largest_value < read.value && read.value < largest_value &&
-           refers(read.thread, t.threads) && refers(read.clock, t.clocks) && may_refer(read.site, t.sites) &&
-           read.use <= ReadUse::deadline;
-  });
+  check_pages(t.clock_reads, limits_of(t));
   check_table<&Subtraction::stop>("subtractions", t.subtractions, [&](const Subtraction& one) {
     return refers(one.stop, t.clock_reads) && refers(one.start, t.clock_reads) &&
            may_refer(one.site, t.sites);
@@ -112,10 +107,7 @@ void validate_tables(const Trace& t) {
   check_table<&TaskSwitch::time>("task switches", t.task_switches, [&](const TaskSwitch& one) {
     return in_range(one.time) && refers(one.thread, t.threads);
   });
-  check_table<&Sample::time>("samples", t.samples, [&](const Sample& sample) {
-    return in_range(sample.time) && refers(sample.thread, t.threads) && refers(sample.site, t.sites) &&
-           sample.cpu >= 0ns && sample.cpu <= 1h;
-  });
+  check_pages(t.samples, limits_of(t));
   check_table<&Overhead::start>("overheads", t.overheads, [&](const Overhead& overhead) {
     return in_range(overhead.interval()) && refers(overhead.thread, t.threads) &&
            overhead.kind <= OverheadKind::queue_full;
@@ -139,7 +131,7 @@ void validate_tables(const Trace& t) {
 
 RowLimits limits_of(const Trace& trace) {
   return {trace.threads.size(), trace.apis.size(),  trace.streams.size(),
-          trace.sites.size(),   trace.works.size(), trace.calls.size()};
+          trace.sites.size(),   trace.works.size(), trace.calls.size(), trace.clocks.size()};
 }
 
 void validate(const Calls::Plain& calls, const RowLimits& limits) {
@@ -153,6 +145,22 @@ void validate(const Operations::Plain& operations, const RowLimits& limits) {
   check_table<&Operation::start>("operations", operations, [limits](const Operation& operation) {
     return in_range(operation.interval()) && is_none_or_below(operation.call, limits.calls) &&
            operation.stream < limits.streams && operation.work < limits.works;
+  });
+}
+
+void validate(const ClockReads::Plain& reads, const RowLimits& limits) {
+  check_table<&ClockRead::time>("clock reads", reads, [limits](const ClockRead& read) {
+    constexpr Duration largest_value{std::int64_t{1} << 62};  // The year 2116 on the wall clock.
+    return in_range(read.time) && -largest_value < read.value && read.value < largest_value &&
+           read.thread < limits.threads && read.clock < limits.clocks && is_none_or_below(read.site, limits.sites) &&
+           read.use <= ReadUse::deadline;
+  });
+}
+
+void validate(const Samples::Plain& samples, const RowLimits& limits) {
+  check_table<&Sample::time>("samples", samples, [limits](const Sample& sample) {
+    return in_range(sample.time) && sample.thread < limits.threads && sample.site < limits.sites &&
+           sample.cpu >= 0ns && sample.cpu <= 1h;
   });
 }
 

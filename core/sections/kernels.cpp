@@ -64,7 +64,7 @@ Table kernel_table(const Report& report, std::size_t run, Depth depth) {
   const RunReport& of_run = report.runs[run];
   // In the window a row selects its launches, so each shape keeps its own.
   const std::vector<KernelRow> all =
-      depth < Depth::window ? work::with_shapes_joined(of_run.trace(), of_run.kernels) : of_run.kernels;
+      depth < Depth::window ? work::with_shapes_joined(of_run.kernels) : of_run.kernels;
   const std::span<const KernelRow> shown =
       std::span(all).first(std::min(all.size(), depth == Depth::screen  ? most_on_screen
                                                 : depth < Depth::window ? most_on_page

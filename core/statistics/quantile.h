@@ -12,6 +12,11 @@ enum class Between {
   interpolated,  ///< A double on the line between them. For durations.
 };
 
+/// Counted from zero, among at least one value.
+constexpr std::size_t nearest_rank(std::size_t count, std::size_t percent) {
+  return std::max<std::size_t>(1, (percent * count + 99) / 100) - 1;
+}
+
 /// Of at least one value. It reorders them. O(n).
 template <Between Rule = Between::nearest_rank, class Value>
 auto quantile(std::vector<Value>& values, std::size_t percent) {
@@ -20,7 +25,7 @@ auto quantile(std::vector<Value>& values, std::size_t percent) {
     return values.begin() + rank;
   };
   if constexpr (Rule == Between::nearest_rank) {
-    return *select(std::max<std::size_t>(1, (percent * values.size() + 99) / 100) - 1);
+    return *select(nearest_rank(values.size(), percent));
   } else {
     const std::size_t place = percent * (values.size() - 1);
     const auto below = select(place / 100);

@@ -2,7 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 #include "core/model/error.h"
+#include "core/store/capture_file.h"
 #include "core/store/plain_rows.h"
 
 namespace truelap::store {
@@ -53,7 +56,7 @@ struct StoredPages {
     const typename Rows::Plain& rows = (part.trace.*table).plain();
     validate(rows, limits);
     if (Rows::extent_of(rows) != pages.extents[number] ||
-        (number + 1 < chunks.size() && rows[rows.size() - 1].start > pages.extents[number + 1].start))
+        (number + 1 < chunks.size() && rows[rows.size() - 1].*Rows::sorted_by > pages.extents[number + 1].start))
       throw damaged_table(name, "has rows outside their chunk's time");
     return Rows::pack(rows);
   }
@@ -75,11 +78,19 @@ std::vector<ChunkEntry> take_paged_chunks(RunRead& run) {
   const auto has = [&run](std::string_view table) {
     return std::ranges::count(run.chunks, table, &ChunkEntry::table) > 0;
   };
-  const bool pages_calls = has("call_clusters"), pages_operations = has("operation_clusters");
-  const auto taken =
-      std::stable_partition(run.chunks.begin(), run.chunks.end(), [&](const ChunkEntry& chunk) {
-        return !(pages_calls && chunk.table == "calls") && !(pages_operations && chunk.table == "operations");
-      });
+  // Format 1 does not say what time a chunk covers.
+  const auto is_long = [&run](std::string_view table) {
+    return std::ranges::any_of(run.chunks, [table](const ChunkEntry& chunk) {
+      return chunk.table == table && chunk.start && chunk.first_row + chunk.shape.rows >= least_paged_rows;
+    });
+  };
+  const std::map<std::string_view, bool> is_paged{{"calls", has("call_clusters")},
+                                                  {"operations", has("operation_clusters")},
+                                                  {"clock_reads", is_long("clock_reads")},
+                                                  {"samples", is_long("samples")}};
+  const auto taken = std::stable_partition(run.chunks.begin(), run.chunks.end(), [&](const ChunkEntry& chunk) {
+    return !is_paged.contains(chunk.table) || !is_paged.at(chunk.table);
+  });
   std::vector<ChunkEntry> chunks(taken, run.chunks.end());
   run.chunks.erase(taken, run.chunks.end());
   return chunks;
@@ -88,13 +99,17 @@ std::vector<ChunkEntry> take_paged_chunks(RunRead& run) {
 void open_paged_tables(RunRead& run, std::vector<ChunkEntry> chunks,
                        const std::shared_ptr<const ChunkReader>& reader, const std::string& file,
                        std::int64_t& room, Unread& unread) {
-  const auto open = [&]<class Rows>(const std::shared_ptr<StoredPages<Rows>>& stored, Outline& outline) {
+  const auto open = [&]<class Rows>(const std::shared_ptr<StoredPages<Rows>>& stored, auto... outline) {
     if (stored->chunks.empty()) return;
     stored->reader = reader;
     stored->limits = limits_of(run.trace);
     stored->read(0, unread);  // Which columns there are is known now, and not only when a page is needed.
     Rows& table = run.trace.*stored->table;
-    validate(outline, keys_of(run.trace, table), stored->pages);
+    std::shared_ptr<const Outline> kept;
+    if constexpr (sizeof...(outline) > 0) {
+      kept = std::make_shared<const Outline>(std::move(*outline)...);
+      validate(*kept, keys_of(run.trace, table), stored->pages);
+    }
     const auto read = [stored, file](std::size_t number) {
       try {
         Unread known_already;
@@ -105,12 +120,13 @@ void open_paged_tables(RunRead& run, std::vector<ChunkEntry> chunks,
       }
     };
     Pages pages = stored->pages;
-    pages.source = std::make_shared<const PageSource>(pages.extents.size(), read,
-                                                      std::make_shared<const Outline>(std::move(outline)));
+    pages.source = std::make_shared<const PageSource>(pages.extents.size(), read, kept);
     table = Rows(std::move(pages));
   };
-  open(listed("calls", &Trace::calls, chunks, room), run.call_outline);
-  open(listed("operations", &Trace::operations, chunks, room), run.operation_outline);
+  open(listed("calls", &Trace::calls, chunks, room), &run.call_outline);
+  open(listed("operations", &Trace::operations, chunks, room), &run.operation_outline);
+  open(listed("clock_reads", &Trace::clock_reads, chunks, room));
+  open(listed("samples", &Trace::samples, chunks, room));
 }
 
 }  // namespace truelap::store

@@ -1,12 +1,12 @@
-// The calls and operations of a large capture, which stay in the file until they are needed.
+// The long tables of a large capture, which stay in the file until they are needed.
 #pragma once
 
 #include "core/store/chunked_tables.h"
 
 namespace truelap::store {
 
-/// Takes the chunks of the tables that have an outline out of the run's directory. Such a table is read in
-/// pages.
+/// Takes the chunks of the tables that are read in pages out of the run's directory: those that have an outline,
+/// and many clock reads or samples.
 std::vector<ChunkEntry> take_paged_chunks(RunRead& run);
 
 /// Gives those tables their pages, once the rest of the run has been read. `room` is the number of rows that

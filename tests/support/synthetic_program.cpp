@@ -207,7 +207,7 @@ Duration SyntheticProgram::read_clock(const Stack& stack, ClockKind kind, Durati
 }
 
 Duration SyntheticProgram::subtract(Duration stop, Duration start, const Stack& stack) {
-  const std::vector<Duration>& values = draft().clock_reads.column<&ClockRead::value>();
+  const std::vector<Duration>& values = draft().clock_reads.plain().column<&ClockRead::value>();
   const auto read_of = [&values](Duration value) {
     return static_cast<ClockReadId>(values.rend() - std::find(values.rbegin(), values.rend(), value) - 1);
   };

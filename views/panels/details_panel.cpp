@@ -16,7 +16,7 @@ document::Section details_of(const spans::Spans& spans, const RunViews& run, con
   if (index::is_call(item.mark)) return sections::call_details(spans, item.id);
   if (!index::is_activity(item.mark))
     return sections::interval_details(spans, std::move(name), item.interval);
-  const index::ActivityLanes::Source& source = run.lanes.source(item.id);
+  const index::ActivityLanes::Source source = run.lanes.source(item.mark, item.id);
   if (item.mark == index::Mark::gap) return sections::gap_details(spans, run.activity.gaps[source.row]);
   if (item.mark == index::Mark::sample)
     return sections::interval_details(spans, std::move(name), item.interval, source.site);

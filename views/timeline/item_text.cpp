@@ -117,7 +117,7 @@ QString condition_tooltip(const index::Timeline& timeline, DeviceId device, Time
 
 QString activity_label(const TimelineScene& scene, index::Mark mark, std::uint32_t id) {
   const spans::Spans& spans = scene.analysis->spans();
-  const index::ActivityLanes::Source& source = scene.run->lanes.source(id);
+  const index::ActivityLanes::Source source = scene.run->lanes.source(mark, id);
   if (mark == index::Mark::sample) {
     return plain(spans.sites->is_library_frame(source.row)
                      ? spans.trace().frames[source.row].function
@@ -165,7 +165,7 @@ std::uint64_t label_key(const TimelineScene& scene, index::Mark mark, std::uint3
   std::uint64_t key = id;
   if (index::is_operation(mark)) key = trace.works[scene.timeline->work_of(id)].name;
   if (index::is_call(mark)) key = scene.timeline->api_of(id);
-  if (mark == index::Mark::sample) key = scene.run->lanes.source(id).row;
+  if (mark == index::Mark::sample) key = scene.run->lanes.source(mark, id).row;
   if (mark == index::Mark::range) key = trace.ranges[id].name;
   if (mark == index::Mark::overhead) key = static_cast<std::uint64_t>(trace.overheads[id].kind);
   return key * index::mark_count + static_cast<std::uint64_t>(mark);

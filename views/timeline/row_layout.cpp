@@ -26,6 +26,15 @@ int fixed_track_height(const index::TimelineRow& row) {
 
 void RowLayout::set_rows(std::vector<index::TimelineRow> rows) {
   rows_ = std::move(rows);
+  samples_.reset();
+  place();
+}
+
+void RowLayout::show_samples(std::shared_ptr<const index::SampleLanes> lanes) {
+  samples_ = std::move(lanes);
+  for (index::TimelineRow& row : rows_) {
+    if (row.kind == index::RowKind::samples) row.stack = &samples_->stacks[row.owner];
+  }
   place();
 }
 
@@ -49,6 +58,7 @@ std::unique_ptr<RowLayout> RowLayout::kept_to(Interval view) const {
   copy->room_ = room_;
   copy->needed_in_ = view;
   copy->set_rows(rows_);
+  copy->samples_ = samples_;
   return copy;
 }
 

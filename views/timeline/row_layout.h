@@ -28,6 +28,10 @@ class RowLayout {
 
   /// Rows stay collapsed or pinned by their keys.
   void set_rows(std::vector<index::TimelineRow> rows);
+  /// In place of those that the rows came with.
+  void show_samples(std::shared_ptr<const index::SampleLanes> lanes);
+  /// Null until then.
+  const index::SampleLanes* samples() const { return samples_.get(); }
   /// Tracks grow, within limits, to fill this height.
   void set_room(int height);
   /// Collapses or expands a group; pins or unpins any other row.
@@ -52,6 +56,7 @@ class RowLayout {
   bool is_left_out(std::size_t row) const;
 
   std::vector<index::TimelineRow> rows_;
+  std::shared_ptr<const index::SampleLanes> samples_;
   std::vector<PlacedRow> placed_;
   std::set<std::string> toggled_;
   std::optional<Interval> needed_in_;

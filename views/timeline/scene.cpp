@@ -35,7 +35,7 @@ const PlacedRow* TimelineScene::row_of(const index::Item& item) const {
     return layout->find(item.mark == index::Mark::sample ? index::RowKind::samples
                         : item.mark == index::Mark::gap  ? index::RowKind::gaps
                                                          : index::RowKind::steps,
-                        run->lanes.source(item.id).owner);
+                        run->lanes.source(item.mark, item.id).owner);
   }
   if (item.mark == index::Mark::migration)
     return layout->find(index::RowKind::migrations, trace.migrations[item.id].process);

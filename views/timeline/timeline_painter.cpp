@@ -17,7 +17,7 @@ constexpr float dimmed = 0.25F;
 /// Of one that is wide enough to be drawn by itself.
 Tone tone_of_item(const TimelineScene& scene, index::Mark mark, std::uint32_t id) {
   if (mark == index::Mark::gap)
-    return tone_of(scene.run->activity.gaps[scene.run->lanes.source(id).row].cause);
+    return tone_of(scene.run->activity.gaps[scene.run->lanes.source(index::Mark::gap, id).row].cause);
   if (mark != index::Mark::kernel || !scene.colours_by_kernel) return tone_of(mark);
   return document::nth_tone(scene.timeline->trace->works[scene.timeline->work_of(id)].name);
 }

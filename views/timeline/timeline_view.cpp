@@ -4,6 +4,7 @@
 
 #include <sys/resource.h>
 #include <unistd.h>
+#include "core/model/error.h"
 #include "core/wording/stopwatches.h"
 #include "views/common/qt_text.h"
 #include "views/common/widgets.h"
@@ -18,6 +19,12 @@ constexpr std::size_t most_operations_in_view = 10'000;
 
 constexpr double reveal_margin = 0.12;
 constexpr int highest_figure = 4000;
+
+/// The threads that this one starts do so too.
+void give_way_to_frames() {
+  constexpr int niceness = 10;
+  setpriority(PRIO_PROCESS, gettid(), niceness);
+}
 
 }  // namespace
 
@@ -140,6 +147,7 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
     // What is lacking is asked first: what came while painting would be missing from this frame, and not
     // lacking.
     fill_in(index::LackingDetail(*timeline_, view_));
+    fill_in_samples();
     painter_.paint(painter, scene(), theme());
     return;
   }
@@ -150,14 +158,38 @@ void TimelineView::paintEvent(QPaintEvent* /*event*/) {
 void TimelineView::fill_in(index::LackingDetail lacking) {
   if (filling_.valid() || lacking.empty()) return;
   filling_ = std::async(std::launch::async, [this, lacking = std::move(lacking)] {
-    constexpr int behind_frames = 10;
-    setpriority(PRIO_PROCESS, gettid(), behind_frames);  // The threads that it starts inherit this.
+    give_way_to_frames();
     lacking.load();
     QMetaObject::invokeMethod(
         this,
         [this] {
           filling_ = {};
           viewport()->update();
+        },
+        Qt::QueuedConnection);
+  });
+}
+
+void TimelineView::fill_in_samples() {
+  const RunViews* run = session_.run_views();
+  if (run == nullptr || filling_samples_.valid()) return;
+  const std::optional<Interval> exact =
+      run->lanes.sample_outline().lacking(layout_.samples() ? *layout_.samples() : run->lanes.samples(), view_);
+  if (!exact) return;
+  filling_samples_ = std::async(std::launch::async, [this, run, exact, verdicts = session_.verdicts()] {
+    give_way_to_frames();
+    std::shared_ptr<const index::SampleLanes> lanes;
+    try {
+      lanes = run->lanes.sample_outline().lanes(*exact);
+    } catch (const Error&) {  // The file has been written over, which a click will report.
+    }
+    QMetaObject::invokeMethod(
+        this,
+        [this, run, verdicts, lanes] {
+          filling_samples_ = {};
+          if (!lanes) return;
+          if (run == session_.run_views()) layout_.show_samples(lanes);
+          lay_out();
         },
         Qt::QueuedConnection);
   });

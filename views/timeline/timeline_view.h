@@ -40,7 +40,7 @@ class TimelineView : public QAbstractScrollArea {
   TimelineScene scene();
   /// Absent if the run has no timeline.
   /// Whether detail is being read for a later frame.
-  bool is_filling_in() const { return filling_.valid(); }
+  bool is_filling_in() const { return filling_.valid() || filling_samples_.valid(); }
   std::optional<Figure> figure();
   const index::Lane* chosen_lane() const { return chosen_ ? &*chosen_ : nullptr; }
 
@@ -84,6 +84,7 @@ class TimelineView : public QAbstractScrollArea {
   const ReadingDetail* detail_in_view();
   /// Reads it on another thread, and then paints again.
   void fill_in(index::LackingDetail lacking);
+  void fill_in_samples();
 
   Session& session_;
   const index::Timeline* timeline_ = nullptr;
@@ -104,7 +105,7 @@ class TimelineView : public QAbstractScrollArea {
   std::optional<Interval> dragged_;  ///< Until the drag is over, and the session has it.
   std::optional<Drag> drag_;
   int focus_row_ = -1;
-  std::future<void> filling_;
+  std::future<void> filling_, filling_samples_;
 };
 
 }  // namespace truelap::views

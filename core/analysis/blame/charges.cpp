@@ -104,10 +104,10 @@ class Charger {
     if (const auto entry = std::find_if(inner.rbegin(), inner.rend(), says_something); entry != inner.rend())
       tally.by_library[sites_.line_of(*entry)] += idle;
     if (!inner.empty()) tally.by_innermost[sites_.line_of(inner.front())] += idle;
-    const auto at = std::ranges::lower_bound(host_.samples(), piece.sample);
-    if (at == host_.samples().begin() || trace_.info.kind == RunKind::imported) return;
+    const std::uint32_t at = host_.samples().place_of(piece.sample);
+    if (at == 0 || trace_.info.kind == RunKind::imported) return;
     tally.cpu_ns += static_cast<double>(ns(sample.cpu));
-    tally.sampled_ns += static_cast<double>(ns(sample.time - trace_.samples[at[-1]].time));
+    tally.sampled_ns += static_cast<double>(ns(sample.time - trace_.samples[host_.samples()[at - 1]].time));
   }
 
   Charges& charges_;

@@ -47,10 +47,8 @@ std::string_view name_of(Cause cause) {
 
 HostTime::HostTime(const spans::Spans& spans, ProcessId process, Time near)
     : trace_(spans.trace()), sites_(*spans.sites), index_(*spans.index), is_member_(trace_.threads.size()) {
-  std::vector<bool> is_sampled(trace_.threads.size());
-  for (const ThreadId thread : trace_.samples.column<&Sample::thread>()) is_sampled[thread] = true;
   const auto weight = [&](ThreadId thread) {
-    return std::pair<bool, std::size_t>(is_sampled[thread], index_.submitted_by(thread)->size());
+    return std::pair<bool, std::size_t>(!index_.samples_of(thread).empty(), index_.submitted_by(thread)->size());
   };
   for (ThreadId thread = 0; thread < trace_.threads.size(); ++thread) {
     if (trace_.threads[thread].process != process || weight(thread).second == 0) continue;
@@ -60,10 +58,17 @@ HostTime::HostTime(const spans::Spans& spans, ProcessId process, Time near)
     const bool is_helper = trace_.threads[thread].name.find("pt_autograd") != std::string::npos;
     if (driver_ == no_id || (!is_helper && weight(thread) > weight(driver_))) driver_ = thread;
   }
-  for (std::uint32_t row = 0; row < trace_.samples.size(); ++row) {
-    if (trace_.samples[row].thread == driver_) samples_.push_back(row);
-  }
   learn_from_samples(near);
+}
+
+const IdList& HostTime::samples() const {
+  static const IdList none;
+  return driver_ == no_id ? none : index_.samples_of(driver_);
+}
+
+IdList::Part HostTime::samples_in(Interval interval) const {
+  const auto place = [this](Time time) { return samples().place_of(trace_.samples.first_from(time)); };
+  return {samples(), place(interval.start), place(interval.end)};
 }
 
 CallId HostTime::previous_call(CallId call) const {
@@ -92,7 +97,7 @@ SiteId HostTime::last_site_of_driver(CallId call) const {
 
 HostTime::Bracket HostTime::bracket_of(CallId before, CallId after) const {
   // With no samples to say that it serves another, a thread in the user's code is held up by its own doing.
-  if (const Call next = trace_.calls[after]; samples_.empty() && users_line(sites_, next.site) != no_id) {
+  if (const Call next = trace_.calls[after]; samples().empty() && users_line(sites_, next.site) != no_id) {
     if (before != no_id && trace_.calls[before].thread != next.thread)
       before = last_listed_call({&next.thread, 1}, after);
     return {before == no_id ? no_id : trace_.calls[before].site, next.site};
@@ -114,9 +119,8 @@ void HostTime::learn_from_samples(Time near) {
   std::map<std::pair<Bracket, SiteId>, double> in_gaps;
   std::map<std::pair<SiteId, SiteId>, double> beside_helpers;
   std::map<SiteId, std::uint32_t> examples;
-  for (const std::uint32_t row : samples_) {
+  for (const std::uint32_t row : samples_in({stretch.start, stretch.end + 1ns})) {
     const Sample sample = trace_.samples[row];
-    if (sample.time < stretch.start || sample.time > stretch.end) continue;
     CallId after = work::first_call_from(trace_, sample.time);
     const CallId before = previous_call(after),
                  end = std::min<std::size_t>(trace_.calls.size(), std::size_t{after} + farthest_call);
@@ -189,26 +193,24 @@ void HostTime::walk_gap(CallId before, CallId after, Interval gap,
   const bool is_helpers =
       trace_.calls[after].thread != driver_ || (before != no_id && trace_.calls[before].thread != driver_);
   const SiteId next = site_of(after);
-  if (gap.length() < (is_helpers && !samples_.empty() ? longest_hand_over : longest_dispatch))
+  if (gap.length() < (is_helpers && !samples().empty() ? longest_hand_over : longest_dispatch))
     return visit({.interval = gap, .place = {users_line(sites_, next)}, .site = next});
   const Bracket bracket = bracket_of(before, after);
   const auto time = [this](std::uint32_t row) { return trace_.samples[row].time; };
-  const auto first = std::ranges::lower_bound(samples_, gap.start, {}, time),
-             end = std::ranges::lower_bound(samples_, gap.end, {}, time);
-  for (auto sample = first; sample != end; ++sample) {
-    const Time until =
-        sample + 1 == end ? gap.end : time(sample[0]) + (time(sample[1]) - time(sample[0])) / 2;
-    Piece piece = piece_of_sample(*sample, bracket, {std::exchange(gap.start, until), until});
+  const IdList::Part rows = samples_in(gap);
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    const Time until = at + 1 == rows.size() ? gap.end : time(rows[at]) + (time(rows[at + 1]) - time(rows[at])) / 2;
+    Piece piece = piece_of_sample(rows[at], bracket, {std::exchange(gap.start, until), until});
     // What leads up to loading code is taken for compiling it, unless it is at another of the user's lines.
     if (piece.cause == Cause::host && trace_.kind_of_call(after) == ApiKind::module_load) {
-      const std::span<const FrameId> frames = sites_.user_frames(trace_.samples[*sample].site);
+      const std::span<const FrameId> frames = sites_.user_frames(piece.site);
       if (trace_.calls[after].thread != driver_ || sites_.user_frames(bracket.second).empty() ||
           shared_lines(sites_, frames, bracket.second) == frames.size())
         piece.cause = Cause::setup;
     }
     visit(piece);
   }
-  if (first != end) return;
+  if (!rows.empty()) return;
   if (const auto usual = usual_sample_.find(bracket); usual != usual_sample_.end())
     return visit(piece_of_sample(usual->second, bracket, gap));
   Place place{users_line(sites_, next)};

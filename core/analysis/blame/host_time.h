@@ -43,13 +43,13 @@ struct Piece {
 /// framework's helpers take turns with the thread that they serve.
 class HostTime {
  public:
-  /// O(samples * log n). In a long run, it learns what usually fills each gap from the stretch at `near`.
+  /// In a long run, it learns what usually fills each gap from the stretch at `near`.
   HostTime(const spans::Spans& spans, ProcessId process, Time near = earliest_time);
 
   /// In order of id; none if the process submitted nothing.
   const std::vector<ThreadId>& threads() const { return threads_; }
   /// The samples of the thread that drives the others, in order.
-  std::span<const std::uint32_t> samples() const { return samples_; }
+  const IdList& samples() const;
   /// The user's line behind a call. A framework's thread is led back to where the driving thread waits for
   /// it.
   FrameId line_of(CallId call) const;
@@ -65,6 +65,7 @@ class HostTime {
   using Bracket = std::pair<SiteId, SiteId>;
 
   bool is_ours(CallId call) const { return is_member_[trace_.calls[call].thread]; }
+  IdList::Part samples_in(Interval interval) const;
   CallId previous_call(CallId call) const;
   /// Of those that submit, wait or record. O(log n) a thread.
   CallId last_listed_call(std::span<const ThreadId> threads, CallId before) const;
@@ -82,7 +83,6 @@ class HostTime {
   std::vector<ThreadId> threads_;
   std::vector<bool> is_member_;
   ThreadId driver_ = no_id;
-  std::vector<std::uint32_t> samples_;
   /// For gaps that are too short to have a sample of their own, and for the calls of helpers.
   std::map<Bracket, std::uint32_t> usual_sample_;
   std::map<SiteId, SiteId> waits_for_helper_at_;

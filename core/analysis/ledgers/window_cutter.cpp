@@ -182,7 +182,11 @@ void WindowCutter::gather(Interval part) {
   if (!std::is_sorted(items_.begin(), items_.end(), sooner))
     std::stable_sort(items_.begin(), items_.end(), sooner);
   coverage_.assign(loose_);
-  foreign_ = books_->team->devices_busy ? &books_->team->devices_busy->coverage() : &coverage_;
+  if (const work::DevicesBusy* busy = books_->team->devices_busy.get(); busy == nullptr) {
+    others_.reset();
+  } else if (!others_ || &others_->source() != busy) {
+    others_.emplace(*busy);
+  }
   go_to_activity(books_->activity->first_reaching(part.start));
 }
 
@@ -268,13 +272,15 @@ void WindowCutter::take_beside_delay(Interval part, Term term) {
 }
 
 void WindowCutter::take_beside_foreign(Interval part, Term term) {
+  if (part.empty()) return;
   if (segments_ == nullptr) {
-    const Duration foreign = foreign_->within(part);
+    const Duration foreign = others_ ? others_->within(part) : coverage_.within(part);
     sums_[Term::foreign] += foreign;
     sums_[term] += part.length() - foreign;
     return;
   }
-  for (const Interval whole : foreign_->touching(part)) {
+  const std::vector<Interval> of_others = others_ ? others_->touching(part) : std::vector<Interval>();
+  for (const Interval whole : others_ ? std::span(of_others) : coverage_.touching(part)) {
     const Interval busy = whole.clipped(part);
     take({part.start, busy.start}, term);
     take(busy, Term::foreign);

@@ -89,7 +89,7 @@ class WindowCutter {
     if (part.empty()) return;
     if (delay_.overlaps(part) && (term == Term::host || term == Term::launch))
       return take_beside_delay(part, term);
-    foreign_->empty() ? take(part, term) : take_beside_foreign(part, term);
+    !others_ && coverage_.empty() ? take(part, term) : take_beside_foreign(part, term);
   }
   void take_beside_delay(Interval part, Term term);
   void take_beside_foreign(Interval part, Term term);
@@ -117,8 +117,8 @@ class WindowCutter {
   // The state of one cut.
   std::vector<Item> items_;
   std::vector<Interval> loose_;
-  work::Coverage coverage_;
-  const work::Coverage* foreign_ = nullptr;
+  work::Coverage coverage_;  ///< The team's later work, which is all that is foreign unless there are `others_`.
+  std::optional<work::DevicesBusy::Reader> others_;
   std::size_t next_activity_ = 0;
   Segment activity_;  ///< That one, unpacked.
   Interval delay_;    ///< The recording's part in the gap that is being cut.

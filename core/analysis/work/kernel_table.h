@@ -28,6 +28,7 @@ struct KernelRow {
   std::uint64_t launches = 0;
   std::optional<Duration> sum;        ///< Absent if the source has no durations.
   std::optional<Percentiles> spread;  ///< Absent unless each launch's duration is known.
+  std::optional<Percentiles> spread_of_name;  ///< Over all the rows that have this one's name.
 };
 
 /// As `KernelRow::shape`.
@@ -37,7 +38,6 @@ std::string shape_of(const Work& work);
 std::vector<KernelRow> kernel_table(const Trace& trace);
 
 /// One row for each kernel of a `kernel_table`. One with several shapes says how many in place of a shape.
-/// O(n).
-std::vector<KernelRow> with_shapes_joined(const Trace& trace, const std::vector<KernelRow>& rows);
+std::vector<KernelRow> with_shapes_joined(const std::vector<KernelRow>& rows);
 
 }  // namespace truelap::work

@@ -71,13 +71,14 @@ void RecordingDelays::fill(Block& block, std::span<const ThreadId> threads) cons
   Duration lead{};
   CallId next_call = 0;
   Time busy_until = earliest_time;
-  for (std::uint32_t at = block.first - std::min(block.first, run_up);
-       at < work.size() && block.delays.size() < block_size; ++at) {
-    const Operation operation = work[at];
+  std::vector<char> is_ours(trace_.threads.size());
+  for (const ThreadId thread : threads) is_ours[thread] = 1;
+  const std::uint32_t end = block.first + std::min(block_size, work.size() - block.first);
+  work.for_each({block.first - std::min(block.first, run_up), end}, [&](std::uint32_t at, const Operation& operation) {
     for (CallId id = std::max(next_call, operation.call - std::min(operation.call, most_calls_between));
          id <= operation.call; ++id) {
       const Call call = trace_.calls[id];
-      if (std::ranges::find(threads, call.thread) == threads.end()) continue;
+      if (is_ours[call.thread] == 0) continue;
       const ApiKind kind = trace_.apis[call.api].kind;
       // A reading does not hold what came before its start.
       lead = waits(kind) || kind == ApiKind::free || kind == ApiKind::event_record
@@ -93,7 +94,7 @@ void RecordingDelays::fill(Block& block, std::span<const ThreadId> threads) cons
     lead = call.length() > longest_call ? 0ns : lead - delay;
     busy_until = std::max(busy_until, operation.end);
     if (at >= block.first) block.delays.push_back(delay);
-  }
+  });
 }
 
 }  // namespace truelap::work

@@ -49,12 +49,14 @@ RunIndex::RunIndex(std::shared_ptr<const Trace> trace)
     : trace_(std::move(trace)), overheads_(trace_->threads.size()), task_switches_(trace_->threads.size()) {
   const Trace& run = *trace_;
   const std::shared_ptr<const ByCall> by_call = operations_by_call(run);
-  in_parallel(3, {}, [&](std::size_t task, const Progress&) {
+  samples_.resize(run.threads.size());
+  in_parallel(4, {}, [&](std::size_t task, const Progress&) {
     if (task == 0) order_ = StreamOrder(run, *by_call);
     if (task == 1) submitted_ = submissions_by_thread(run, by_call);
-    if (task < 2) return;
-    calls_ = CallLists(run, *by_call);
+    if (task == 2) calls_ = CallLists(run, *by_call);
+    if (task < 3) return;
     operations_on_device_ = operations_by_device(run);
+    run.samples.scan<&Sample::thread>([this](std::uint32_t row, const Sample& one) { samples_[one.thread].push_back(row); });
   });
   std::vector<ThreadId> submitting;
   for (ThreadId thread = 0; thread < submitted_.size(); ++thread) {

@@ -16,7 +16,7 @@ namespace truelap::work {
 /// The first stage: who submitted what, and in which order it had to run. It knows nothing of timers.
 class RunIndex {
  public:
-  /// O(n), on up to three threads.
+  /// O(n), on up to four threads.
   explicit RunIndex(std::shared_ptr<const Trace> trace);
 
   const Trace& trace() const { return *trace_; }
@@ -29,6 +29,8 @@ class RunIndex {
   std::shared_ptr<const Submissions> submitted_by(std::vector<ThreadId> threads) const;
   /// Rows of `Trace::overheads`, in order.
   std::span<const std::uint32_t> overheads_of(ThreadId thread) const { return overheads_[thread]; }
+  /// Rows of `Trace::samples`, in order.
+  const IdList& samples_of(ThreadId thread) const { return samples_[thread]; }
   /// The process's gaps, each with its last instant.
   const Coverage& lost(ProcessId process) const { return lost_[process]; }
   const Coverage& paused(ProcessId process) const { return paused_[process]; }
@@ -44,6 +46,7 @@ class RunIndex {
   StreamOrder order_;
   std::vector<std::shared_ptr<const Submissions>> submitted_;
   std::vector<std::vector<std::uint32_t>> overheads_;
+  std::vector<IdList> samples_;
   std::vector<std::size_t> operations_on_device_;
   std::vector<std::vector<TaskSwitch>> task_switches_;
   mutable std::map<std::vector<ThreadId>, std::shared_ptr<const Submissions>> merged_;  ///< A cache.

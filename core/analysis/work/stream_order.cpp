@@ -95,6 +95,7 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
   StreamTimes<Later> done(trace, earliest_time);
   StreamTimes<Later> recorded(trace, earliest_time);
   std::unordered_map<EventId, std::size_t> last_record;
+  std::vector<std::vector<Assurance>> assurances(trace.processes.size());
   std::vector<Duration> launch_latencies;
   std::vector<Duration> wake_latencies;
   // A launch that returns after its kernel has ended waited for it, unless the kernel is short enough to
@@ -116,7 +117,7 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
       if (time > call.end && !waits(kind) && !queries(kind)) return;
       if (waits(kind) && time > call.start && wake_latencies.size() < most_latencies)
         wake_latencies.push_back(call.end - time);
-      std::vector<Assurance>& list = assurances_[trace.threads[call.thread].process];
+      std::vector<Assurance>& list = assurances[trace.threads[call.thread].process];
       if (list.empty() || time > list.back().done || call.end < list.back().since)
         list.push_back({call.end, time});
     };
@@ -173,13 +174,15 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
     } else if (kind == ApiKind::stream_hold) {
       // A host function tells the program when the work ahead of it is done. JAX waits that way.
       const Time ahead = done.ordered_with(call.stream);
-      assurances_[trace.threads[call.thread].process].push_back({std::max(ahead, call.end), ahead});
+      assurances[trace.threads[call.thread].process].push_back({std::max(ahead, call.end), ahead});
     }
   });
-  for (std::vector<Assurance>& list : assurances_) {
-    std::stable_sort(list.begin(), list.end(), [](auto& a, auto& b) { return a.since < b.since; });
-    for (std::size_t at = 1; at < list.size(); ++at)
-      list[at].done = std::max(list[at].done, list[at - 1].done);
+  for (ProcessId process = 0; process < assurances.size(); ++process) {
+    std::vector<Assurance>& list = assurances[process];
+    if (!std::ranges::is_sorted(list, {}, &Assurance::since)) std::ranges::stable_sort(list, {}, &Assurance::since);
+    for (Time latest = Time::min(); const Assurance& one : list) {
+      if (one.done > latest) assurances_[process].push_back({one.since, latest = one.done});
+    }
   }
   calibration_ = calibrate(launch_latencies, wake_latencies);
 }
@@ -247,10 +250,9 @@ const RecordBounds& StreamOrder::bounds_of(CallId call) const {
 }
 
 Time StreamOrder::known_done(ProcessId process, Time time) const {
-  const std::vector<Assurance>& list = assurances_[process];
-  const auto after = std::partition_point(list.begin(), list.end(),
-                                          [time](const Assurance& one) { return one.since <= time; });
-  return after == list.begin() ? earliest_time : std::prev(after)->done;
+  const BulkList<Assurance>& list = assurances_[process];
+  const std::size_t after = first_where(0, list.size(), [&](std::size_t at) { return list[at].since > time; });
+  return after == 0 ? earliest_time : list[after - 1].done;
 }
 
 }  // namespace truelap::work

@@ -51,7 +51,7 @@ class StreamOrder {
 
   IdList ordering_calls_;
   std::vector<RecordBounds> records_;
-  std::vector<std::vector<Assurance>> assurances_;  ///< By process; both members ascend.
+  std::vector<BulkList<Assurance>> assurances_;  ///< By process; both members ascend.
   Calibration calibration_;
 };
 

@@ -54,18 +54,22 @@ inline Submissions::Node Submissions::node(std::size_t level, std::size_t index)
 void Submissions::grow_tree() const {
   const std::lock_guard lock(growing_);
   if (has_tree_) return;
-  const auto parents_of = [](std::size_t count) { return (count + (1U << fan_bits) - 1) >> fan_bits; };
-  std::vector<Node> parents(parents_of(size()));
-  constexpr std::size_t batch = 1 << 18;
-  std::vector<std::vector<char>> streams(size() / batch + 1, std::vector<char>(trace_.streams.size()));
-  in_parallel(streams.size(), {}, [&](std::size_t task, const Progress&) {
-    IdList::Reader ids(order_->operations);
-    for (std::size_t at = task * batch, end = std::min<std::size_t>(at + batch, size()); at < end; ++at) {
-      const Operation operation = trace_.operations[ids[at]];
-      parents[at >> fan_bits].add(node_of(operation));
-      if (char& is_used = streams[task][operation.stream]; is_used == 0) is_used = 1;
-    }
-  });
+  constexpr std::size_t batch = 1 << 18, at_once = 16;
+  const std::size_t batches = (std::size_t{size()} + batch - 1) / batch;
+  std::vector<std::vector<char>> streams(std::min(batches, at_once), std::vector<char>(trace_.streams.size()));
+  BulkList<Node> parents;
+  for (std::size_t done = 0; done < batches; done += at_once) {
+    const std::size_t first = done * batch, end = std::min<std::size_t>(first + at_once * batch, size());
+    std::vector<Node> some((end - first + (1U << fan_bits) - 1) >> fan_bits);
+    in_parallel(std::min(at_once, batches - done), {}, [&](std::size_t task, const Progress&) {
+      const std::size_t from = first + task * batch;
+      for_each({static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(std::min(from + batch, end))}, [&](std::uint32_t at, const Operation& operation) {
+        some[(at - first) >> fan_bits].add(node_of(operation));
+        if (char& is_used = streams[task][operation.stream]; is_used == 0) is_used = 1;
+      });
+    });
+    for (const Node& parent : some) parents.push_back(parent);
+  }
   devices_.resize(trace_.devices.size());
   for (const std::vector<char>& used : streams) {
     for (StreamId id = 0; id < used.size(); ++id) {
@@ -73,9 +77,12 @@ void Submissions::grow_tree() const {
     }
   }
   while (parents.size() > 1) {
-    const std::vector<Node>& level = levels_.emplace_back(std::move(parents));
-    parents = std::vector<Node>(parents_of(level.size()));
-    for (std::size_t index = 0; index < level.size(); ++index) parents[index >> fan_bits].add(level[index]);
+    const BulkList<Node>& level = levels_.emplace_back(std::exchange(parents, {}));
+    Node parent;
+    for (std::size_t index = 0; index < level.size(); ++index) {
+      parent.add(level[index]);
+      if ((index + 1) % (1U << fan_bits) == 0 || index + 1 == level.size()) parents.push_back(std::exchange(parent, {}));
+    }
   }
   has_tree_ = true;
 }

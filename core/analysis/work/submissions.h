@@ -4,6 +4,7 @@
 
 #include <atomic>
 #include <mutex>
+#include "core/model/bulk_list.h"
 #include "core/model/packed_list.h"
 #include "core/model/trace.h"
 
@@ -55,6 +56,12 @@ class Submissions {
   CallId call(std::uint32_t position) const { return order_->calls[position]; }
   [[gnu::always_inline]] Operation operator[](std::uint32_t position) const {
     return trace_.operations[id(position)];
+  }
+  /// Calls `visit(position, operation)` for each, sooner than they could be asked for.
+  template <class Visit>
+  [[gnu::always_inline]] void for_each(Positions range, Visit visit) const {
+    IdList::Reader ids(order_->operations);
+    for (std::uint32_t at = range.first; at < range.end; ++at) visit(at, trace_.operations[ids[at]]);
   }
   /// By device, whether any of them ran there.
   const std::vector<bool>& devices() const {
@@ -141,7 +148,7 @@ class Submissions {
   mutable std::mutex growing_;
   mutable std::atomic<bool> has_tree_ = false;
   mutable std::vector<bool> devices_;
-  mutable std::vector<std::vector<Node>> levels_;
+  mutable std::vector<BulkList<Node>> levels_;
 };
 
 }  // namespace truelap::work

@@ -4,16 +4,6 @@
 
 namespace truelap::work {
 
-const Coverage& DevicesBusy::coverage() const {
-  std::call_once(found_, [this] {
-    trace_.operations.scan<&Operation::start, &Operation::end, &Operation::stream>(
-        [this](OperationId, const Operation& one) {
-          if (devices_[trace_.streams[one.stream].device]) coverage_.add(one.interval());
-        });
-  });
-  return coverage_;
-}
-
 TeamId TeamBuilder::add(Team team) {
   teams_.push_back(std::move(team));
   return static_cast<TeamId>(teams_.size() - 1);

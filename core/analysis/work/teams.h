@@ -2,28 +2,14 @@
 
 #include <deque>
 #include <map>
-#include <mutex>
 
 #include "core/analysis/work/coverage.h"
+#include "core/analysis/work/devices_busy.h"
 #include "core/analysis/work/run_index.h"
 
 namespace truelap::work {
 
 using TeamId = std::uint32_t;
-
-/// When some devices were at work. It is found when first asked for: some teams are only tried.
-class DevicesBusy {
- public:
-  DevicesBusy(const Trace& trace, std::vector<bool> devices) : trace_(trace), devices_(std::move(devices)) {}
-
-  const Coverage& coverage() const;
-
- private:
-  const Trace& trace_;
-  std::vector<bool> devices_;
-  mutable std::once_flag found_;
-  mutable Coverage coverage_;
-};
 
 /// A thread with its helpers, and the work that counts as theirs.
 struct Team {

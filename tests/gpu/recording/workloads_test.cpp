@@ -109,7 +109,7 @@ TEST_P(PythonWorkload, SitesAreTheScriptsOwnLines) {
   const auto add = [&, file = name + ".py"](const char* kind, SiteId site) {
     for (const Frame& frame : frames_in(trace, site, file)) seen.emplace(kind, frame.line);
   };
-  for (const SiteId site : trace.clock_reads.column<&ClockRead::site>()) add("host", site);
+  for (const SiteId site : trace.clock_reads.plain().column<&ClockRead::site>()) add("host", site);
   for (const Call& call : calls_of(trace, ApiKind::event_record)) add("event", call.site);
 
   std::ifstream script(TRUELAP_SOURCE "/tests/gpu/recording/workloads/" + name + ".py");

@@ -316,7 +316,7 @@ TEST(SetAside, SaysWhatAndWhy) {
     program.launch(2ms);
     program.read_clock(Stack{{4, "on_alarm"}, {0, std::string(signal_handler)}});
     program.read_clock(15);
-    program.draft().clock_reads.column<&ClockRead::use>().back() = ReadUse::seed;
+    program.draft().clock_reads.plain().column<&ClockRead::use>().back() = ReadUse::seed;
     program.sync();
   });
   const Analysis analysis = analysed(program);

@@ -16,8 +16,7 @@ TEST(PackedInts, GiveBackValuesOfEveryWidth) {
       for (std::int64_t& value : values)
         value = ns(earliest_time) + static_cast<std::int64_t>(random() & ~(UINT64_MAX << bits));
       if (random() % 2 == 0) std::ranges::sort(values);
-      PackedInts packed;
-      packed.append(values, trend);
+      const PackedInts packed(values, trend);
       for (std::size_t at = 0; at < values.size(); ++at)
         ASSERT_EQ(packed[at], values[at]) << bits << " bits, at " << at;
     }
@@ -28,8 +27,7 @@ TEST(PackedInts, EvenStepsTakeNoBits) {
   std::vector<std::int64_t> values(25'600);
   for (std::size_t at = 0; at < values.size(); ++at)
     values[at] = static_cast<std::int64_t>(1'000'000 + 4200 * at);
-  PackedInts packed;
-  packed.append(values, PackedInts::Trend::rising);
+  const PackedInts packed(values, PackedInts::Trend::rising);
   EXPECT_LT(packed.bytes(), values.size() / 8);
 }
 
@@ -121,7 +119,7 @@ TEST(PageSource, KeepsToItsBudgetAndReadsADroppedPageAgain) {
   std::vector<std::int64_t> wide(1 << 20);
   for (std::size_t at = 0; at < wide.size(); at += 2) wide[at] = ns(latest_time);
   Page page;
-  page.columns[0].append(wide, PackedInts::Trend::level);
+  page.columns[0] = {wide, PackedInts::Trend::level};
   constexpr std::size_t pages = 30;  // Of 7 MB each.
   std::size_t reads = 0;
   const std::size_t before = page_bytes();

@@ -91,7 +91,7 @@ TEST_F(CaptureFile, KeepsWhatFormat1HadNoPlaceFor) {
   later.works[0].memory = HostMemory::pinned;
   later.info.sought_subtractions = true;
   later.task_switches.push_back({time_at(3), 1, 7});
-  later.clock_reads.column<&ClockRead::use>()[5] = ReadUse::seed;
+  later.clock_reads.plain().column<&ClockRead::use>()[5] = ReadUse::seed;
   trace = std::make_shared<Trace>(std::move(later));
   SetUp();
   EXPECT_EQ(outcome(), "same");
