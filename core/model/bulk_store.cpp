@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -34,6 +35,7 @@ struct BulkStore::File {
   int descriptor;
   void* mapped;
   std::size_t used = 0;
+  std::atomic<bool> is_taken = false;  ///< By a writer. A second would wait for it in the system.
 };
 
 BulkStore::Kept BulkStore::keep(std::span<const std::byte> bytes) {
@@ -53,20 +55,30 @@ BulkStore::Kept BulkStore::keep(std::span<const std::byte> bytes) {
 std::shared_ptr<const std::byte> BulkStore::write(std::span<const std::byte> bytes) {
   constexpr std::size_t alignment = alignof(std::max_align_t);
   std::unique_lock lock(mutex_);
-  std::shared_ptr<File> file = files_.empty() ? nullptr : files_.back().lock();
-  if (!file || file->used + bytes.size() > file_size) {
+  std::shared_ptr<File> file;
+  for (auto each = files_.rbegin(); each != files_.rend() && !file; ++each) {
+    file = each->lock();
+    if (file && (file->is_taken || file->used + bytes.size() > file_size)) file.reset();
+  }
+  if (!file) {
     std::error_code error;
     file = std::make_shared<File>(folder_);
-    if (file->mapped == MAP_FAILED || space(folder_, error).available < least_left_free) return nullptr;
+    // Writing past `ulimit -f` would be a signal.
+    rlimit largest{};
+    if (file->mapped == MAP_FAILED || space(folder_, error).available < least_left_free ||
+        getrlimit(RLIMIT_FSIZE, &largest) != 0 || largest.rlim_cur < file_size)
+      return nullptr;
     std::erase_if(files_, [](const std::weak_ptr<File>& each) { return each.expired(); });
     files_.push_back(file);
   }
   const std::size_t at = file->used;
   file->used += (bytes.size() + alignment - 1) / alignment * alignment;
+  file->is_taken = true;
   lock.unlock();
   // Not through the mapping, where a full disk would be a signal.
-  if (pwrite(file->descriptor, bytes.data(), bytes.size(), static_cast<off_t>(at)) != std::ssize(bytes))
-    return nullptr;
+  const ssize_t written = pwrite(file->descriptor, bytes.data(), bytes.size(), static_cast<off_t>(at));
+  file->is_taken = false;
+  if (written != std::ssize(bytes)) return nullptr;
   return {file, static_cast<const std::byte*>(file->mapped) + at};
 }
 

@@ -43,7 +43,7 @@ class BulkStore {
   std::atomic<std::chrono::steady_clock::time_point> last_let_go_{};
   std::atomic<bool> has_failed_ = false;
   std::mutex mutex_;
-  std::vector<std::weak_ptr<File>> files_;  ///< The last one is being filled.
+  std::vector<std::weak_ptr<File>> files_;
 };
 
 /// The process's own. Its files go in $TMPDIR, or in /var/tmp, since /tmp is often memory.

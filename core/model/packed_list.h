@@ -53,9 +53,8 @@ class PackedList {
   };
 
   [[gnu::always_inline]] void push_back(Value value) {
-    const std::int64_t number = value;
-    recent_.push_back(number);
-    if (++size_ % piece_size == 0) pack_recent();
+    if (size_ - packed_size_ == recent_.size()) [[unlikely]] make_room();
+    recent_[size_++ - packed_size_] = value;
   }
 
   std::size_t size() const { return size_; }
@@ -111,10 +110,10 @@ class PackedList {
  private:
   static constexpr std::size_t piece_size = 16 * PackedInts::block_size;
 
-  [[gnu::noinline]] void pack_recent() {
+  [[gnu::noinline]] void make_room() {
+    if (recent_.size() < piece_size) return recent_.resize(std::max<std::size_t>(2 * recent_.size(), 4));
     pieces_.emplace_back(recent_, Trend);
     packed_size_ = size_;
-    recent_.clear();
   }
 
   std::vector<PackedInts> pieces_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <stdexcept>
 
 #include "core/model/pages.h"
@@ -12,6 +13,12 @@ namespace truelap {
 /// is the same either way, but throws Error if its page in the file is damaged.
 template <class RowType, auto First, auto... Rest>
 class PagedTable {
+  template <auto Member>
+  using ValueOf = std::remove_reference_t<decltype(std::declval<RowType&>().*Member)>;
+  /// Two clocks' values can be further apart than one packed column allows, so a duration has two.
+  template <auto Member>
+  static constexpr bool is_wide = std::is_same_v<ValueOf<Member>, Duration>;
+
  public:
   using Row = RowType;
   using Plain = ColumnTable<Row, First, Rest...>;
@@ -78,6 +85,56 @@ class PagedTable {
     }
     for (std::uint32_t at = 0; at < held_.size(); ++at) visit(pages_.rows + at, held_[at]);
   }
+
+  /// Reads rows about twice as fast, if most are near others that it reads. Its members are as for `scan`.
+  template <auto... Members>
+  class Reader {
+   public:
+    explicit Reader(const PagedTable& table)
+        : table_(table),
+          end_(table.pages_.bits < block_bits ? 0 : table.pages_.rows >> block_bits << block_bits),
+          blocks_(end_ > 0 ? std::make_unique_for_overwrite<Block[]>(kept_blocks) : nullptr) {}
+
+    [[gnu::always_inline]] Row operator[](std::uint32_t index) {
+      Slot& slot = slots_[(index >> block_bits) % kept_blocks];
+      if (slot.number != index >> block_bits && (index >= end_ || ++slot.misses < misses_to_unpack)) {
+        Row row;
+        const Row whole = table_[index];
+        ((row.*Members = whole.*Members), ...);
+        return row;
+      }
+      Block& block = blocks_[(index >> block_bits) % kept_blocks];
+      if (slot.number != index >> block_bits) unpack(slot, block, index >> block_bits);
+      Row row;
+      std::size_t next = 0;
+      (set_member<Members>(row, block[next++][index % PackedInts::block_size]), ...);
+      return row;
+    }
+
+   private:
+    static_assert((!is_wide<Members> && ...));
+    static constexpr unsigned block_bits = std::countr_zero(PackedInts::block_size);
+    /// The second keeps scattered rows from costing a block each.
+    static constexpr std::uint32_t kept_blocks = 16, misses_to_unpack = 16;
+    using Block = std::array<std::array<std::int64_t, PackedInts::block_size>, sizeof...(Members)>;
+    struct Slot {
+      std::uint32_t number = no_id;
+      std::uint32_t misses = 0;
+    };
+
+    [[gnu::noinline]] void unpack(Slot& slot, Block& block, std::uint32_t number) {
+      slot = {number};
+      const std::size_t first = std::size_t{number} << block_bits;
+      const Page& page = table_.pinned(first >> table_.pages_.bits);
+      std::size_t next = 0;
+      (page.columns[column_of<Members>()].unpack(first % (1U << table_.pages_.bits), block[next++]), ...);
+    }
+
+    const PagedTable& table_;
+    std::uint32_t end_;  ///< Of the whole blocks.
+    std::array<Slot, kept_blocks> slots_;
+    std::unique_ptr<Block[]> blocks_;
+  };
 
   /// A copy of the rows in [first, end).
   Plain slice(std::size_t first, std::size_t end) const {
@@ -192,12 +249,6 @@ class PagedTable {
     held[number % pin_count] = pages_.page(number);
     pins[number % pin_count] = {pages_.key + number, held[number % pin_count].get()};
   }
-
-  template <auto Member>
-  using ValueOf = std::remove_reference_t<decltype(std::declval<Row&>().*Member)>;
-  /// Two clocks' values can be further apart than one packed column allows, so a duration has two.
-  template <auto Member>
-  static constexpr bool is_wide = std::is_same_v<ValueOf<Member>, Duration>;
 
   template <auto Member>
   static consteval std::size_t column_of() {

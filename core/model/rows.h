@@ -57,6 +57,8 @@ struct Operation {
 };
 using Operations = PagedTable<Operation, &Operation::start, &Operation::end, &Operation::call, &Operation::stream, &Operation::work>;
 
+using OperationReader = Operations::Reader<&Operation::start, &Operation::end, &Operation::call, &Operation::stream, &Operation::work>;
+
 /// The arguments and result of one cudaEventElapsedTime call. Its return code is the call's.
 struct ElapsedTime {
   CallId call = 0;

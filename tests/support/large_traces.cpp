@@ -17,7 +17,22 @@ std::shared_ptr<const Trace> in_pages(const Trace& trace, unsigned page_bits) {
   const auto copy = std::make_shared<Trace>(trace);
   copy->calls = paged(trace.calls);
   copy->operations = paged(trace.operations);
+  copy->clock_reads = paged(trace.clock_reads);
+  copy->samples = paged(trace.samples);
   return copy;
+}
+
+std::shared_ptr<const Trace> sampled_run(std::uint32_t samples) {
+  SyntheticProgram program;
+  std::mt19937 random(1);
+  while (program.draft().samples.size() < samples) {
+    program.launch(5us);
+    program.sync();
+    for (int turn = 0; turn < 1000; ++turn)
+      program.spend(1ms * (1 + random() % 9), {{30U + turn % 2, "prepare"}, {16}});
+  }
+  program.launch(5us);
+  return std::move(program).finish();
 }
 
 std::shared_ptr<const Trace> bursty_run(std::uint32_t launches, unsigned seed) {

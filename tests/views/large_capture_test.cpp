@@ -39,6 +39,20 @@ TEST_F(LargeCaptureInWindow, DetailFillsInUntilItLooksAsItDoesFromMemory) {
   EXPECT_TRUE(settled_picture() == fine);
 }
 
+TEST_F(WindowTest, TheSampledStacksOfALongRunFillInRoundTheView) {
+  const auto trace = sampled_run(store::least_paged_rows);
+  open({{trace}});
+  const Time from = trace->samples[700'000].time;
+  timeline().set_view({from, from + 100ms});
+  timeline().viewport()->repaint();
+  ASSERT_TRUE(wait_until([this] { return !timeline().is_filling_in(); }));
+  const index::Track& inner = timeline().scene().layout->find(index::RowKind::samples, 0)->row->stack->tracks().back();
+  for (std::uint32_t row = 700'000; row < 700'100; ++row) {
+    const index::Item bar = inner.nearest(trace->samples[row].time + 1us, 0ns).value();
+    ASSERT_EQ(session().run_views()->lanes.source(bar.mark, bar.id).site, trace->samples[row].site);
+  }
+}
+
 TEST_F(LargeCaptureInWindow, AFileThatIsCutShortUnderItIsClosedWithAMessage) {
   open({{early_stop_program()}});
   session().show_capture(gui::read_capture(save({{trace}})));

@@ -190,6 +190,7 @@ void TimelineView::fill_in_samples() {
           if (!lanes) return;
           if (run == session_.run_views()) layout_.show_samples(lanes);
           lay_out();
+          fill_in_samples();  // The view may have moved on.
         },
         Qt::QueuedConnection);
   });

@@ -27,7 +27,7 @@ std::vector<Interval> delays_in(const work::RunIndex& index, const work::Team& t
       {0, work.size()}, [&](Interval extent) { return extent.overlaps(interval); },
       [&](std::uint32_t at, const Operation& operation) {
         for (const Interval gap : starved.touching({operation.start - 1ns, operation.start})) {
-          const Interval delay = of_recording.before(work, team.threads, at, gap);
+          const Interval delay = of_recording.before(work, team.threads, at, {gap.start, operation.start});
           if (delay.overlaps(gap)) delays.push_back(delay.clipped(gap));
         }
       });

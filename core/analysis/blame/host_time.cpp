@@ -119,9 +119,10 @@ void HostTime::learn_from_samples(Time near) {
   std::map<std::pair<Bracket, SiteId>, double> in_gaps;
   std::map<std::pair<SiteId, SiteId>, double> beside_helpers;
   std::map<SiteId, std::uint32_t> examples;
+  CallId next = 0;
   for (const std::uint32_t row : samples_in({stretch.start, stretch.end + 1ns})) {
     const Sample sample = trace_.samples[row];
-    CallId after = work::first_call_from(trace_, sample.time);
+    CallId after = next = work::first_call_from(trace_, sample.time, next - (next > 0));
     const CallId before = previous_call(after),
                  end = std::min<std::size_t>(trace_.calls.size(), std::size_t{after} + farthest_call);
     while (after < end && !is_ours(after)) ++after;

@@ -14,8 +14,9 @@ std::vector<Duration> host_clock_steps(const Trace& trace) {
   std::vector<Duration> steps(trace.clocks.size(), 1s);
   std::vector<bool> has_moved(trace.clocks.size());
   for (ClockReadId id = 0; id < trace.clock_reads.size(); ++id) {
+    Duration& step = steps[trace.clock_reads[id].clock];
+    if (step == 1ns) continue;
     const ClockRead read = trace.clock_reads[id];
-    Duration& step = steps[read.clock];
     while (step > 1ns && read.value % step != 0ns) step /= 10;
     if (read.value != 0ns) has_moved[read.clock] = true;
   }

@@ -11,6 +11,7 @@ void lay_beneath(std::vector<Segment>& segments, std::vector<Interval> intervals
   if (intervals.empty()) return;
   const work::Coverage layer = work::coverage_of(std::move(intervals));
   std::vector<Segment> merged;
+  merged.reserve(segments.size() + layer.parts().size());
   auto above = segments.begin();
   Time taken = earliest_time;
   for (const Interval part : layer.parts()) {

@@ -167,7 +167,7 @@ void WindowCutter::gather(Interval part) {
   items_.clear();
   loose_.clear();
   all.find(
-      {0, all.size()},
+      operations_, {0, all.size()},
       [&](Interval extent) { return extent.end >= part.start && extent.start - gap < part.end; },
       [&](std::uint32_t position, const Operation& operation) {
         const Interval interval = operation.interval();
@@ -223,9 +223,9 @@ void WindowCutter::cut(Interval part) {
 }
 
 void WindowCutter::cut_idle(Interval gap, const Item& next) {
-  const Interval call = next.call == no_id ? next.interval : index_.trace().calls[next.call].interval();
+  const Interval call = next.call == no_id ? next.interval : calls_[next.call].interval();
   const bool is_stop = next.term == Term::wait;
-  delay_ = is_stop ? Interval{} : delays_.before(*submitted_, books_->team->threads, next.position, gap);
+  delay_ = is_stop ? Interval{} : delays_.before(*submitted_, books_->team->threads, next.position, {gap.start, next.interval.start});
   if (is_stop && waking_ > 0ns) {
     cut_by_activity(gap.clipped({gap.start, window_.end - waking_}), Term::host);
     return take_idle(gap.clipped({window_.end - waking_, window_.end}), Term::wait);
@@ -266,9 +266,9 @@ void WindowCutter::cut_by_activity(Interval part, Term otherwise) {
 
 void WindowCutter::take_beside_delay(Interval part, Term term) {
   const Interval delayed = part.clipped(delay_);
-  take_beside_foreign({part.start, delayed.start}, term);
-  take_beside_foreign(delayed, Term::tracer);
-  take_beside_foreign({delayed.end, part.end}, term);
+  take_unless_foreign({part.start, delayed.start}, term);
+  take_unless_foreign(delayed, Term::tracer);
+  take_unless_foreign({delayed.end, part.end}, term);
 }
 
 void WindowCutter::take_beside_foreign(Interval part, Term term) {

@@ -89,7 +89,11 @@ class WindowCutter {
     if (part.empty()) return;
     if (delay_.overlaps(part) && (term == Term::host || term == Term::launch))
       return take_beside_delay(part, term);
-    !others_ && coverage_.empty() ? take(part, term) : take_beside_foreign(part, term);
+    take_unless_foreign(part, term);
+  }
+  void take_unless_foreign(Interval part, Term term) {
+    const bool is_clear = !others_ && (coverage_.empty() || part.end <= coverage_.parts().front().start);
+    is_clear ? take(part, term) : take_beside_foreign(part, term);
   }
   void take_beside_delay(Interval part, Term term);
   void take_beside_foreign(Interval part, Term term);
@@ -106,6 +110,8 @@ class WindowCutter {
 
   const work::RunIndex& index_;
   work::RecordingDelays delays_;
+  OperationReader operations_{index_.trace().operations};
+  Calls::Reader<&Call::start, &Call::end> calls_{index_.trace().calls};
   const Books* books_ = nullptr;
   const work::Submissions* submitted_ = nullptr;
   work::Positions own_;

@@ -76,10 +76,9 @@ std::vector<ReadSequence> read_sequences(const Trace& trace, const Sites& sites,
   std::map<std::pair<ThreadId, ClockId>, ReadSequence> by_reader;
   std::vector<bool> reads_clocks(trace.threads.size());
   std::set<SiteId> used_otherwise;
-  for (ClockReadId id = 0; id < trace.clock_reads.size(); ++id) {
-    if (trace.clock_reads[id].use != ReadUse::unknown)
-      used_otherwise.insert(sites.canonical(trace.clock_reads[id].site));
-  }
+  trace.clock_reads.scan<&ClockRead::site, &ClockRead::use>([&](ClockReadId, const ClockRead& read) {
+    if (read.use != ReadUse::unknown) used_otherwise.insert(sites.canonical(read.site));
+  });
   CallId next_call = 0;
   for (ClockReadId id = 0; id < trace.clock_reads.size(); ++id) {
     const ClockRead read = trace.clock_reads[id];

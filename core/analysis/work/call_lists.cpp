@@ -71,11 +71,14 @@ CallId CallLists::first(CallList list, std::span<const ThreadId> threads, CallId
 }
 
 CallId first_call_from(const Trace& trace, Time time, CallId near) {
-  constexpr std::size_t nearby = 64;  // A few cache lines.
+  constexpr std::size_t nearest = 4, farthest = 4096;
   const Calls& calls = trace.calls;
   const auto is_late = [&](std::size_t call) { return calls[call].start >= time; };
-  const bool is_near = near > 0 && near + nearby < calls.size() && !is_late(near) && is_late(near + nearby);
-  return is_near ? first_where(near, near + nearby, is_late) : calls.first_from(time);
+  if (near == 0 || near >= calls.size() || is_late(near)) return calls.first_from(time);
+  for (std::size_t step = nearest; step <= farthest && near + step < calls.size(); step *= nearest) {
+    if (is_late(near + step)) return first_where(near + 1, near + step, is_late);
+  }
+  return calls.first_from(time);
 }
 
 }  // namespace truelap::work

@@ -29,6 +29,8 @@ class Coverage {
       std::stable_sort(intervals.begin(), intervals.end(), sooner);  // Faster, on a few lists in order.
     parts_.clear();
     before_.clear();
+    parts_.reserve(intervals.size());
+    before_.reserve(intervals.size());
     for (const Interval interval : intervals) add(interval);
   }
 

@@ -53,7 +53,7 @@ RecordingCost::RecordingCost(const Trace& trace) {
 Interval RecordingDelays::before(const Submissions& work, std::span<const ThreadId> threads,
                                  std::uint32_t position, Interval gap) {
   if (!cost_.is_known()) return {};
-  const Time end = work[position].start - least_gap;
+  const Time end = gap.end - least_gap;
   if (end <= gap.start) return {};
   const std::uint32_t number = position / block_size;
   Block& block = cached_[(number + work.size()) % cached_.size()];
@@ -73,11 +73,13 @@ void RecordingDelays::fill(Block& block, std::span<const ThreadId> threads) cons
   Time busy_until = earliest_time;
   std::vector<char> is_ours(trace_.threads.size());
   for (const ThreadId thread : threads) is_ours[thread] = 1;
+  Calls::Reader<&Call::thread, &Call::api> calls(trace_.calls);
+  Calls::Reader<&Call::start, &Call::end> times(trace_.calls);
   const std::uint32_t end = block.first + std::min(block_size, work.size() - block.first);
   work.for_each({block.first - std::min(block.first, run_up), end}, [&](std::uint32_t at, const Operation& operation) {
     for (CallId id = std::max(next_call, operation.call - std::min(operation.call, most_calls_between));
          id <= operation.call; ++id) {
-      const Call call = trace_.calls[id];
+      const Call call = calls[id];
       if (is_ours[call.thread] == 0) continue;
       const ApiKind kind = trace_.apis[call.api].kind;
       // A reading does not hold what came before its start.
@@ -86,7 +88,7 @@ void RecordingDelays::fill(Block& block, std::span<const ThreadId> threads) cons
                  : lead + cost_.of(call.api);
     }
     next_call = operation.call + 1;
-    const Interval call = trace_.calls[operation.call].interval();
+    const Interval call = times[operation.call].interval();
     const bool was_awaited = operation.start - call.end <= longest_latency;
     const Duration delay =
         was_awaited ? std::clamp(operation.start - least_gap - busy_until, 0ns, lead) : 0ns;

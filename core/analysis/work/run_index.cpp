@@ -12,8 +12,9 @@ std::vector<std::shared_ptr<const Submissions>> submissions_by_thread(
   if (trace.threads.size() == 1) return {std::make_shared<const Submissions>(trace, by_call)};
   std::vector<ByCall> by_thread(trace.threads.size());
   IdList::Reader operations(by_call->operations), calls(by_call->calls);
+  Calls::Reader<&Call::thread> callers(trace.calls);
   for (std::uint32_t at = 0; at < by_call->size(); ++at)
-    by_thread[trace.calls[calls[at]].thread].push_back(operations[at], calls[at]);
+    by_thread[callers[calls[at]].thread].push_back(operations[at], calls[at]);
   std::vector<std::shared_ptr<const Submissions>> all;
   all.reserve(by_thread.size());
   for (ByCall& own : by_thread) all.push_back(std::make_shared<const Submissions>(trace, std::move(own)));

@@ -107,6 +107,7 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
 
   std::uint32_t next = 0;
   IdList::Reader operations(by_call.operations), calls(by_call.calls);
+  Operations::Reader<&Operation::start, &Operation::end, &Operation::stream> rows(trace.operations);
   const auto call_at = [&](std::uint32_t at) { return at < by_call.size() ? calls[at] : no_id; };
   CallId next_with_work = call_at(0);
   trace.calls.scan<&Call::api>([&](CallId id, const Call& scanned) {
@@ -123,7 +124,7 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
     };
 
     for (; next_with_work == id; next_with_work = call_at(++next)) {
-      const Operation operation = trace.operations[operations[next]];
+      const Operation operation = rows[operations[next]];
       if (kind == ApiKind::launch && launch_latencies.size() < most_latencies) {
         if (const Time asked = trace.calls[id].start; done.of_context(operation.stream) < asked)
           launch_latencies.push_back(operation.start - asked);
@@ -200,12 +201,13 @@ void StreamOrder::look_back(const Trace& trace, const ByCall& by_call) {
 
   IdList::Reader operations(by_call.operations), calls(by_call.calls);
   std::uint32_t next = by_call.size();
+  Operations::Reader<&Operation::start, &Operation::stream> rows(trace.operations);
   auto record = records_.rbegin();
   std::uint32_t elapsed = trace.elapsed_times.size();
   for (std::size_t at = ordering_calls_.size(); at-- > 0;) {
     const CallId id = ordering_calls_[at];
     for (; next > 0 && calls[next - 1] >= id; --next) {
-      const Operation operation = trace.operations[operations[next - 1]];
+      const Operation operation = rows[operations[next - 1]];
       starts.add(operation.stream, operation.start);
     }
     for (; elapsed > 0 && trace.elapsed_times[elapsed - 1].call >= id; --elapsed) {

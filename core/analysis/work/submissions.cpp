@@ -93,8 +93,13 @@ Positions Submissions::of_calls(CallId first, CallId end) const {
 
 inline Submissions::Node Submissions::sum_of(Positions range) const {
   constexpr std::uint32_t within_parent = (1U << fan_bits) - 1;
-  need_tree();
+  constexpr std::uint32_t parts_worth_a_tree = 16;
   Node sum;
+  if (!has_tree_ && (summed_without_tree_ += range.end - std::min(range.first, range.end)) < size() / parts_worth_a_tree) {
+    for (std::uint32_t at = range.first; at < range.end; ++at) sum.add(node(0, at));
+    return sum;
+  }
+  need_tree();
   std::uint32_t first = range.first;
   std::uint32_t end = range.end;
   for (std::size_t level = 0; first < end; ++level, first >>= fan_bits, end >>= fan_bits) {

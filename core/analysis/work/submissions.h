@@ -61,7 +61,8 @@ class Submissions {
   template <class Visit>
   [[gnu::always_inline]] void for_each(Positions range, Visit visit) const {
     IdList::Reader ids(order_->operations);
-    for (std::uint32_t at = range.first; at < range.end; ++at) visit(at, trace_.operations[ids[at]]);
+    OperationReader operations(trace_.operations);
+    for (std::uint32_t at = range.first; at < range.end; ++at) visit(at, operations[ids[at]]);
   }
   /// By device, whether any of them ran there.
   const std::vector<bool>& devices() const {
@@ -96,8 +97,13 @@ class Submissions {
   /// are skipped by their extent.
   template <class Wanted, class Visit>
   void find(Positions range, Wanted wanted, Visit visit) const {
+    find(trace_.operations, range, wanted, visit);
+  }
+  /// The same through an OperationReader.
+  template <class Rows, class Wanted, class Visit>
+  void find(Rows& rows, Positions range, Wanted wanted, Visit visit) const {
     need_tree();
-    if (range.first < range.end) descend(levels_.size(), 0, range, wanted, visit);
+    if (range.first < range.end) descend(rows, levels_.size(), 0, range, wanted, visit);
   }
 
  private:
@@ -123,14 +129,14 @@ class Submissions {
   Duration kernel_time_after(std::size_t level, std::uint64_t parent, Positions range, Time time) const;
 
   /// Level 0 is the operations themselves, and `levels_[0]` is level 1.
-  template <class Wanted, class Visit>
-  void descend(std::size_t level, std::uint64_t parent, Positions range, Wanted& wanted, Visit& visit) const {
+  template <class Rows, class Wanted, class Visit>
+  void descend(Rows& rows, std::size_t level, std::uint64_t parent, Positions range, Wanted& wanted, Visit& visit) const {
     const unsigned shift = level * fan_bits;
     const std::uint64_t first = std::max(parent << fan_bits, std::uint64_t{range.first} >> shift);
     const std::uint64_t end = std::min((parent + 1) << fan_bits, (std::uint64_t{range.end - 1} >> shift) + 1);
     for (std::uint64_t index = first; index < end; ++index) {
       if (level == 0) {
-        const Operation operation = (*this)[index];
+        const Operation operation = rows[id(index)];
         if (!wanted(operation.interval())) continue;
         if constexpr (std::is_invocable_v<Visit, std::uint32_t, Operation>) {
           visit(static_cast<std::uint32_t>(index), operation);
@@ -138,7 +144,7 @@ class Submissions {
           visit(static_cast<std::uint32_t>(index));
         }
       } else if (wanted(levels_[level - 1][index].extent)) {
-        descend(level - 1, index, range, wanted, visit);
+        descend(rows, level - 1, index, range, wanted, visit);
       }
     }
   }
@@ -147,6 +153,7 @@ class Submissions {
   std::shared_ptr<const ByCall> order_;
   mutable std::mutex growing_;
   mutable std::atomic<bool> has_tree_ = false;
+  mutable std::atomic<std::uint64_t> summed_without_tree_ = 0;
   mutable std::vector<bool> devices_;
   mutable std::vector<BulkList<Node>> levels_;
 };

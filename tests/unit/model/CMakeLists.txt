@@ -1,1 +1,1 @@
-truelap_test(model_test truelap_model)
+truelap_test(model_test truelap_model truelap_test_support)

@@ -19,6 +19,9 @@ TEST(PackedInts, GiveBackValuesOfEveryWidth) {
       const PackedInts packed(values, trend);
       for (std::size_t at = 0; at < values.size(); ++at)
         ASSERT_EQ(packed[at], values[at]) << bits << " bits, at " << at;
+      std::vector<std::int64_t> block(std::min(values.size(), PackedInts::block_size));
+      packed.unpack(0, block);
+      ASSERT_TRUE(std::equal(block.begin(), block.end(), values.begin())) << bits << " bits";
     }
   }
 }
@@ -35,15 +38,17 @@ TEST(PackedList, FindsPlacesAmongItsPackedAndItsRecentValues) {
   IdList list;
   std::vector<std::uint32_t> plain;
   std::mt19937 random(2);
-  for (std::uint32_t value = 0; plain.size() < 1000; value += random() % 5) {
+  for (std::uint32_t value = 0; plain.size() < 9000; value += random() % 5) {
     list.push_back(value);
     plain.push_back(value);
   }
   EXPECT_TRUE(std::ranges::equal(list, plain));
   IdList::Reader reader(list);
   for (std::size_t place = plain.size(); place-- > 0;) ASSERT_EQ(reader[place], plain[place]);
-  for (std::uint32_t value = 0; value < plain.back() + 2; ++value)
+  for (std::uint32_t value = 0; value < plain.back() + 2; ++value) {
     ASSERT_EQ(list.place_of(value), std::ranges::lower_bound(plain, value) - plain.begin());
+    ASSERT_EQ(list.place_of(value, random() % (plain.size() + 1)), list.place_of(value));
+  }
 }
 
 /// Calls from three threads one after the other, as a spool has them, and operations in no order. Many start
@@ -99,6 +104,32 @@ TEST(PagedTable, AScanGivesTheMembersThatItNames) {
     });
     EXPECT_EQ(next, trace->calls.size());
   }
+}
+
+TEST(PagedTable, AReaderGivesTheSameRowsInAnyOrder) {
+  std::mt19937 random(3);
+  for (const unsigned bits : {3, 8, 11}) {
+    Operations rows;
+    rows.pack_as_it_grows(bits);
+    for (std::int64_t at = 0; at < 9000; ++at)
+      rows.push_back({time_at(50 * at), time_at(50 * at + random() % 900), at % 9 == 0 ? no_id : CallId(at)});
+    OperationReader reader(rows);
+    for (std::uint32_t at = 0; at < 4 * rows.size(); ++at) {
+      const std::uint32_t id = (at % 5 == 0 ? random() : at / 2 + random() % 300) % rows.size();
+      ASSERT_EQ(std::pair(reader[id].interval(), reader[id].call), std::pair(rows[id].interval(), rows[id].call)) << id;
+    }
+  }
+}
+
+TEST(PagedTable, HoldsTheValuesOfClocksThatAreCenturiesApart) {
+  constexpr Duration far{(std::int64_t{1} << 62) - 1};
+  ClockReads plain, paged;
+  paged.pack_as_it_grows(2);
+  for (const Duration value : {far, -far, 0ns, -1ns, 4'294'967'296ns, far - 1s, 7ns, -3'000'000'000ns}) {
+    for (ClockReads* reads : {&plain, &paged}) reads->push_back({time_at(reads->size()), value});
+  }
+  paged.pack_held();
+  EXPECT_TRUE(paged == plain);
 }
 
 TEST(PagedTable, FindsRowsByTimeAsAScanDoes) {

@@ -78,6 +78,22 @@ TEST_F(LargeCapture, OneThatIsCopiedOverWhileOpenIsAnError) {
               ThrowsMessage<Error>(HasSubstr("open it again")));
 }
 
+TEST(LongCapture, ItsSamplesAndClockReadsStayInTheFile) {
+  const ScratchFolder folder;
+  const auto trace = std::make_shared<Trace>(*sampled_run(least_paged_rows));
+  trace->clocks.push_back({"time"});
+  for (std::uint32_t row = 0; row < least_paged_rows; ++row)
+    trace->clock_reads.push_back({trace->samples[row].time, row % 2 == 0 ? 500'000h : Duration(row)});
+  save_capture({{trace}}, folder / "long");
+  const std::size_t before = page_bytes();
+  const auto loaded = load_capture(folder / "long").runs.at(0);
+  EXPECT_TRUE(loaded->samples.is_paged() && loaded->clock_reads.is_paged());
+  EXPECT_EQ(extent(*loaded), extent(*trace));
+  EXPECT_EQ(page_bytes(), before);
+  save_capture({{loaded}}, folder / "again");
+  EXPECT_TRUE(*load_capture(folder / "again").runs.at(0) == *trace);
+}
+
 TEST(Outline, OneThatDoesNotFitItsRowsIsRefused) {
   const auto trace = in_pages(*bursty_run(3000), 8);
   const StrokeKeys keys = keys_of(*trace, trace->operations);
