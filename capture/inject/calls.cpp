@@ -289,7 +289,8 @@ void leave_call(const DriverFunction& function, const CUpti_CallbackData& call) 
   if (function.kind == CallKind::module_load && result != CUDA_SUCCESS) watch_runtime_launches();
   if (function.effect != Effect::none) apply_effect(function.effect, call, result);
   turnstile::leave();
-  if ((is_wait(function.kind) || function.kind == CallKind::copy) && result == CUDA_SUCCESS) flush_if_exiting();
+  if ((is_wait(function.kind) || function.kind == CallKind::copy) && result == CUDA_SUCCESS)
+    flush_if_exiting();
 }
 
 /// The recorder was loaded in the middle of this call, so CUPTI does not report it.
@@ -368,7 +369,8 @@ bool follow_logged_calls() {
   if (followed_since == records::never) followed_since = spool::now();
   // A thread may be inside a wait at any time, so these stay on.
   for (std::uint32_t id = 1; id < functions.size(); ++id) {
-    if (is_only_logged(functions[id]) && !passes_turnstile(functions[id]) && !enable_callback(id)) return false;
+    if (is_only_logged(functions[id]) && !passes_turnstile(functions[id]) && !enable_callback(id))
+      return false;
   }
   return turnstile::keep_callbacks_on();
 }

@@ -21,8 +21,8 @@ bool has_whole_graphs();
 /// The program has made or launched a graph.
 void note_graph();
 
-/// All but those that this CUPTI cannot safely do without. False, with nothing changed, if a thread stays inside
-/// a call for longer than `patience`.
+/// All but those that this CUPTI cannot safely do without. False, with nothing changed, if a thread stays
+/// inside a call for longer than `patience`.
 bool disable_kinds(std::int64_t patience);
 
 }  // namespace truelap::inject

@@ -9,12 +9,19 @@
 
 namespace truelap::analysis {
 
+std::launch launch_for(const Trace& trace) {
+  return trace.calls.is_paged() ? std::launch::async | std::launch::deferred : std::launch::deferred;
+}
+
 Analysis analyse(std::shared_ptr<const Trace> trace, const spans::Overrides& overrides,
-                 const Progress& progress) {
+                 const Progress& progress, const OnSpans& on_spans) {
   const auto index = std::make_shared<const work::RunIndex>(trace);
   progress(0.25);
+  // Finding the spans takes one core, and the ledgers need this next.
+  const auto tree = std::async(launch_for(*trace), [&index] { index->prepare_totals(); });
   const numbers::OutputNumbers output = numbers::scan_output(*trace);
   const auto spans = std::make_shared<const spans::Spans>(spans::find_spans(index, output, overrides));
+  if (on_spans) on_spans(spans);
   const auto ledgers =
       std::make_shared<const ledgers::Ledgers>(ledgers::account_for(spans, progress.part(0.5, 0.85)));
   std::vector<PrintedNumber> printed = printed::trace_numbers(*ledgers, output);

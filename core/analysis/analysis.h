@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include "core/analysis/findings/findings.h"
 #include "core/analysis/work/kernel_table.h"
 
@@ -48,9 +49,15 @@ struct Analysis {
   const work::Calibration& calibration() const { return spans().index->calibration(); }
 };
 
+/// For work on a run beside other work: a small run is not worth a thread.
+std::launch launch_for(const Trace& trace);
+
+/// Hears of a run's spans as soon as they are known, to start what needs no more beside the later stages.
+using OnSpans = std::function<void(const std::shared_ptr<const spans::Spans>&)>;
+
 /// Finds the run's stopwatches and accounts for each reading. O(n log n).
 Analysis analyse(std::shared_ptr<const Trace> trace, const spans::Overrides& overrides = {},
-                 const Progress& progress = {});
+                 const Progress& progress = {}, const OnSpans& on_spans = {});
 
 /// The detail of the part of a reading that touches `visible`. Linear in the operations there; thread-safe.
 inline ReadingDetail detail_of(const Analysis& analysis, ReadingId reading,

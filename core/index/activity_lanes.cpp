@@ -24,8 +24,7 @@ ActivityLanes::ActivityLanes(const Analysis& analysis, const blame::RunProfile& 
   steps_.assign(trace.processes.size(), empty);
   gaps_.assign(trace.processes.size(), empty);
   for (std::uint32_t id = 0; id < marks.size(); ++id)
-    (marks[id] == Mark::gap ? gaps_ : steps_)[sources_[id].owner]
-        .append(id, marks[id]);
+    (marks[id] == Mark::gap ? gaps_ : steps_)[sources_[id].owner].append(id, marks[id]);
   for (std::vector<Stack>* some : {&steps_, &gaps_}) {
     for (Stack& stack : *some) stack.finish();
   }

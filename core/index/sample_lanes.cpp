@@ -26,7 +26,8 @@ SampleOutline::SampleOutline(const Analysis& analysis, std::size_t most)
       stride_(trace_->samples.size() / most + 1),
       by_site_(trace_->threads.size()) {
   std::vector<std::size_t> to_skip(trace_->threads.size());
-  trace_->samples.scan<&Sample::time, &Sample::thread, &Sample::site>([&](std::uint32_t, const Sample& sample) {
+  trace_->samples.scan<&Sample::time, &Sample::thread, &Sample::site>([&](std::uint32_t,
+                                                                          const Sample& sample) {
     const auto [found, is_new] = by_site_[sample.thread].try_emplace(sample.site);
     if (is_new) {
       const std::vector<FrameId> frames = frames_shown(*analysis.spans().sites, sample.site);

@@ -1,5 +1,5 @@
-// The bars of sampled stacks. A long run has too many, so it is shown from every so many samples, and from all
-// of them round the view.
+// The bars of sampled stacks. A long run has too many, so it is shown from every so many samples, and from
+// all of them round the view.
 #pragma once
 
 #include <unordered_map>

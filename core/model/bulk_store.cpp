@@ -93,14 +93,16 @@ void BulkStore::let_go() {
 
 void BulkStore::let_go_now_and_then() {
   const auto now = std::chrono::steady_clock::now();
-  if (auto last = last_let_go_.load(); now - last > between_letting_go && last_let_go_.compare_exchange_strong(last, now))
+  if (auto last = last_let_go_.load();
+      now - last > between_letting_go && last_let_go_.compare_exchange_strong(last, now))
     let_go();
 }
 
 BulkStore& bulk_store() {
   static const char* const folder = std::getenv("TMPDIR");
   // Never destroyed, since a trace in a static variable may go after it would.
-  static auto* const store = new BulkStore(usual_allowance, folder != nullptr && *folder != 0 ? folder : "/var/tmp");
+  static auto* const store =
+      new BulkStore(usual_allowance, folder != nullptr && *folder != 0 ? folder : "/var/tmp");
   return *store;
 }
 

@@ -12,8 +12,8 @@
 namespace truelap {
 
 /// Keeps bytes that never change: on the heap up to an allowance, and past that in files with no name, which
-/// are mapped. The system reads those from its cache, or from the disk if it is short of memory. Where there is
-/// no room for the files, all stay on the heap. Any thread may call it.
+/// are mapped. The system reads those from its cache, or from the disk if it is short of memory. Where there
+/// is no room for the files, all stay on the heap. Any thread may call it.
 class BulkStore {
  public:
   struct Kept {

@@ -18,7 +18,8 @@ constexpr unsigned most_bits = 57;
 
 template <unsigned Bits>
 struct Groups {
-  static void pack(std::span<const std::int64_t> values, std::int64_t line, std::int64_t slope, std::byte* out) {
+  static void pack(std::span<const std::int64_t> values, std::int64_t line, std::int64_t slope,
+                   std::byte* out) {
     for (std::size_t first = 0; first < values.size(); first += group, out += Bits) {
       std::array<std::uint64_t, group> words{};
 #pragma GCC unroll 8
@@ -46,16 +47,19 @@ struct Groups {
 
 constexpr auto groups_by_bits = []<unsigned... Bits>(std::integer_sequence<unsigned, Bits...>) {
   return std::array{std::pair(&Groups<Bits>::pack, &Groups<Bits>::unpack)...};
-}(std::make_integer_sequence<unsigned, most_bits + 1>());
+}
+(std::make_integer_sequence<unsigned, most_bits + 1>());
 
 }  // namespace
 
 PackedInts::PackedInts(std::span<const std::int64_t> values, Trend trend) {
   const std::size_t blocks = (values.size() + block_size - 1) / block_size;
   std::size_t size = blocks * sizeof(Block);
-  const auto all = std::make_unique_for_overwrite<std::byte[]>(size + values.size_bytes() + (group + 1) * sizeof(std::uint64_t));
+  const auto all = std::make_unique_for_overwrite<std::byte[]>(size + values.size_bytes() +
+                                                               (group + 1) * sizeof(std::uint64_t));
   for (std::size_t number = 0; number < blocks; ++number) {
-    const auto some = values.subspan(number * block_size, std::min(block_size, values.size() - number * block_size));
+    const auto some =
+        values.subspan(number * block_size, std::min(block_size, values.size() - number * block_size));
     Block fitted = fit(some, trend);
     // A block with no bits reads some all the same, and its own are at hand.
     fitted.first_byte = static_cast<std::uint32_t>(fitted.bits > 0 ? size : number * sizeof fitted);
@@ -97,15 +101,18 @@ void PackedInts::write(const Block& block, std::span<const std::int64_t> values,
   std::array<std::int64_t, group> last;
   last.fill(values.back());
   std::ranges::copy(values.subspan(whole), last.begin());
-  pack(last, block.base + static_cast<std::int64_t>(whole * block.slope), block.slope, out + whole / group * block.bits);
+  pack(last, block.base + static_cast<std::int64_t>(whole * block.slope), block.slope,
+       out + whole / group * block.bits);
 }
 
 void PackedInts::unpack(std::size_t first, std::span<std::int64_t> values) const {
   const Block from = block(first / block_size);
   if (from.bits == 0 && from.slope == 0) return std::fill(values.begin(), values.end(), from.base);
   const std::size_t place = first % block_size, whole = place == 0 ? values.size() / group * group : 0;
-  groups_by_bits[from.bits].second(bytes_.get() + from.first_byte, from.base, from.slope, values.data(), whole);
-  for (std::size_t at = whole; at < values.size(); ++at) values[at] = value_in(from, bytes_.get(), place + at);
+  groups_by_bits[from.bits].second(bytes_.get() + from.first_byte, from.base, from.slope, values.data(),
+                                   whole);
+  for (std::size_t at = whole; at < values.size(); ++at)
+    values[at] = value_in(from, bytes_.get(), place + at);
 }
 
 }  // namespace truelap

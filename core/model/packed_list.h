@@ -53,14 +53,16 @@ class PackedList {
   };
 
   [[gnu::always_inline]] void push_back(Value value) {
-    if (size_ - packed_size_ == recent_.size()) [[unlikely]] make_room();
+    if (size_ - packed_size_ == recent_.size()) [[unlikely]]
+      make_room();
     recent_[size_++ - packed_size_] = value;
   }
 
   std::size_t size() const { return size_; }
   bool empty() const { return size() == 0; }
   [[gnu::always_inline]] Value operator[](std::size_t place) const {
-    return static_cast<Value>(place < packed_size_ ? pieces_[place / piece_size][place % piece_size] : recent_[place - packed_size_]);
+    return static_cast<Value>(place < packed_size_ ? pieces_[place / piece_size][place % piece_size]
+                                                   : recent_[place - packed_size_]);
   }
   Iterator begin() const { return {this, 0}; }
   Iterator end() const { return {this, size()}; }
@@ -79,8 +81,10 @@ class PackedList {
     [[gnu::noinline]] void unpack(std::size_t block) {
       block_ = block;
       const std::size_t first = block * PackedInts::block_size;
-      if (first < list_.packed_size_) return list_.pieces_[first / piece_size].unpack(first % piece_size, values_);
-      std::copy_n(&list_.recent_[first % piece_size], std::min(values_.size(), list_.size_ - first), values_.begin());
+      if (first < list_.packed_size_)
+        return list_.pieces_[first / piece_size].unpack(first % piece_size, values_);
+      std::copy_n(&list_.recent_[first % piece_size], std::min(values_.size(), list_.size_ - first),
+                  values_.begin());
     }
 
     const PackedList& list_;
@@ -90,7 +94,11 @@ class PackedList {
 
   /// In a list that never falls, the place of the first value that is at least `value`. O(log n).
   std::uint32_t place_of(Value value) const {
-    return first_where(0, size(), [&](std::size_t place) { return (*this)[place] >= value; });
+    if (empty() || (*this)[0] >= value) return 0;
+    // A thread mostly asks near where it last did. Lists that share an entry only take longer.
+    static thread_local std::array<std::uint32_t, 61> last_places{};
+    std::uint32_t& last = last_places[reinterpret_cast<std::uintptr_t>(this) % last_places.size()];
+    return last = place_of(value, last);
   }
 
   /// The same, in O(log of its distance from `near`).

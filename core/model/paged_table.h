@@ -8,9 +8,9 @@
 
 namespace truelap {
 
-/// A table of intervals or instants that can be too large for plain columns. Its first rows may be packed in pages, at a
-/// fifth of the size or still in their file, and the rest are held as a ColumnTable holds them. Reading a row
-/// is the same either way, but throws Error if its page in the file is damaged.
+/// A table of intervals or instants that can be too large for plain columns. Its first rows may be packed in
+/// pages, at a fifth of the size or still in their file, and the rest are held as a ColumnTable holds them.
+/// Reading a row is the same either way, but throws Error if its page in the file is damaged.
 template <class RowType, auto First, auto... Rest>
 class PagedTable {
   template <auto Member>

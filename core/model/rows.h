@@ -42,8 +42,8 @@ struct Call {
 
   Interval interval() const { return {start, end}; }
 };
-using Calls = PagedTable<Call, &Call::start, &Call::end, &Call::thread, &Call::api, &Call::result, &Call::stream, &Call::event,
-                         &Call::site, &Call::flags>;
+using Calls = PagedTable<Call, &Call::start, &Call::end, &Call::thread, &Call::api, &Call::result,
+                         &Call::stream, &Call::event, &Call::site, &Call::flags>;
 
 /// One piece of GPU work. One call may submit several: a graph traced node by node, a batched copy.
 struct Operation {
@@ -55,9 +55,11 @@ struct Operation {
 
   Interval interval() const { return {start, end}; }
 };
-using Operations = PagedTable<Operation, &Operation::start, &Operation::end, &Operation::call, &Operation::stream, &Operation::work>;
+using Operations = PagedTable<Operation, &Operation::start, &Operation::end, &Operation::call,
+                              &Operation::stream, &Operation::work>;
 
-using OperationReader = Operations::Reader<&Operation::start, &Operation::end, &Operation::call, &Operation::stream, &Operation::work>;
+using OperationReader = Operations::Reader<&Operation::start, &Operation::end, &Operation::call,
+                                           &Operation::stream, &Operation::work>;
 
 /// The arguments and result of one cudaEventElapsedTime call. Its return code is the call's.
 struct ElapsedTime {
@@ -93,7 +95,7 @@ struct ClockRead {
   ReadUse use = ReadUse::unknown;
 };
 using ClockReads = PagedTable<ClockRead, &ClockRead::time, &ClockRead::value, &ClockRead::thread,
-                               &ClockRead::clock, &ClockRead::site, &ClockRead::skipped, &ClockRead::use>;
+                              &ClockRead::clock, &ClockRead::site, &ClockRead::skipped, &ClockRead::use>;
 
 /// The program took one clock read from another: seen as it ran in Python, and in its code if native.
 struct Subtraction {

@@ -6,7 +6,8 @@ namespace truelap {
 void read_pages(const Capture& capture, const RoomForPages& room, const Progress& progress) {
   std::vector<std::pair<const PageSource*, std::size_t>> all;
   for (const std::shared_ptr<const Trace>& run : capture.runs) {
-    for (const Pages* pages : {&run->operations.pages(), &run->calls.pages(), &run->clock_reads.pages(), &run->samples.pages()}) {
+    for (const Pages* pages :
+         {&run->operations.pages(), &run->calls.pages(), &run->clock_reads.pages(), &run->samples.pages()}) {
       for (std::size_t number = 0; pages->source && number < pages->extents.size(); ++number)
         all.emplace_back(pages->source.get(), number);
     }
@@ -19,7 +20,9 @@ void read_pages(const Capture& capture, const RoomForPages& room, const Progress
 
 Interval extent(const Trace& trace) {
   Interval all{latest_time, earliest_time};
-  const auto widen = [&all](Interval part) { all = {std::min(all.start, part.start), std::max(all.end, part.end)}; };
+  const auto widen = [&all](Interval part) {
+    all = {std::min(all.start, part.start), std::max(all.end, part.end)};
+  };
   const auto widen_by_table = [&]<class Rows>(const Rows& rows) {
     if (!rows.is_paged() && !rows.empty()) widen(Rows::extent_of(rows.plain()));
     for (const Interval page : rows.pages().extents) widen(page);

@@ -130,8 +130,8 @@ void validate_tables(const Trace& t) {
 }  // namespace
 
 RowLimits limits_of(const Trace& trace) {
-  return {trace.threads.size(), trace.apis.size(),  trace.streams.size(),
-          trace.sites.size(),   trace.works.size(), trace.calls.size(), trace.clocks.size()};
+  return {trace.threads.size(), trace.apis.size(),  trace.streams.size(), trace.sites.size(),
+          trace.works.size(),   trace.calls.size(), trace.clocks.size()};
 }
 
 void validate(const Calls::Plain& calls, const RowLimits& limits) {
@@ -152,8 +152,8 @@ void validate(const ClockReads::Plain& reads, const RowLimits& limits) {
   check_table<&ClockRead::time>("clock reads", reads, [limits](const ClockRead& read) {
     constexpr Duration largest_value{std::int64_t{1} << 62};  // The year 2116 on the wall clock.
     return in_range(read.time) && -largest_value < read.value && read.value < largest_value &&
-           read.thread < limits.threads && read.clock < limits.clocks && is_none_or_below(read.site, limits.sites) &&
-           read.use <= ReadUse::deadline;
+           read.thread < limits.threads && read.clock < limits.clocks &&
+           is_none_or_below(read.site, limits.sites) && read.use <= ReadUse::deadline;
   });
 }
 

@@ -57,7 +57,8 @@ std::size_t first_run_with_work(const Capture& capture) {
   return std::ranges::find_if(capture.runs, has_work) - capture.runs.begin();
 }
 
-Report make_report(const Capture& capture, const spans::Overrides& overrides, const Progress& whole) {
+Report make_report(const Capture& capture, const spans::Overrides& overrides, const Progress& whole,
+                   const analysis::OnSpans& on_spans) {
   const RoomForPages room;
   const bool is_paged =
       std::ranges::any_of(capture.runs, [](const auto& run) { return run->calls.is_paged(); });
@@ -72,10 +73,18 @@ Report make_report(const Capture& capture, const spans::Overrides& overrides, co
     return all;
   });
   Report report;
+  report.profiled_run = first_run_with_work(capture);
+  std::future<blame::RunProfile> profile;
   const auto count = static_cast<double>(capture.runs.size());
   for (std::size_t run = 0; run < capture.runs.size(); ++run) {
-    Analysis analysed =
-        analysis::analyse(capture.runs[run], overrides, progress.part(run / count, (run + 1) / count));
+    const auto start_more = [&](const std::shared_ptr<const spans::Spans>& spans) {
+      if (run == report.profiled_run)
+        profile =
+            std::async(analysis::launch_for(spans->trace()), [spans] { return blame::profile_of(*spans); });
+      if (on_spans) on_spans(spans);
+    };
+    Analysis analysed = analysis::analyse(capture.runs[run], overrides,
+                                          progress.part(run / count, (run + 1) / count), start_more);
     std::vector<StopwatchId> order = worst_first(analysed);
     report.runs.push_back({std::move(analysed), std::move(order)});
   }
@@ -87,9 +96,7 @@ Report make_report(const Capture& capture, const spans::Overrides& overrides, co
     report.runs[run].unmatched_kernels = profiled.unmatched[run];
   }
   report.summary = summary_of(report.runs);
-  report.profiled_run = first_run_with_work(capture);
-  if (report.profiled_run < report.runs.size())
-    report.profile = blame::profile_of(report.runs[report.profiled_run].analysis.spans());
+  if (profile.valid()) report.profile = profile.get();
   report.repeats = runs::analyse_repeats(runs_of(report));
   report.sweep = runs::analyse_sweep(runs_of(report));
   report.runs = with_modes(std::move(report.runs), report.repeats);

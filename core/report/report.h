@@ -46,7 +46,7 @@ struct Report {
 std::size_t first_run_with_work(const Capture& capture);
 
 Report make_report(const Capture& capture, const spans::Overrides& overrides = {},
-                   const Progress& progress = {});
+                   const Progress& progress = {}, const analysis::OnSpans& on_spans = {});
 
 /// Valid while `report` is.
 runs::Runs runs_of(const Report& report);

@@ -56,7 +56,8 @@ struct StoredPages {
     const typename Rows::Plain& rows = (part.trace.*table).plain();
     validate(rows, limits);
     if (Rows::extent_of(rows) != pages.extents[number] ||
-        (number + 1 < chunks.size() && rows[rows.size() - 1].*Rows::sorted_by > pages.extents[number + 1].start))
+        (number + 1 < chunks.size() &&
+         rows[rows.size() - 1].*Rows::sorted_by > pages.extents[number + 1].start))
       throw damaged_table(name, "has rows outside their chunk's time");
     return Rows::pack(rows);
   }
@@ -88,9 +89,9 @@ std::vector<ChunkEntry> take_paged_chunks(RunRead& run) {
                                                   {"operations", has("operation_clusters")},
                                                   {"clock_reads", is_long("clock_reads")},
                                                   {"samples", is_long("samples")}};
-  const auto taken = std::stable_partition(run.chunks.begin(), run.chunks.end(), [&](const ChunkEntry& chunk) {
-    return !is_paged.contains(chunk.table) || !is_paged.at(chunk.table);
-  });
+  const auto taken = std::stable_partition(
+      run.chunks.begin(), run.chunks.end(),
+      [&](const ChunkEntry& chunk) { return !is_paged.contains(chunk.table) || !is_paged.at(chunk.table); });
   std::vector<ChunkEntry> chunks(taken, run.chunks.end());
   run.chunks.erase(taken, run.chunks.end());
   return chunks;

@@ -5,8 +5,8 @@
 
 namespace truelap::store {
 
-/// Takes the chunks of the tables that are read in pages out of the run's directory: those that have an outline,
-/// and many clock reads or samples.
+/// Takes the chunks of the tables that are read in pages out of the run's directory: those that have an
+/// outline, and many clock reads or samples.
 std::vector<ChunkEntry> take_paged_chunks(RunRead& run);
 
 /// Gives those tables their pages, once the rest of the run has been read. `room` is the number of rows that

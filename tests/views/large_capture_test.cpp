@@ -46,7 +46,8 @@ TEST_F(WindowTest, TheSampledStacksOfALongRunFillInRoundTheView) {
   timeline().set_view({from, from + 100ms});
   timeline().viewport()->repaint();
   ASSERT_TRUE(wait_until([this] { return !timeline().is_filling_in(); }));
-  const index::Track& inner = timeline().scene().layout->find(index::RowKind::samples, 0)->row->stack->tracks().back();
+  const index::Track& inner =
+      timeline().scene().layout->find(index::RowKind::samples, 0)->row->stack->tracks().back();
   for (std::uint32_t row = 700'000; row < 700'100; ++row) {
     const index::Item bar = inner.nearest(trace->samples[row].time + 1us, 0ns).value();
     ASSERT_EQ(session().run_views()->lanes.source(bar.mark, bar.id).site, trace->samples[row].site);

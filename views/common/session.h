@@ -23,10 +23,10 @@ struct OpenCapture {
 
 /// What the window shows of one run beyond its report.
 struct RunViews {
-  RunViews(const Analysis& analysis, blame::RunProfile of_run)
+  RunViews(const Analysis& analysis, blame::RunProfile of_run, blame::Activity from_its_start)
       : readings(analysis),
         profile(std::move(of_run)),
-        activity(blame::activity_of(analysis.spans())),
+        activity(std::move(from_its_start)),
         lanes(analysis, profile, activity) {}
 
   index::ReadingLanes readings;

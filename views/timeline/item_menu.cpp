@@ -49,7 +49,8 @@ void TimelineView::open_menu(const index::Item& item, QPoint where) {
     });
   }
   if (const Analysis* analysis = session_.analysis()) {
-    const SiteId site = index::is_activity(item.mark) ? session_.run_views()->lanes.source(item.mark, item.id).site
+    const SiteId site = index::is_activity(item.mark)
+                            ? session_.run_views()->lanes.source(item.mark, item.id).site
                         : index::is_reading(item.mark)
                             ? analysis->stopwatches[analysis->readings[item.id].stopwatch].timed_stop.site
                             : sections::users_site(analysis->spans(), call);

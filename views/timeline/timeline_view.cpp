@@ -173,8 +173,8 @@ void TimelineView::fill_in(index::LackingDetail lacking) {
 void TimelineView::fill_in_samples() {
   const RunViews* run = session_.run_views();
   if (run == nullptr || filling_samples_.valid()) return;
-  const std::optional<Interval> exact =
-      run->lanes.sample_outline().lacking(layout_.samples() ? *layout_.samples() : run->lanes.samples(), view_);
+  const std::optional<Interval> exact = run->lanes.sample_outline().lacking(
+      layout_.samples() ? *layout_.samples() : run->lanes.samples(), view_);
   if (!exact) return;
   filling_samples_ = std::async(std::launch::async, [this, run, exact, verdicts = session_.verdicts()] {
     give_way_to_frames();

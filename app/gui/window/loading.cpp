@@ -26,13 +26,19 @@ std::shared_ptr<views::OpenCapture> read_capture(const QString& path, const Prog
 std::shared_ptr<const views::Verdicts> judge(const Capture& capture, const spans::Overrides& options,
                                              const Progress& progress) {
   const RoomForPages room;
+  std::vector<std::future<blame::Activity>> activities;
+  const auto start_activity = [&activities](const std::shared_ptr<const spans::Spans>& spans) {
+    activities.push_back(
+        std::async(analysis::launch_for(spans->trace()), [spans] { return blame::activity_of(*spans); }));
+  };
   auto verdicts = std::make_shared<views::Verdicts>(
-      views::Verdicts{options, report::make_report(capture, options, progress)});
+      views::Verdicts{options, report::make_report(capture, options, progress, start_activity)});
   const report::Report& report = verdicts->report;
   for (const report::RunReport& run : report.runs) {
     const bool is_profiled = verdicts->runs.size() == report.profiled_run && report.profile;
     verdicts->runs.push_back(std::make_unique<views::RunViews>(
-        run.analysis, is_profiled ? *report.profile : blame::profile_of(run.analysis.spans())));
+        run.analysis, is_profiled ? *report.profile : blame::profile_of(run.analysis.spans()),
+        activities[verdicts->runs.size()].get()));
     progress(1);
   }
   return verdicts;

@@ -48,7 +48,8 @@ std::string_view name_of(Cause cause) {
 HostTime::HostTime(const spans::Spans& spans, ProcessId process, Time near)
     : trace_(spans.trace()), sites_(*spans.sites), index_(*spans.index), is_member_(trace_.threads.size()) {
   const auto weight = [&](ThreadId thread) {
-    return std::pair<bool, std::size_t>(!index_.samples_of(thread).empty(), index_.submitted_by(thread)->size());
+    return std::pair<bool, std::size_t>(!index_.samples_of(thread).empty(),
+                                        index_.submitted_by(thread)->size());
   };
   for (ThreadId thread = 0; thread < trace_.threads.size(); ++thread) {
     if (trace_.threads[thread].process != process || weight(thread).second == 0) continue;
@@ -200,7 +201,8 @@ void HostTime::walk_gap(CallId before, CallId after, Interval gap,
   const auto time = [this](std::uint32_t row) { return trace_.samples[row].time; };
   const IdList::Part rows = samples_in(gap);
   for (std::size_t at = 0; at < rows.size(); ++at) {
-    const Time until = at + 1 == rows.size() ? gap.end : time(rows[at]) + (time(rows[at + 1]) - time(rows[at])) / 2;
+    const Time until =
+        at + 1 == rows.size() ? gap.end : time(rows[at]) + (time(rows[at + 1]) - time(rows[at])) / 2;
     Piece piece = piece_of_sample(rows[at], bracket, {std::exchange(gap.start, until), until});
     // What leads up to loading code is taken for compiling it, unless it is at another of the user's lines.
     if (piece.cause == Cause::host && trace_.kind_of_call(after) == ApiKind::module_load) {

@@ -225,7 +225,9 @@ void WindowCutter::cut(Interval part) {
 void WindowCutter::cut_idle(Interval gap, const Item& next) {
   const Interval call = next.call == no_id ? next.interval : calls_[next.call].interval();
   const bool is_stop = next.term == Term::wait;
-  delay_ = is_stop ? Interval{} : delays_.before(*submitted_, books_->team->threads, next.position, {gap.start, next.interval.start});
+  delay_ = is_stop ? Interval{}
+                   : delays_.before(*submitted_, books_->team->threads, next.position,
+                                    {gap.start, next.interval.start});
   if (is_stop && waking_ > 0ns) {
     cut_by_activity(gap.clipped({gap.start, window_.end - waking_}), Term::host);
     return take_idle(gap.clipped({window_.end - waking_, window_.end}), Term::wait);

@@ -123,7 +123,8 @@ class WindowCutter {
   // The state of one cut.
   std::vector<Item> items_;
   std::vector<Interval> loose_;
-  work::Coverage coverage_;  ///< The team's later work, which is all that is foreign unless there are `others_`.
+  work::Coverage
+      coverage_;  ///< The team's later work, which is all that is foreign unless there are `others_`.
   std::optional<work::DevicesBusy::Reader> others_;
   std::size_t next_activity_ = 0;
   Segment activity_;  ///< That one, unpacked.

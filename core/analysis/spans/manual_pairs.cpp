@@ -88,7 +88,8 @@ bool add_manual_pair(const Sites& sites, const SitePair& pair, std::vector<Reade
 Notice why_not_paired(const Draft& draft, const SitePair& pair) {
   const Trace& trace = draft.index.trace();
   std::set<SiteId> readers;
-  trace.clock_reads.scan<&ClockRead::site>([&](ClockReadId, const ClockRead& read) { readers.insert(read.site); });
+  trace.clock_reads.scan<&ClockRead::site>(
+      [&](ClockReadId, const ClockRead& read) { readers.insert(read.site); });
   std::string why = "no thread read one clock at the first and then at the second.";
   for (const std::string& text : {pair.stop, pair.start}) {
     if (std::ranges::any_of(readers,

@@ -69,17 +69,17 @@ std::vector<SetAside> reads_set_aside(const Draft& draft) {
     is_subtracted[trace.subtractions[row].start] = is_subtracted[trace.subtractions[row].stop] = true;
 
   std::map<std::pair<SetAside::Reason, SiteId>, std::uint64_t> by_site;
-  for (ClockReadId id = 0; id < trace.clock_reads.size(); ++id) {
-    using enum SetAside::Reason;
-    const ClockRead read = trace.clock_reads[id];
-    const Origin origin = draft.sites.origin_of_read(read.site);
-    if (is_subtracted[id] || (origin <= Origin::timing_library && read.use == ReadUse::unknown)) continue;
-    const SetAside::Reason reason = origin == Origin::signal    ? signal_handler
-                                    : origin == Origin::library ? library
-                                    : read.use == ReadUse::seed ? seed
-                                                                : deadline;
-    by_site[{reason, reason == library ? read.site : no_id}] += 1 + std::uint64_t{read.skipped};
-  }
+  trace.clock_reads.scan<&ClockRead::site, &ClockRead::use, &ClockRead::skipped>(
+      [&](ClockReadId id, const ClockRead& read) {
+        using enum SetAside::Reason;
+        const Origin origin = draft.sites.origin_of_read(read.site);
+        if (is_subtracted[id] || (origin <= Origin::timing_library && read.use == ReadUse::unknown)) return;
+        const SetAside::Reason reason = origin == Origin::signal    ? signal_handler
+                                        : origin == Origin::library ? library
+                                        : read.use == ReadUse::seed ? seed
+                                                                    : deadline;
+        by_site[{reason, reason == library ? read.site : no_id}] += 1 + std::uint64_t{read.skipped};
+      });
 
   std::map<std::pair<SetAside::Reason, std::string>, std::uint64_t> by_library;
   for (const auto& [key, reads] : by_site)

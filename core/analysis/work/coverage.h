@@ -43,6 +43,7 @@ class Coverage {
     const auto first = std::partition_point(parts_.begin(), parts_.end(),
                                             [&](Interval part) { return part.end <= interval.start; });
     if (first == parts_.end() || first->start >= interval.end) return {};
+    if (first + 1 == parts_.end() || first[1].start >= interval.end) return {first, first + 1};
     return {first, std::partition_point(first, parts_.end(),
                                         [&](Interval part) { return part.start < interval.end; })};
   }

@@ -21,7 +21,8 @@ void visit_all(std::span<const Durations* const> lists, Visit visit) {
   }
 }
 
-/// Each pass counts those that are still in question into bins, and keeps one bin. So it needs no copy of them.
+/// Each pass counts those that are still in question into bins, and keeps one bin. So it needs no copy of
+/// them.
 Percentiles narrow_down(std::span<const Durations* const> lists, std::uint64_t count) {
   constexpr unsigned bin_bits = 14;
   std::int64_t least = INT64_MAX, most = 0;
@@ -31,7 +32,9 @@ Percentiles narrow_down(std::span<const Durations* const> lists, std::uint64_t c
     std::int64_t from;
     std::vector<std::uint64_t> bins;
   };
-  const auto at = [&](std::size_t percent) { return Sought{statistics::nearest_rank(count, percent), least}; };
+  const auto at = [&](std::size_t percent) {
+    return Sought{statistics::nearest_rank(count, percent), least};
+  };
   std::array all{at(50), at(95), at(99)};
   for (unsigned shift = std::bit_width(static_cast<std::uint64_t>(most - least)); shift > 0;) {
     const std::uint64_t bins = 1U << std::min(shift, bin_bits);
@@ -48,7 +51,8 @@ Percentiles narrow_down(std::span<const Durations* const> lists, std::uint64_t c
         one.from += std::int64_t{1} << shift;
     }
   }
-  return {Duration(least), Duration(all[0].from), Duration(all[1].from), Duration(all[2].from), Duration(most)};
+  return {Duration(least), Duration(all[0].from), Duration(all[1].from), Duration(all[2].from),
+          Duration(most)};
 }
 
 /// Nothing unless there is a duration for each launch.
@@ -74,7 +78,8 @@ void add_spreads_of_names(std::vector<KernelRow>& rows, const std::vector<Durati
       lists.push_back(&durations[row->work]);
       launches += row->launches;
     }
-    const std::optional<Percentiles> spread = shapes.size() == 1 ? shapes[0]->spread : spread_of(lists, launches);
+    const std::optional<Percentiles> spread =
+        shapes.size() == 1 ? shapes[0]->spread : spread_of(lists, launches);
     for (KernelRow* row : shapes) row->spread_of_name = spread;
   }
 }

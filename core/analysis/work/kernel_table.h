@@ -26,8 +26,8 @@ struct KernelRow {
   std::string name;   ///< Demangled.
   std::string shape;  ///< "(132,1,1) x (256,1,1)"; empty if unknown.
   std::uint64_t launches = 0;
-  std::optional<Duration> sum;        ///< Absent if the source has no durations.
-  std::optional<Percentiles> spread;  ///< Absent unless each launch's duration is known.
+  std::optional<Duration> sum;                ///< Absent if the source has no durations.
+  std::optional<Percentiles> spread;          ///< Absent unless each launch's duration is known.
   std::optional<Percentiles> spread_of_name;  ///< Over all the rows that have this one's name.
 };
 

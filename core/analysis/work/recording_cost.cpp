@@ -76,27 +76,28 @@ void RecordingDelays::fill(Block& block, std::span<const ThreadId> threads) cons
   Calls::Reader<&Call::thread, &Call::api> calls(trace_.calls);
   Calls::Reader<&Call::start, &Call::end> times(trace_.calls);
   const std::uint32_t end = block.first + std::min(block_size, work.size() - block.first);
-  work.for_each({block.first - std::min(block.first, run_up), end}, [&](std::uint32_t at, const Operation& operation) {
-    for (CallId id = std::max(next_call, operation.call - std::min(operation.call, most_calls_between));
-         id <= operation.call; ++id) {
-      const Call call = calls[id];
-      if (is_ours[call.thread] == 0) continue;
-      const ApiKind kind = trace_.apis[call.api].kind;
-      // A reading does not hold what came before its start.
-      lead = waits(kind) || kind == ApiKind::free || kind == ApiKind::event_record
-                 ? 0ns
-                 : lead + cost_.of(call.api);
-    }
-    next_call = operation.call + 1;
-    const Interval call = times[operation.call].interval();
-    const bool was_awaited = operation.start - call.end <= longest_latency;
-    const Duration delay =
-        was_awaited ? std::clamp(operation.start - least_gap - busy_until, 0ns, lead) : 0ns;
-    // A blocking copy is a wait, and so is a launch into a full queue.
-    lead = call.length() > longest_call ? 0ns : lead - delay;
-    busy_until = std::max(busy_until, operation.end);
-    if (at >= block.first) block.delays.push_back(delay);
-  });
+  work.for_each(
+      {block.first - std::min(block.first, run_up), end}, [&](std::uint32_t at, const Operation& operation) {
+        for (CallId id = std::max(next_call, operation.call - std::min(operation.call, most_calls_between));
+             id <= operation.call; ++id) {
+          const Call call = calls[id];
+          if (is_ours[call.thread] == 0) continue;
+          const ApiKind kind = trace_.apis[call.api].kind;
+          // A reading does not hold what came before its start.
+          lead = waits(kind) || kind == ApiKind::free || kind == ApiKind::event_record
+                     ? 0ns
+                     : lead + cost_.of(call.api);
+        }
+        next_call = operation.call + 1;
+        const Interval call = times[operation.call].interval();
+        const bool was_awaited = operation.start - call.end <= longest_latency;
+        const Duration delay =
+            was_awaited ? std::clamp(operation.start - least_gap - busy_until, 0ns, lead) : 0ns;
+        // A blocking copy is a wait, and so is a launch into a full queue.
+        lead = call.length() > longest_call ? 0ns : lead - delay;
+        busy_until = std::max(busy_until, operation.end);
+        if (at >= block.first) block.delays.push_back(delay);
+      });
 }
 
 }  // namespace truelap::work

@@ -27,7 +27,8 @@ class RecordingDelays {
  public:
   RecordingDelays(const Trace& trace, const RecordingCost& cost) : trace_(trace), cost_(cost) {}
 
-  /// The stretch before an operation that an untraced run would not have. `gap` ends as it starts. O(1) near earlier positions.
+  /// The stretch before an operation that an untraced run would not have. `gap` ends as it starts. O(1) near
+  /// earlier positions.
   Interval before(const Submissions& work, std::span<const ThreadId> threads, std::uint32_t position,
                   Interval gap);
 

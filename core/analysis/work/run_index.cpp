@@ -57,7 +57,8 @@ RunIndex::RunIndex(std::shared_ptr<const Trace> trace)
     if (task == 2) calls_ = CallLists(run, *by_call);
     if (task < 3) return;
     operations_on_device_ = operations_by_device(run);
-    run.samples.scan<&Sample::thread>([this](std::uint32_t row, const Sample& one) { samples_[one.thread].push_back(row); });
+    run.samples.scan<&Sample::thread>(
+        [this](std::uint32_t row, const Sample& one) { samples_[one.thread].push_back(row); });
   });
   std::vector<ThreadId> submitting;
   for (ThreadId thread = 0; thread < submitted_.size(); ++thread) {
@@ -96,6 +97,13 @@ std::shared_ptr<const Submissions> RunIndex::submitted_by(std::vector<ThreadId> 
     if (position < own.size()) queue.emplace(own.call(position), thread, position);
   }
   return merged = std::make_shared<const Submissions>(*trace_, std::move(all));
+}
+
+void RunIndex::prepare_totals() const {
+  std::map<ProcessId, std::vector<ThreadId>> by_process;
+  for (ThreadId thread = 0; thread < submitted_.size(); ++thread)
+    by_process[trace_->threads[thread].process].push_back(thread);
+  for (const auto& [process, threads] : by_process) submitted_by(threads)->devices();
 }
 
 TaskId RunIndex::task_at(ThreadId thread, Time time) const {

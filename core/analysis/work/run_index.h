@@ -27,6 +27,8 @@ class RunIndex {
   const std::shared_ptr<const Submissions>& submitted_by(ThreadId thread) const { return submitted_[thread]; }
   /// O(n) the first time for each set of threads.
   std::shared_ptr<const Submissions> submitted_by(std::vector<ThreadId> threads) const;
+  /// Of each process's work, which would otherwise be done when they are first asked for.
+  void prepare_totals() const;
   /// Rows of `Trace::overheads`, in order.
   std::span<const std::uint32_t> overheads_of(ThreadId thread) const { return overheads_[thread]; }
   /// Rows of `Trace::samples`, in order.

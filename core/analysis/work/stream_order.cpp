@@ -180,7 +180,8 @@ void StreamOrder::look_forward(const Trace& trace, const ByCall& by_call) {
   });
   for (ProcessId process = 0; process < assurances.size(); ++process) {
     std::vector<Assurance>& list = assurances[process];
-    if (!std::ranges::is_sorted(list, {}, &Assurance::since)) std::ranges::stable_sort(list, {}, &Assurance::since);
+    if (!std::ranges::is_sorted(list, {}, &Assurance::since))
+      std::ranges::stable_sort(list, {}, &Assurance::since);
     for (Time latest = Time::min(); const Assurance& one : list) {
       if (one.done > latest) assurances_[process].push_back({one.since, latest = one.done});
     }
@@ -253,7 +254,8 @@ const RecordBounds& StreamOrder::bounds_of(CallId call) const {
 
 Time StreamOrder::known_done(ProcessId process, Time time) const {
   const BulkList<Assurance>& list = assurances_[process];
-  const std::size_t after = first_where(0, list.size(), [&](std::size_t at) { return list[at].since > time; });
+  const std::size_t after =
+      first_where(0, list.size(), [&](std::size_t at) { return list[at].since > time; });
   return after == 0 ? earliest_time : list[after - 1].done;
 }
 

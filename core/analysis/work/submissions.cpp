@@ -56,17 +56,19 @@ void Submissions::grow_tree() const {
   if (has_tree_) return;
   constexpr std::size_t batch = 1 << 18, at_once = 16;
   const std::size_t batches = (std::size_t{size()} + batch - 1) / batch;
-  std::vector<std::vector<char>> streams(std::min(batches, at_once), std::vector<char>(trace_.streams.size()));
+  std::vector<std::vector<char>> streams(std::min(batches, at_once),
+                                         std::vector<char>(trace_.streams.size()));
   BulkList<Node> parents;
   for (std::size_t done = 0; done < batches; done += at_once) {
     const std::size_t first = done * batch, end = std::min<std::size_t>(first + at_once * batch, size());
     std::vector<Node> some((end - first + (1U << fan_bits) - 1) >> fan_bits);
     in_parallel(std::min(at_once, batches - done), {}, [&](std::size_t task, const Progress&) {
       const std::size_t from = first + task * batch;
-      for_each({static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(std::min(from + batch, end))}, [&](std::uint32_t at, const Operation& operation) {
-        some[(at - first) >> fan_bits].add(node_of(operation));
-        if (char& is_used = streams[task][operation.stream]; is_used == 0) is_used = 1;
-      });
+      for_each({static_cast<std::uint32_t>(from), static_cast<std::uint32_t>(std::min(from + batch, end))},
+               [&](std::uint32_t at, const Operation& operation) {
+                 some[(at - first) >> fan_bits].add(node_of(operation));
+                 if (char& is_used = streams[task][operation.stream]; is_used == 0) is_used = 1;
+               });
     });
     for (const Node& parent : some) parents.push_back(parent);
   }
@@ -81,7 +83,8 @@ void Submissions::grow_tree() const {
     Node parent;
     for (std::size_t index = 0; index < level.size(); ++index) {
       parent.add(level[index]);
-      if ((index + 1) % (1U << fan_bits) == 0 || index + 1 == level.size()) parents.push_back(std::exchange(parent, {}));
+      if ((index + 1) % (1U << fan_bits) == 0 || index + 1 == level.size())
+        parents.push_back(std::exchange(parent, {}));
     }
   }
   has_tree_ = true;
@@ -95,7 +98,8 @@ inline Submissions::Node Submissions::sum_of(Positions range) const {
   constexpr std::uint32_t within_parent = (1U << fan_bits) - 1;
   constexpr std::uint32_t parts_worth_a_tree = 16;
   Node sum;
-  if (!has_tree_ && (summed_without_tree_ += range.end - std::min(range.first, range.end)) < size() / parts_worth_a_tree) {
+  if (!has_tree_ &&
+      (summed_without_tree_ += range.end - std::min(range.first, range.end)) < size() / parts_worth_a_tree) {
     for (std::uint32_t at = range.first; at < range.end; ++at) sum.add(node(0, at));
     return sum;
   }

@@ -130,7 +130,8 @@ class Submissions {
 
   /// Level 0 is the operations themselves, and `levels_[0]` is level 1.
   template <class Rows, class Wanted, class Visit>
-  void descend(Rows& rows, std::size_t level, std::uint64_t parent, Positions range, Wanted& wanted, Visit& visit) const {
+  void descend(Rows& rows, std::size_t level, std::uint64_t parent, Positions range, Wanted& wanted,
+               Visit& visit) const {
     const unsigned shift = level * fan_bits;
     const std::uint64_t first = std::max(parent << fan_bits, std::uint64_t{range.first} >> shift);
     const std::uint64_t end = std::min((parent + 1) << fan_bits, (std::uint64_t{range.end - 1} >> shift) + 1);

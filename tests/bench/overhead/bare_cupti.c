@@ -27,7 +27,8 @@ static void switch_kinds(CUptiResult (*change)(CUpti_ActivityKind)) {
 }
 
 static void on_range(void*, CUpti_CallbackDomain, CUpti_CallbackId id, const void* call) {
-  if (((const CUpti_CallbackData*)call)->callbackSite != CUPTI_API_EXIT || !atoi(getenv("BARE_RANGE"))) return;
+  if (((const CUpti_CallbackData*)call)->callbackSite != CUPTI_API_EXIT || !atoi(getenv("BARE_RANGE")))
+    return;
   switch_kinds(id == CUPTI_DRIVER_TRACE_CBID_cuProfilerStart ? cuptiActivityEnable : cuptiActivityDisable);
 }
 
@@ -39,8 +40,10 @@ int InitializeInjection(void) {
   if (getenv("BARE_RANGE")) {
     CUpti_SubscriberHandle subscriber;
     check(cuptiSubscribe(&subscriber, on_range, NULL));
-    check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuProfilerStart));
-    check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API, CUPTI_DRIVER_TRACE_CBID_cuProfilerStop));
+    check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API,
+                              CUPTI_DRIVER_TRACE_CBID_cuProfilerStart));
+    check(cuptiEnableCallback(1, subscriber, CUPTI_CB_DOMAIN_DRIVER_API,
+                              CUPTI_DRIVER_TRACE_CBID_cuProfilerStop));
   } else {
     switch_kinds(cuptiActivityEnable);
   }

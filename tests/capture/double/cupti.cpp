@@ -1,8 +1,8 @@
 // Like the real CUPTI, this writes a record when its work is submitted, fills in its times at a flush, and
 // withholds a buffer that has an unfinished record. With DOUBLE_DROPS=N it drops every Nth record, and with
 // DOUBLE_SUBSCRIBED it has another subscriber. With DOUBLE_DIES=N it meets a fatal error at the Nth call.
-// DOUBLE_VERSION is its version; an old one dies where the real one can deadlock. Any dies if a kind is switched
-// off in the middle of a launch, as the real one sometimes does.
+// DOUBLE_VERSION is its version; an old one dies where the real one can deadlock. Any dies if a kind is
+// switched off in the middle of a launch, as the real one sometimes does.
 
 #include <cstdlib>
 #include <cstring>

@@ -119,8 +119,7 @@ TEST_P(Switching, AGraphThatIsMadeAfterTheRecordingRuns) {
 
 TEST_F(OnDouble, AnOldCuptiTracesOnOutsideRangesAndSaysSo) {
   const Outcome run = shell("DOUBLE_VERSION=130000 truelap record -o out.truelap " + round_ranges);
-  EXPECT_THAT(run.numbers(), ElementsAre(Pair(all_kinds, 0), Pair(all_kinds + with_calls, 0)))
-      << run.err;
+  EXPECT_THAT(run.numbers(), ElementsAre(Pair(all_kinds, 0), Pair(all_kinds + with_calls, 0))) << run.err;
   EXPECT_THAT(notice_ids(run.trace()), ElementsAre("traced-throughout"));
   EXPECT_TRUE(run.trace().info.complete);
 }

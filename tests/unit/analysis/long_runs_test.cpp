@@ -44,7 +44,8 @@ TEST(KernelTable, PercentilesOfManyLaunchesAreExact) {
     const std::vector<KernelRow> rows = with_shapes_joined(kernel_table(trace));
     ASSERT_THAT(rows, testing::SizeIs(1));
     std::ranges::sort(all);
-    EXPECT_THAT(rows[0].spread.value(), testing::FieldsAre(all[0], all[34'999], all[66'499], all[69'299], all.back()))
+    EXPECT_THAT(rows[0].spread.value(),
+                testing::FieldsAre(all[0], all[34'999], all[66'499], all[69'299], all.back()))
         << bits;
   }
 }

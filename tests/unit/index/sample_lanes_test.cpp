@@ -23,7 +23,8 @@ TEST(SampleOutline, LanesAreThoseOfEverySampleWhereverTheViewGoes) {
     EXPECT_LT(shown->starts.size(), whole->starts.size() / 2);
     ASSERT_THAT(shown->stacks[0].tracks(), testing::SizeIs(2));
     for (Time time = view.start; time < view.end; time += 700us)
-      ASSERT_EQ(shown->stacks[0].tracks()[1].nearest(time, 0ns), whole->stacks[0].tracks()[1].nearest(time, 0ns));
+      ASSERT_EQ(shown->stacks[0].tracks()[1].nearest(time, 0ns),
+                whole->stacks[0].tracks()[1].nearest(time, 0ns));
     // The rest of the run is still there.
     EXPECT_TRUE(shown->stacks[0].tracks()[0].nearest(samples[(first + 10'000) % samples.size()].time, 0ns));
   }

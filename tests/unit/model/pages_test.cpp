@@ -116,7 +116,9 @@ TEST(PagedTable, AReaderGivesTheSameRowsInAnyOrder) {
     OperationReader reader(rows);
     for (std::uint32_t at = 0; at < 4 * rows.size(); ++at) {
       const std::uint32_t id = (at % 5 == 0 ? random() : at / 2 + random() % 300) % rows.size();
-      ASSERT_EQ(std::pair(reader[id].interval(), reader[id].call), std::pair(rows[id].interval(), rows[id].call)) << id;
+      ASSERT_EQ(std::pair(reader[id].interval(), reader[id].call),
+                std::pair(rows[id].interval(), rows[id].call))
+          << id;
     }
   }
 }
