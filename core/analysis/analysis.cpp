@@ -31,6 +31,17 @@ Analysis analyse(std::shared_ptr<const Trace> trace, const spans::Overrides& ove
   std::vector<Stopwatch> stopwatches = findings::examine(verdicts, printed, figures);
 
   std::vector<Notice> notices = spans->notices;
+  Duration earlier_work{};
+  for (ProcessId process = 0; process < trace->processes.size(); ++process)
+    earlier_work = std::max(earlier_work, index->unseen(process).length() - index->paused(process).length());
+  if (earlier_work > 0ns) {
+    notices.push_back(
+        {"earlier-work",
+         fmt::format(
+             "Work that was submitted while recording was off seems to have run on for {}. It was not "
+             "traced, so a reading that waits for it has that time as unexplained.",
+             format_duration(earlier_work))});
+  }
   if (output.is_cut_short) {
     notices.push_back(
         {"long-output", fmt::format("Only the first {} of the output were matched to readings.",

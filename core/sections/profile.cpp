@@ -67,6 +67,13 @@ void add_answer(std::vector<Block>& blocks, const Profile& profile, std::size_t 
             "For {}, submitted work does not start: another process{} may have the GPU, or a stream is held.",
             format_duration(profile.typical.unexplained), profile.paused > 0ns ? " or unrecorded work" : ""));
   }
+  if (const blame::Breakdown& typical = profile.typical;
+      !profile.is_busy() && advised_parts * typical.tracer > typical.length) {
+    add_sentence(blocks,
+                 fmt::format("Recording itself idles the GPU for {}; with no tool, {} would take about {}.",
+                             format_duration(typical.tracer), profile.steps > 0 ? "a step" : "this",
+                             format_duration(typical.length - typical.tracer)));
+  }
   if (!profile.slow) return;
   // The window has room for a few lines, beside a chart in which the slow steps stand out.
   blocks.insert(

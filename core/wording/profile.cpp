@@ -80,20 +80,30 @@ std::string headline_of(const blame::Profile& profile) {
           : fmt::format("From {} to {}: {}.", format_duration(profile.interval.start.time_since_epoch()),
                         format_duration(profile.interval.end.time_since_epoch()),
                         format_duration(typical.length));
-  const double paused = 100.0 * ns(profile.paused) / ns(std::max(1ns, profile.interval.length()));
+  const auto is_much = [&profile](Duration part) {
+    return 100.0 * ns(part) / ns(std::max(1ns, profile.interval.length())) >= least_points_lost;
+  };
   std::string verdict;
   if (100 * (profile.busy_share() - profile.busy_share(true)) >= least_points_lost) {
     verdict = fmt::format(", but for {:.0f}% with the slow steps", 100 * profile.busy_share(true));
-  } else if (profile.is_busy() && profile.is_busy(true) && paused < least_points_lost) {
+  } else if (profile.is_busy() && profile.is_busy(true) && !is_much(profile.paused + profile.earlier_work)) {
     verdict = ", so the host does not hold it up";
     if (profile.outside) verdict += ". Most of the run lies outside these steps";
   }
-  if (paused >= least_points_lost)
-    verdict += fmt::format(". Recording was off for {} of {}, which is not judged",
-                           format_duration(profile.paused), format_duration(profile.interval.length()));
   const bool is_part = 100 * typical.unrecorded >= typical.length;
-  return fmt::format("{} The GPU works for {:.0f}% of {}{}.{}", span, 100 * profile.busy_share(),
-                     is_part ? "its recorded part" : "it", verdict, part_covered_in_words(profile));
+  std::string text = span;
+  if (100 * (typical.length - typical.unrecorded) >= typical.length)
+    text += fmt::format(" The GPU works for {:.0f}% of {}{}.", 100 * profile.busy_share(),
+                        is_part ? "its recorded part" : "it", verdict);
+  // Recorded work may fill a pause.
+  if (is_much(profile.paused) && (is_part || profile.steps > 0))
+    text += fmt::format(" Recording was off for {} of {}, which is not judged.",
+                        format_duration(profile.paused), format_duration(profile.interval.length()));
+  if (is_much(profile.earlier_work))
+    text +=
+        fmt::format(" For {}, the GPU seems to run work from while recording was off, which is not judged.",
+                    format_duration(profile.earlier_work));
+  return text + part_covered_in_words(profile);
 }
 
 std::string headline_of(const Trace& trace, const blame::RunProfile& run) {

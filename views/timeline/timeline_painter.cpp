@@ -125,6 +125,25 @@ void paint_gauge(QPainter& painter, const TimelineScene& scene, const PlacedRow&
   draw_text(painter, box.adjusted(6, 0, 0, 0), label, colours.muted);
 }
 
+/// In a long run, these rows would otherwise seem to say that there are no more steps or gaps.
+void paint_part_left_out(QPainter& painter, const TimelineScene& scene, const PlacedRow& row,
+                         const Theme& colours) {
+  Time from = latest_time;
+  if (row.row->kind == index::RowKind::gaps && scene.run->activity.is_cut_short)
+    from = scene.run->activity.covered.end;
+  if (row.row->kind == index::RowKind::steps) {
+    const auto profile =
+        std::ranges::find(scene.run->profile.processes, row.row->owner, &blame::Profile::process);
+    if (profile->work_goes_on_until) from = profile->interval.end;
+  }
+  if (from >= scene.view.end) return;
+  const QRectF track = scene.track_box(row, 0);
+  const QRectF box = scene.box_of({from, latest_time}, track.top(), track.height());
+  painter.fillRect(box, mixed(colours.surface, colours.line, 0.35));
+  draw_text(painter, box.adjusted(6, 0, 0, 0),
+            "Not worked out this far into the run. Drag on the ruler to profile a range.", colours.muted);
+}
+
 }  // namespace
 
 struct TimelinePainter::Frame {
@@ -177,6 +196,7 @@ void TimelinePainter::paint_row(const Frame& frame, const PlacedRow& row) {
   const std::vector<index::Track>& tracks = row.row->stack->tracks();
   for (std::size_t index = 0; index < tracks.size(); ++index)
     paint_track(frame, tracks[index], scene.track_box(row, index));
+  paint_part_left_out(frame.painter, scene, row, frame.colours);
 }
 
 void TimelinePainter::paint_collapsed(const Frame& frame, const PlacedRow& row) {

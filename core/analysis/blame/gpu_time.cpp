@@ -48,8 +48,7 @@ GpuTime gpu_time_of(const work::RunIndex& index, const work::Team& team, Interva
   add_work_without_calls(operations, trace, trace.threads[team.threads.front()].process, interval);
   std::ranges::sort(operations);
 
-  // What the GPU did in these is not known.
-  const work::Coverage& pauses = index.paused(trace.threads[team.threads.front()].process);
+  const work::Coverage& pauses = index.unseen(trace.threads[team.threads.front()].process);
   GpuTime time;
   const auto add_starved = [&](Interval gap) {
     for (const Interval pause : pauses.touching(gap))

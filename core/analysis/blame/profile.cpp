@@ -81,7 +81,7 @@ class Profiler {
 
  private:
   const work::Coverage& pauses() const {
-    return spans_.index->paused(spans_.trace().threads[team_.threads.front()].process);
+    return spans_.index->unseen(spans_.trace().threads[team_.threads.front()].process);
   }
 
   std::optional<Breakdown> outside_of(Interval steps) const {
@@ -195,8 +195,11 @@ class Profiler {
     // A ratio, so that the replay's own errors cancel.
     const Duration as_it_is = replay(spans_, host_, team_, longest, std::nullopt);
     for (std::size_t at = 0; at < std::min(culprits.size(), most_predictions) && as_it_is > 0ns; ++at) {
-      const double share = 1.0 * ns(replay(spans_, host_, team_, longest, culprits[at])) / ns(as_it_is);
-      typical.charges[at].predicted = std::chrono::round<Duration>(std::min(share, 1.0) * typical.length);
+      const Duration without = replay(spans_, host_, team_, longest, culprits[at]);
+      const double share = std::min(1.0 * ns(without) / ns(as_it_is), 1.0);
+      // The replayed steps may have waited longer than the typical one, which shortens no kernel.
+      typical.charges[at].predicted =
+          std::max(std::chrono::round<Duration>(share * typical.length), std::min(without, typical.busy));
     }
   }
 
@@ -297,6 +300,8 @@ RunProfile profile_of(const spans::Spans& spans, std::optional<Interval> range) 
     run.processes.push_back(all.empty() ? profiler.of_range(range.value_or(whole)) : profiler.of_steps(all));
     run.processes.back().process = process;
     run.processes.back().paused = spans.index->paused(process).within(run.processes.back().interval);
+    run.processes.back().earlier_work =
+        spans.index->unseen(process).within(run.processes.back().interval) - run.processes.back().paused;
     if (!range && work.size() > (all.empty() ? most_charged_calls : steps::most_operations))
       run.processes.back().work_goes_on_until = work.totals({0, work.size()}).extent.end;
   }

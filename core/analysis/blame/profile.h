@@ -48,7 +48,8 @@ struct Profile {
   std::vector<steps::Step> each_step;
   std::size_t warm_up_steps = 0;
   Duration warm_up{};
-  Duration paused{};  ///< Of `interval`.
+  Duration paused{};        ///< Of `interval`.
+  Duration earlier_work{};  ///< Of the rest: untraced work from a pause seems to have run.
   Breakdown typical;
   ledgers::Ledger ledger;  ///< Of the median step.
   /// If they add much to the run: what a slow step has beyond a typical one, and how often one comes (0:

@@ -64,7 +64,10 @@ struct Tiers {
 };
 
 Tiers tiers_of(std::span<const Series> all) {
-  constexpr std::size_t most_single_readings = 2'000;  // Among more, any number finds one.
+  // Among more, any number finds one.
+  constexpr std::size_t most_single_readings = 2'000, most_of_all_series = 200'000;
+  std::size_t singles = 0;
+  for (const Series& one : all) singles += one.values.size() <= most_single_readings ? one.values.size() : 0;
   Tiers tiers;
   for (std::uint32_t series = 0; series < all.size(); ++series) {
     const std::size_t count = all[series].values.size();
@@ -82,7 +85,7 @@ Tiers tiers_of(std::span<const Series> all) {
       if (count > 2 * warm_up) tiers.derived.add(formula_of(all, series, Statistic::mean, warm_up, count));
     }
     for (std::size_t index = 0; index < count; ++index) {
-      if (count > most_single_readings && index == 1) index = count - 1;
+      if ((count > most_single_readings || singles > most_of_all_series) && index == 1) index = count - 1;
       tiers.readings.add(formula_of(all, series, Statistic::reading, index, index + 1));
     }
   }

@@ -119,21 +119,22 @@ void read_sorted_rows(const numbers::OutputNumbers& output, std::span<const Seri
 }
 
 /// The output of a partial capture has readings that it lacks, and one of those may equal a statistic of the
-/// rest. A column of single readings holds none.
+/// rest. So a statistic counts in a column only if the rest of that column is explained as statistics too.
 void drop_statistics_among_readings(const numbers::OutputNumbers& output,
                                     std::vector<numbers::Match>& matches) {
   constexpr int fewest_in_column = 3;
-  const auto column_of = [&output](const numbers::Match& match) {
-    const numbers::OutputNumber& number = output.numbers[match.number];
-    return std::pair(std::string_view(output.lines[number.line]), number.field);
+  const auto column_of = [](const numbers::OutputNumber& number) {
+    return std::pair(number.line, number.field);
   };
-  const auto is_single = [](const numbers::Match& match) {
-    return match.formula.statistic == numbers::Statistic::reading;
+  const auto is_statistic = [](const numbers::Match& match) {
+    return match.formula.statistic != numbers::Statistic::reading;
   };
-  std::map<std::pair<std::string_view, std::uint32_t>, int> singles;
-  for (const numbers::Match& match : matches) singles[column_of(match)] += is_single(match);
+  std::map<std::pair<std::uint32_t, std::uint32_t>, int> others;
+  for (const numbers::OutputNumber& number : output.numbers) ++others[column_of(number)];
+  for (const numbers::Match& match : matches)
+    others[column_of(output.numbers[match.number])] -= is_statistic(match) && !match.is_ambiguous;
   std::erase_if(matches, [&](const numbers::Match& match) {
-    return !is_single(match) && singles[column_of(match)] >= fewest_in_column;
+    return is_statistic(match) && others[column_of(output.numbers[match.number])] >= fewest_in_column;
   });
 }
 

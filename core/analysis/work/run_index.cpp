@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <queue>
+#include "core/analysis/work/earlier_work.h"
 #include "core/model/parallel.h"
 
 namespace truelap::work {
@@ -68,6 +69,11 @@ RunIndex::RunIndex(std::shared_ptr<const Trace> trace)
     merged_[submitting] = std::make_shared<const Submissions>(run, by_call);
   lost_ = gaps_by_process(run, GapKind::lost);
   paused_ = gaps_by_process(run, GapKind::paused);
+  for (ProcessId process = 0; process < paused_.size(); ++process) {
+    std::vector<Interval> all = untraced_backlogs(run, *by_call, process, paused_[process]).parts();
+    all.insert(all.end(), paused_[process].parts().begin(), paused_[process].parts().end());
+    unseen_.push_back(coverage_of(std::move(all)));
+  }
   for (std::uint32_t row = 0; row < run.overheads.size(); ++row)
     overheads_[run.overheads[row].thread].push_back(row);
   for (std::uint32_t row = 0; row < run.task_switches.size(); ++row)

@@ -36,6 +36,9 @@ class RunIndex {
   /// The process's gaps, each with its last instant.
   const Coverage& lost(ProcessId process) const { return lost_[process]; }
   const Coverage& paused(ProcessId process) const { return paused_[process]; }
+  /// Its pauses, and the untraced work that seems to have run on after them. What the GPU did then is not
+  /// known.
+  const Coverage& unseen(ProcessId process) const { return unseen_[process]; }
   /// O(log n).
   TaskId task_at(ThreadId thread, Time time) const;
   std::size_t operations_on(DeviceId device) const { return operations_on_device_[device]; }
@@ -43,7 +46,7 @@ class RunIndex {
  private:
   std::shared_ptr<const Trace> trace_;
   RecordingCost recording_cost_{*trace_};
-  std::vector<Coverage> lost_, paused_;
+  std::vector<Coverage> lost_, paused_, unseen_;
   CallLists calls_;
   StreamOrder order_;
   std::vector<std::shared_ptr<const Submissions>> submitted_;

@@ -50,6 +50,8 @@ std::shared_ptr<const Trace> tiled(const Trace& real, std::size_t operations) {
       all.operations.push_back(later(operation));
     });
     repeat(real.samples, is_in, [&](Sample sample) { sample.time += shift, all.samples.push_back(sample); });
+    repeat(real.task_switches, is_in,
+           [&](TaskSwitch one) { one.time += shift, all.task_switches.push_back(one); });
     repeat(real.clock_reads, is_in,
            [&](ClockRead read) { read.time += shift, read.value += shift, all.clock_reads.push_back(read); });
     repeat(

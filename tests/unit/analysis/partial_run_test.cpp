@@ -1,5 +1,6 @@
 // Captures that hold only a part of a run.
 
+#include "core/wording/profile.h"
 #include "tests/unit/analysis/analysed.h"
 
 namespace truelap {
@@ -33,6 +34,56 @@ TEST(PartialRun, WorkFromBeforeItIsNotCalledAnotherThreads) {
   const auto foreign = std::ranges::find(found, "foreign-work", &Finding::id);
   ASSERT_NE(foreign, found.end());
   EXPECT_NE(foreign->fact("is_earlier"), nullptr);
+}
+
+TEST(PartialRun, AQueueFromAPauseIsNotCalledIdleTime) {
+  for (const bool waits_first : {false, true}) {
+    SyntheticProgram program;
+    program.launch(500ms);
+    program.sleep(100ms);
+    const Time resumed = program.now();
+    program.draft().gaps.push_back({GapKind::paused, {earliest_time, resumed}, 0});
+    program.draft().calls = {};
+    program.draft().operations = {};
+    program.sleep(50ms);
+    if (waits_first) program.sync();
+    launch_and_wait(program, 1ms);
+    const Analysis analysis = analysed(program);
+    EXPECT_THAT(analysis.notices, testing::Contains(testing::Field(&Notice::id, "earlier-work")));
+    const blame::Profile profile =
+        blame::profile_of(analysis.spans(), Interval{resumed + 1ms, resumed + 301ms}).processes.at(0);
+    EXPECT_EQ(profile.typical.unrecorded, 300ms);
+    EXPECT_THAT(wording::headline_of(profile),
+                testing::AllOf(testing::HasSubstr("For 300.0 ms, the GPU seems to run work"),
+                               testing::Not(testing::HasSubstr("%"))));
+  }
+}
+
+TEST(PartialRun, IdleTimeAfterAPauseIsStillIdleTime) {
+  SyntheticProgram program;
+  program.sleep(100ms);
+  program.draft().gaps.push_back({GapKind::paused, {earliest_time, program.now()}, 0});
+  program.sleep(50ms);
+  launch_and_wait(program, 1ms);
+  const Analysis analysis = analysed(program);
+  EXPECT_THAT(analysis.notices, testing::IsEmpty());
+  EXPECT_EQ(blame::profile_of(analysis.spans(), Interval{program.now() - 40ms, program.now()})
+                .processes.at(0)
+                .typical.unrecorded,
+            0ns);
+}
+
+TEST(PartialRun, HasNoStatisticAmongReadingsThatItLacks) {
+  for (const int others : {0, 5}) {
+    SyntheticProgram program;
+    Duration sum{};
+    for (int round = 1; round <= 8; ++round)
+      sum += on_host(program, [&] { launch_and_wait(program, round * 1371us); });
+    program.draft().gaps.push_back({GapKind::paused, {program.now(), latest_time}});
+    for (int row = 0; row <= others; ++row)
+      program.print(fmt::format("took {:.5f} ms\n", 1e-6 * ns(sum) / 8 + 0.37 * row));
+    EXPECT_EQ(analysed(program).printed.size(), others == 0 ? 1 : 0);
+  }
 }
 
 TEST(PartialRun, HasNoStatisticInAColumnOfReadings) {

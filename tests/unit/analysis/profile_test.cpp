@@ -423,5 +423,21 @@ TEST(Findings, NameTheLineWhereTheGpuWaits) {
   EXPECT_EQ(fact<Location>(analysed(program), "line").line, 12);
 }
 
+TEST(Profile, NoPredictedStepIsShorterThanItsKernelsInOneStream) {
+  for (unsigned seed = 0; seed < 8; ++seed) {
+    SyntheticProgram program;
+    std::mt19937 random(seed);
+    for (int step = 0; step < 120; ++step) {
+      program.launch(2ms), program.launch(2ms, SyntheticProgram::legacy, "second");
+      program.sync();
+      program.sleep(random() % 12 == 0 ? 9ms : 1ms + 1us * (random() % 700));
+    }
+    const Analysis analysis = analysed(program);
+    const blame::Breakdown typical = blame::profile_of(analysis.spans()).processes.at(0).typical;
+    EXPECT_GE(typical.charges.at(0).predicted.value(), 4ms) << seed;
+    EXPECT_LT(typical.charges.at(0).predicted.value(), 4200us) << seed;
+  }
+}
+
 }  // namespace
 }  // namespace truelap
