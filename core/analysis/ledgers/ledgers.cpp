@@ -147,16 +147,20 @@ Ledgers account_for(std::shared_ptr<const spans::Spans> spans, const Progress& p
   constexpr std::size_t most_readings = 4096, most_operations = 1 << 18;
   const std::size_t batch = std::clamp<std::size_t>(
       most_operations * readings.size() / (ledgers.spans->trace().operations.size() + 1), 1, most_readings);
-  // In order of time, so that what is worked out for a stretch serves all the stopwatches there.
-  std::vector<std::pair<CallId, spans::ReadingId>> order(readings.size());
-  for (spans::ReadingId id = 0; id < order.size(); ++id) order[id] = {readings[id].end_call, id};
+  // By team and then by time, so that what is worked out for a stretch of its work serves all its
+  // stopwatches.
+  std::vector<std::tuple<work::TeamId, CallId, spans::ReadingId>> order(readings.size());
+  for (spans::ReadingId id = 0; id < order.size(); ++id)
+    order[id] = {readings[id].team, readings[id].end_call, id};
   std::stable_sort(order.begin(), order.end());  // Faster, on a few lists in order.
   const Accountant account(ledgers);
   std::vector<Account> accounts(readings.size());
   in_parallel((accounts.size() + batch - 1) / batch, progress, [&](std::size_t task, const Progress& part) {
     WindowCutter cutter(*ledgers.spans->index);
-    for (std::size_t at = task * batch; at < std::min(accounts.size(), (task + 1) * batch); ++at)
-      accounts[order[at].second] = account(readings[order[at].second], cutter);
+    for (std::size_t at = task * batch; at < std::min(accounts.size(), (task + 1) * batch); ++at) {
+      const spans::ReadingId id = std::get<2>(order[at]);
+      accounts[id] = account(readings[id], cutter);
+    }
     part(1);
   });
   ledgers.readings = {readings, std::move(accounts)};
